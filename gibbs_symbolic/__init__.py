@@ -1,0 +1,31 @@
+"""Exact symbolic toolkit for Gibbs-type random partitions and species sampling.
+
+Names load on first use, so that ``gibbs --help`` does not wait for SymPy.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_MODULES = {
+    "errors": "GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
+    "notation": "rising falling lah stirling stirling_row factorial_coefficient connection bell_polynomial",
+    "evaluation": "evaluate",
+    "checker": "check",
+    "proving": "prove closed_form recurrence Verdict Recurrence",
+    "text": "parse latex",
+    "models": "Gnedin PitmanYor Dirichlet Fisher Mixture Gibbs NormalizedGeneralizedGamma StablePoissonKingman",
+    "samples": "read_sample Sample",
+}
+_HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
+__all__ = sorted(_HOME)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOME[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,25 @@
+"""The errors that users meet. Each is a ``ValueError`` whose message names the cause."""
+
+
+class GibbsError(ValueError):
+    """Input that the toolkit cannot accept."""
+
+
+class Undefined(GibbsError):
+    """An expression has no value: a pole, zero times a pole, reversed limits or a divergent series."""
+
+
+class TooLarge(GibbsError):
+    """A request is past a stated limit of size."""
+
+
+class OutOfScope(GibbsError):
+    """An expression is of a kind that the requested method does not cover."""
+
+
+class NoClosedForm(GibbsError):
+    """It is proved that the sum has no hypergeometric closed form."""
+
+
+class ClosedFormNotFound(GibbsError):
+    """No closed form was found, though one may exist."""

@@ -1,0 +1,1 @@
+"""The term normal form: rational function times powers times gamma functions of linear arguments."""
