@@ -1,0 +1,43 @@
+"""The ``gibbs`` command. Each subcommand is the function of its own name in the module of its own name."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from gibbs_symbolic.cli.exits import Exit, Failure
+
+# The summaries are here so that `gibbs --help` imports no subcommand, and so no SymPy.
+COMMANDS: dict[str, str] = {}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Run the subcommand. This is the one place where errors become a message and an exit code."""
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except (KeyboardInterrupt, click.Abort):
+            raise Failure("interrupted", Exit.INTERRUPTED) from None
+        except Exception as error:
+            if ctx.params["traceback"]:
+                raise
+            raise Failure.from_error(error) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="gibbs_symbolic")
+@click.option("--traceback", is_flag=True, help="Show where in the code an error arose.")
+def main(traceback: bool) -> None:
+    """Exact values, proofs and predictions for Gibbs-type random partitions."""

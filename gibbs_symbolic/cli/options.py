@@ -1,0 +1,137 @@
+"""The options that name a model and a sample, shared by the subcommands."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import click
+
+import gibbs_symbolic as gs
+from gibbs_symbolic.errors import GibbsError
+
+Command = Callable[..., None]
+
+
+class Family(NamedTuple):
+    class_name: str
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+
+
+FAMILIES = {
+    "gnedin": Family("Gnedin", ("gamma",), ("zeta",)),
+    "pitman-yor": Family("PitmanYor", ("alpha", "theta")),
+    "dirichlet": Family("Dirichlet", ("theta",)),
+    "fisher": Family("Fisher", ("alpha", "species")),
+    "mixture": Family("Mixture", ("alpha", "prior")),
+    "ngg": Family("NormalizedGeneralizedGamma", ("alpha", "beta")),
+    "stable-pk": Family("StablePoissonKingman", ("alpha", "t")),
+    "gibbs": Family("Gibbs", ("alpha", "weight")),
+}
+_PARAMETERS = {
+    "gamma": "Gnedin's gamma.",
+    "zeta": "The second parameter of Gnedin's model.",
+    "alpha": "The type (discount) of the model.",
+    "theta": "The concentration of Pitman-Yor and Dirichlet.",
+    "species": "Fisher's number of species.",
+    "prior": "A mixture's prior on the number of species: '2:1/4,3:3/4', or a formula in xi.",
+    "beta": "The tilt of the normalized generalized gamma (ngg).",
+    "t": "The total mass that stable Poisson-Kingman (stable-pk) is given.",
+    "weight": "Your own weights, as a formula in n and k.",
+}
+
+
+def value_of(text: str) -> Any:
+    """An option's value: a number is left for the model to read, and anything with a letter is a formula."""
+    return gs.parse(text) if any(character.isalpha() for character in text) else text
+
+
+def values_of(text: str) -> list[Any]:
+    """The values in a list such as ``3,1,1``."""
+    return [value_of(item) for item in text.replace(",", " ").split()]
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """A key of `FAMILIES`, and the parameters as typed. With none of them, a command may fit `model_class`."""
+
+    name: str
+    parameters: dict[str, str]
+
+    @property
+    def model_class(self) -> Any:
+        return getattr(gs, FAMILIES[self.name].class_name)
+
+    def build(self) -> Any:
+        missing = [name for name in FAMILIES[self.name].required if name not in self.parameters]
+        if missing:
+            raise GibbsError(f"the model {self.name} needs {_flags(missing)}")
+        return self.model_class(**{name: _parameter(name, text) for name, text in self.parameters.items()})
+
+
+def model_options(command: Command) -> Command:
+    """Add ``--model`` and the parameters. The command receives them as one argument, ``model: ModelChoice``."""
+
+    @functools.wraps(command)
+    def with_model(model: str | None, **options: Any) -> None:
+        typed = {name: options.pop(name) for name in _PARAMETERS}
+        command(model=_choose(model, {name: text for name, text in typed.items() if text is not None}), **options)
+
+    for name, description in reversed(_PARAMETERS.items()):
+        click.option(f"--{name}", metavar="VALUE", help=description)(with_model)
+    names = click.Choice(list(FAMILIES), case_sensitive=False)
+    return click.option("--model", type=names, help="[default: the one with the parameters given, else gnedin]")(
+        with_model
+    )
+
+
+def file_options(command: Command) -> Command:
+    """Add the options of `read_sample`. The command receives them as one argument, ``reading: dict``."""
+
+    @functools.wraps(command)
+    def with_reading(**options: Any) -> None:
+        reading = {name: options.pop(name) for name in ("layout", "site", "total", "header", "sheet", "encoding")}
+        command(reading=reading, **options)
+
+    layouts = click.Choice(["histogram", "counts", "observations"], case_sensitive=False)
+    for option in (
+        click.option("--encoding", default="utf-8-sig", help="The file's encoding, if it is not UTF-8."),
+        click.option("--sheet", help="The sheet of a spreadsheet."),
+        click.option("--header/--no-header", default=None, help="Whether the file's first row names the columns."),
+        click.option("--total", is_flag=True, help="Add up all the sites of a table."),
+        click.option("--site", help="The row or column of a table to read."),
+        click.option("--layout", type=layouts, help="The file's layout, where its header does not settle it."),
+    ):
+        option(with_reading)
+    return with_reading
+
+
+def _choose(name: str | None, parameters: dict[str, str]) -> ModelChoice:
+    candidates = {name: FAMILIES[name]} if name else FAMILIES
+    fitting = [key for key, family in candidates.items() if set(parameters) <= {*family.required, *family.optional}]
+    if name and not fitting:
+        family = FAMILIES[name]
+        raise GibbsError(f"the model {name} takes {_flags(family.required + family.optional)}, and no other parameter")
+    if not fitting:
+        raise GibbsError(f"no model has the parameters {_flags(parameters)}")
+    complete = [key for key in fitting if set(FAMILIES[key].required) <= set(parameters)]
+    return ModelChoice((complete or fitting)[0], parameters)
+
+
+def _parameter(name: str, text: str) -> Any:
+    if name == "weight":
+        return _function(text, "n", "k")
+    if name == "prior" and ":" in text:
+        pairs = (item.partition(":") for item in text.split(","))
+        return {species.strip(): value_of(chance.strip()) for species, _, chance in pairs}
+    return _function(text, "xi") if name == "prior" else value_of(text)
+
+
+def _function(text: str, *names: str) -> Callable[..., Any]:
+    formula = gs.parse(text)
+    return lambda *arguments: gs.evaluate(formula, **dict(zip(names, arguments, strict=True)))
+
+
+def _flags(names: Any) -> str:
+    return " and ".join(f"--{name}" for name in names)
