@@ -1,0 +1,89 @@
+"""A family of models as data: its weights, the domain of its parameters, and its shortcuts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sympy import Expr, S
+
+from gibbs_symbolic.errors import GibbsError
+from gibbs_symbolic.models.derivation import Derivation
+from gibbs_symbolic.models.symbols import Values
+
+Quantity = Callable[[Derivation], Expr]
+"""A method of `Derivation`, which stands for the quantity that it derives."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One inequality of a family's domain, with the parameter to blame and the words for what is allowed."""
+
+    holds: Expr
+    parameter: str
+    allowed: str
+
+    def check(self, values: Values) -> None:
+        """Raise if these values break it. Symbols pass, whatever their assumptions."""
+        bound = {symbol: values[symbol.name] for symbol in self.holds.free_symbols}
+        if not all(value.is_number for value in bound.values()):
+            return
+        if not all(value.is_real for value in bound.values()) or self.holds.xreplace(bound) != S.true:
+            raise GibbsError(f"{self.parameter} = {values[self.parameter]} is not allowed: {self.allowed}")
+
+
+def always(values: Values, certified: bool) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """An expression equal to a quantity's general one, on the family's domain and where ``domain`` holds.
+
+    It may be linear in M, the mean number of new species. It is taken ``when(values, certified)``.
+    """
+
+    name: str
+    quantity: Quantity
+    expression: Expr
+    domain: tuple[Expr, ...] = ()
+    when: Callable[[Values, bool], bool] = always
+
+
+@dataclass(frozen=True)
+class ThreeTerms:
+    """The recurrence below f(x-1) + at f(x) + above f(x+1) = 0 of a quantity f, for x = ``index`` >= 1."""
+
+    name: str
+    quantity: Quantity
+    index: Expr
+    below: Expr
+    at: Expr
+    above: Expr
+    domain: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True)
+class Family:
+    """What a model supplies. The first shortcut that applies is taken, else the general derivation."""
+
+    name: str
+    derivation: Derivation
+    domain: tuple[Condition, ...] = ()
+    shortcuts: tuple[Shortcut, ...] = ()
+    recurrences: tuple[ThreeTerms, ...] = ()
+
+    def route(self, quantity: Quantity, values: Values, certified: bool) -> Expr:
+        """The expression by which to compute the quantity at these values."""
+        for shortcut in self.shortcuts:
+            if shortcut.quantity is quantity and shortcut.when(values, certified):
+                return shortcut.expression
+        return derived(self.derivation, quantity)
+
+    def recurrence(self, quantity: Quantity) -> ThreeTerms | None:
+        return next((each for each in self.recurrences if each.quantity is quantity), None)
+
+
+@lru_cache(maxsize=512)  # A family has about twenty quantities; each mixture is a family of its own.
+def derived(derivation: Derivation, quantity: Quantity) -> Expr:
+    """The general expression of a quantity."""
+    return quantity(derivation)

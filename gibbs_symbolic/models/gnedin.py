@@ -1,0 +1,75 @@
+"""Gnedin's model of finitely many species, with one parameter or two."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import flint
+from sympy import Expr, S, oo
+
+from gibbs_symbolic.arithmetic import exact
+from gibbs_symbolic.models.family import Family
+from gibbs_symbolic.models.gnedin_formulas import FIRST_NOT_POSITIVE, one_parameter, two_parameters, two_roots
+from gibbs_symbolic.models.law import Law
+from gibbs_symbolic.models.laws import UnseenLaw
+from gibbs_symbolic.models.model import Model
+from gibbs_symbolic.models.symbols import Values, gamma, zeta
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Gnedin(Model):
+    """alpha = -1, and a new species has chance (k^2 - gamma k + zeta)/(n^2 + gamma n + zeta).
+
+    With zeta = 0 it needs 0 < gamma < 1. Otherwise gamma > 0, and i^2 - gamma i + zeta must be positive at
+    i = 1, 2, ..., for ever or up to a root, which is then the greatest possible number of species.
+
+    >>> Gnedin("1/2").given(n=4, k=2).new_species(2).table()
+    {0: 49/66, 1: 7/33, 2: 1/22}
+    """
+
+    gamma: Expr
+    zeta: Expr
+    alpha = S.NegativeOne
+
+    def __init__(self, gamma: Any, zeta: Any = 0) -> None:
+        self._set(gamma=exact(gamma, "gamma"), zeta=exact(zeta, "zeta"))
+        self._check_domain()
+
+    def __repr__(self) -> str:
+        return f"Gnedin(gamma={self.gamma})" if self.zeta == 0 else super().__repr__()
+
+    @cached_property
+    def _roots(self) -> Values:
+        """The two roots of i^2 - gamma i + zeta, if zeta is not 0 and they are rational."""
+        if self.zeta == 0 or not (self.gamma.is_Rational and self.zeta.is_Rational):
+            return {}
+        square = self.gamma**2 - 4 * self.zeta
+        if square < 0 or not flint.fmpz(square.p * square.q).is_square():
+            return {}
+        return {"u": (self.gamma - square**S.Half) / 2, "v": (self.gamma + square**S.Half) / 2}
+
+    @property
+    def family(self) -> Family:
+        if self.zeta == 0:
+            return one_parameter()
+        return two_roots() if self._roots else two_parameters()
+
+    @property
+    def values(self) -> Values:
+        return {"gamma": self.gamma, "zeta": self.zeta, **self._roots}
+
+    def _check_domain(self) -> None:
+        for condition in (one_parameter() if self.zeta == 0 else two_parameters()).domain:
+            condition.check(self.values)
+
+    @cached_property
+    def most_species(self) -> Any:
+        if self.zeta == 0 or not (self.gamma.is_number and self.zeta.is_number):
+            return oo
+        first = FIRST_NOT_POSITIVE.xreplace({gamma: self.gamma, zeta: self.zeta})
+        return int(first) if first**2 - self.gamma * first + self.zeta == 0 else oo
+
+    def _unseen(self, name: str, n: Any, k: Any) -> Law:
+        # The chance of j unseen falls like j^-(1 + gamma + n - k). Below 1, any gamma gives the same whole orders.
+        tail = n - k + (1 if self.zeta == 0 else self.gamma)
+        return UnseenLaw.of(name, self, n, k, tail if self.most_species is oo else oo)

@@ -1,0 +1,164 @@
+"""The weights and shortcuts of Gnedin's model.
+
+The model with two parameters is written twice over the same formulas: with the roots u and v of its quadratic,
+where every term is a product of rising factorials, and with products of the quadratic itself, for roots that are
+irrational, complex or unknown.
+"""
+
+from functools import cache
+from typing import Any
+
+import flint
+from sympy import Expr, Function, Max, Product, S, Sum, binomial, ceiling, factorial, sqrt, symbols
+from sympy import gamma as gamma_function
+
+from gibbs_symbolic.arithmetic import to_fmpq
+from gibbs_symbolic.models.derivation import Derivation
+from gibbs_symbolic.models.family import Condition, Family, Shortcut, ThreeTerms
+from gibbs_symbolic.models.symbols import M, Values, a, are_whole, gamma, i, j, k, m, n, r, s, xi, zeta
+from gibbs_symbolic.notation import falling, rising
+
+u, v = symbols("u v", real=True)
+
+FIRST_NOT_POSITIVE = ceiling(Max(1, (gamma - sqrt(Max(0, gamma**2 - 4 * zeta))) / 2))
+"""The least whole i >= 1 at which i^2 - gamma i + zeta can fail to be positive."""
+
+
+class gamma_pair(Function):
+    """``gamma_pair(gamma, zeta)`` is Gamma(1+u) Gamma(1+v), where u + v = gamma and u v = zeta."""
+
+    nargs = 2
+
+    @staticmethod
+    def enclose(gamma: Expr, zeta: Expr) -> flint.arb:
+        gap = flint.acb(to_fmpq(gamma**2 - 4 * zeta)).sqrt()
+        middle = flint.acb(to_fmpq(gamma)) + 2
+        return (((middle - gap) / 2).gamma() * ((middle + gap) / 2).gamma()).real
+
+    def _eval_evalf(self, prec: int) -> Expr:
+        gamma, zeta = self.args
+        gap = sqrt(gamma**2 - 4 * zeta)
+        product = (gamma_function(1 + (gamma - gap) / 2) * gamma_function(1 + (gamma + gap) / 2))._eval_evalf(prec)
+        return product.as_real_imag()[0] if self.is_number else None
+
+
+@cache
+def one_parameter() -> Family:
+    weight = factorial(k - 1) / factorial(n - 1) * rising(1 - gamma, k - 1) * rising(gamma, n - k)
+    prior = gamma * rising(1 - gamma, xi - 1) / factorial(xi)
+    unseen = rising(gamma + n - k, k) / rising(n, k) * rising(k, j) * rising(k - gamma, j)
+    unseen_moment = rising(k, r) * rising(k - gamma, r) / falling(gamma + n - k - 1, r)
+    return Family(
+        "gnedin",
+        Derivation(S.NegativeOne, weight / rising(1 + gamma, n - 1), prior),
+        tuple(Condition(holds, "gamma", "it must be in (0, 1) when zeta = 0") for holds in (gamma > 0, gamma < 1)),
+        (
+            Shortcut("unseen", Derivation.unseen, unseen / (factorial(j) * rising(n + k, j)), (j >= 0,)),
+            Shortcut("unseen-moment", Derivation.unseen_moment, unseen_moment, (r >= 0, r <= n - k)),
+            *_from_the_mean(gamma, S.Zero),
+            *_short_sums(),
+        ),
+        _recurrences(gamma, S.Zero),
+    )
+
+
+@cache
+def two_roots() -> Family:
+    weight = rising(1 - u, k - 1) * rising(1 - v, k - 1) / (rising(1 + u, n - 1) * rising(1 + v, n - 1))
+    prior = gamma_function(1 + u) * gamma_function(1 + v) * rising(1 - u, xi - 1) * rising(1 - v, xi - 1)
+    domain = (Condition(u + v > 0, "u", ""), Condition(u > -1, "u", ""), Condition(v > -1, "v", ""))
+    return _two("gnedin-two-roots", u + v, u * v, weight, prior, rising(k - u, r) * rising(k - v, r), domain)
+
+
+@cache
+def two_parameters() -> Family:
+    def opens(low: Any, high: Expr) -> Expr:
+        return Product(i**2 - gamma * i + zeta, (i, low, high))
+
+    weight = opens(1, k - 1) / Product(i**2 + gamma * i + zeta, (i, 1, n - 1))
+    first = FIRST_NOT_POSITIVE
+    allowed = "i^2 - gamma i + zeta must be positive at i = 1, 2, ..., for ever or until it is exactly 0"
+    domain = (
+        Condition(gamma > 0, "gamma", "it must be positive"),
+        Condition(first**2 - gamma * first + zeta >= 0, "zeta", allowed),
+    )
+    prior = gamma_pair(gamma, zeta) * opens(1, xi - 1)
+    return _two("gnedin-two-parameters", gamma, zeta, weight, prior, opens(k, k + r - 1), domain)
+
+
+def _two(
+    name: str, gamma: Expr, zeta: Expr, weight: Expr, prior: Expr, moment: Expr, domain: tuple[Condition, ...]
+) -> Family:
+    """A family with two parameters, from the factors that depend on how its quadratics are written."""
+    prior = prior / (gamma_function(gamma) * factorial(xi - 1) * factorial(xi))
+    moment = moment / falling(gamma + n - k - 1, r)
+    return Family(
+        name,
+        Derivation(S.NegativeOne, weight * rising(gamma, n - k), prior),
+        domain,
+        (
+            Shortcut("unseen-moment", Derivation.unseen_moment, moment, (r >= 0, r < gamma + n - k)),
+            *_from_the_mean(gamma, zeta),
+        ),
+        _recurrences(gamma, zeta),
+    )
+
+
+def _from_the_mean(gamma: Expr, zeta: Expr) -> tuple[Shortcut, ...]:
+    """The mean obeys M_(m+1) = (m+1)((m+n+k) M_m + opens)/total, so its neighbours need no second sum."""
+    opens, total = k * (k - gamma) + zeta, (n + m) * (n + m + gamma) + zeta
+    discovery = (m + 1) * ((m + n + k) * M + opens) / total - M
+    second = (m * (2 * k - gamma) - opens - (n + k - 1) * (gamma + n - k + m) - 1) * M + m * opens
+    avoid = (n + k - 1 + M) / (n + k + m - 1)
+    return (
+        Shortcut("discovery", Derivation.discovery, discovery, when=lambda values, _: are_whole(values["m"])),
+        Shortcut("second-moment", Derivation.new_species_second_moment, second),
+        Shortcut("avoid-none", Derivation.avoid, S.One, (a >= 0, a <= 0), lambda values, _: values["a"] == 0),
+        Shortcut("avoid-one", Derivation.avoid, avoid, (a >= 1, a <= 1), lambda values, _: values["a"] == 1),
+    )
+
+
+def _recurrences(gamma: Expr, zeta: Expr) -> tuple[ThreeTerms, ...]:
+    """Both quantities are a terminating 3F2 at 1, and these are its contiguous relations."""
+    spare = gamma + n - k
+    below, above = (n - a) * (n - a + gamma) + zeta, a * (a + 1 - m - n - k)
+    avoid = (below, -below - above - m * spare, above)
+    ahead = (s + 1) * (spare + m - s - 1)
+    middle = (s - 1) * (n + k + m - s) + ahead + (k + 1) * (k + 1 - gamma) + zeta
+    individuals = ((1 - s) * (m - s + 1) * (m - s), middle * (m - s), -ahead * (n + k + m - s - 1))
+    return (
+        ThreeTerms("avoid-recurrence", Derivation.avoid, a, *avoid),
+        ThreeTerms("new-individuals-recurrence", Derivation.new_individuals, s, *individuals, (s <= m - 1,)),
+    )
+
+
+def _short_sums() -> tuple[Shortcut, ...]:
+    """Sums of n terms, or of positive terms that soon fall away, in place of sums of m."""
+    growth = factorial(n - 1) * rising(n + k, m) / (rising(m + 1, n - 1) * rising(n + gamma, m))
+    term = rising(1 - n, i) * rising(n + m + gamma, i) / (rising(m + 1, i) * rising(gamma - k + 1, i))
+    n_terms = k * rising(k + 1, n - 1) / falling(k - gamma - 1, n - 1) * growth - k * Sum(term, (i, 0, n - 1))
+    term = falling(m - 1, i) * rising(k + 1 - gamma, i) / (rising(n + 1, i) * falling(n + m + gamma - 2, i))
+    series = m * k * (k - gamma) / (n * (n + m + gamma - 1)) * Sum(term, (i, 0, m - 1))
+    term = binomial(m, i) * rising(a, i) * rising(n + gamma - a, m - i) * rising(k - gamma, i) / rising(n, i)
+    avoid = Sum(term, (i, 0, m)) / rising(n + gamma, m)
+    return (
+        Shortcut("mean-n-terms", Derivation.new_species_mean, n_terms, when=_n_terms_are_fewer),
+        Shortcut("mean-series", Derivation.new_species_mean, series, when=_is_certified),
+        Shortcut("avoid-series", Derivation.avoid, avoid, when=_is_certified),
+    )
+
+
+def _is_certified(values: Values, certified: bool) -> bool:
+    return certified
+
+
+def _n_terms_are_fewer(values: Values, certified: bool) -> bool:
+    n, k, m = values["n"], values["k"], values["m"]
+    if not are_whole(n, k, m):
+        return n == 1  # The sum has one term: the mean of K_n is a closed form.
+    if m <= n or not certified:
+        return m > n
+    # The series falls by k m/(n (n+m)) a term, and about 100 powers of e are needed. The n terms cancel, by about
+    # as many bits as the estimate below, and every 100 bits cost about as much as one more pass.
+    series = min(m, 100 * n * (n + m) // (n * n + m * (n - k)))
+    return n * (1 + (min(k, n - k) + n * n // m) // 100) < series

@@ -1,0 +1,153 @@
+"""What every law of a count can do, from its probabilities and its factorial moments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from sympy import Expr, Piecewise, S, floor, oo
+
+from gibbs_symbolic.arithmetic import exact, whole
+from gibbs_symbolic.errors import GibbsError
+from gibbs_symbolic.models import accumulation
+from gibbs_symbolic.models.calculation import Numbers, Recipe, calculate, calculate_each
+from gibbs_symbolic.models.symbols import are_whole
+
+
+@dataclass(frozen=True, repr=False)
+class Law:
+    """The law of a count that lies between ``low`` and ``high``.
+
+    Results are exact, or floats with ``digits`` certified digits. A result for a symbolic value holds on the support.
+    """
+
+    name: str
+    low: Any
+    high: Any
+
+    def __repr__(self) -> str:
+        return f"<law of {self.name}, on {self.low}..{self.high}>"
+
+    def pmf(self, x: Any, digits: int | None = None) -> Expr:
+        """P(X = x)."""
+        x = exact(x, "x")
+        if (x.is_number and not x.is_Integer) or self._is_below(x) or is_positive(x - self.high):
+            return constant(0, digits)
+        return calculate(lambda numbers: self._pmf(numbers, plain(x)), digits)
+
+    def cdf(self, x: Any, digits: int | None = None) -> Expr:
+        """P(X <= x)."""
+        if x == oo:
+            return constant(1, digits)
+        x = exact(x, "x")
+        x = floor(x) if x.is_number else x
+        if self._is_below(x) or is_positive(x + 1 - self.high):
+            return constant(0 if self._is_below(x) else 1, digits)
+        return calculate(lambda numbers: self._cdf(numbers, plain(x)), digits)
+
+    def items(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> Iterator[tuple[int, Expr]]:
+        """The (value, probability) pairs, one at a time, over the support or its part from ``low`` to ``high``."""
+        low, high = self._range(low, high)
+        return zip(count(low), calculate_each(lambda numbers: self._probabilities(numbers, low, high), digits))
+
+    def table(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> dict[int, Expr]:
+        """The same, as a mapping from value to probability."""
+        return dict(self.items(digits, low=low, high=high))
+
+    def factorial_moment(self, r: Any, digits: int | None = None) -> Expr:
+        """E[X (X-1) ... (X-r+1)], which may be ``oo``."""
+        r = whole(r, "r")
+        return self._if_finite(r, lambda numbers: self.moment(numbers, r), digits)
+
+    def mean(self, digits: int | None = None) -> Expr:
+        return self.factorial_moment(1, digits)
+
+    def variance(self, digits: int | None = None) -> Expr:
+        if self.low == self.high != oo:
+            return constant(0, digits)
+        return self._if_finite(2, self._variance, digits)
+
+    def quantile(self, q: Any) -> Any:
+        """The least x with cdf(x) >= q, decided rigorously."""
+        return self._quantiles([_level(q, "q")])[0]
+
+    def interval(self, level: Any = "0.95") -> tuple[Any, Any]:
+        """The equal-tailed pair of quantiles."""
+        tail = (1 - _level(level, "level")) / 2
+        lower, upper = self._quantiles([tail, 1 - tail])
+        return lower, upper
+
+    def highest_density(self, level: Any = "0.95") -> tuple[int, ...]:
+        """The fewest values whose probabilities reach the level, in order. Of equal ones, the smaller go first."""
+        return accumulation.highest_density(self, _level(level, "level"))
+
+    def moment(self, numbers: Numbers, r: Any) -> Any:
+        """The factorial moment of order r, in this kind of number."""
+        if r == 0 or is_positive(r - self.high):
+            return numbers.number(int(r == 0))
+        return self._moment(numbers, r)
+
+    def _pmf(self, numbers: Numbers, x: Any) -> Any:
+        raise NotImplementedError
+
+    def _moment(self, numbers: Numbers, r: Any) -> Any:
+        raise NotImplementedError
+
+    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+        return (self._pmf(numbers, x) for x in range(low, high + 1))
+
+    def _cdf(self, numbers: Numbers, x: Any) -> Any:
+        return numbers.total(self._probabilities(numbers, *self._range(None, x)))
+
+    def _variance(self, numbers: Numbers) -> Any:
+        mean = self.moment(numbers, 1)
+        return self.moment(numbers, 2) + mean * (1 - mean)
+
+    def _has_moment(self, r: Any) -> Any:
+        """Whether the moment of order r is finite: true, false, or a condition on symbols."""
+        return S.true
+
+    def _quantiles(self, levels: list[Expr]) -> list[Any]:
+        """The quantiles at rising rational levels in [0, 1]. A law with a faster route overrides this."""
+        return accumulation.quantiles(self, levels)
+
+    def _if_finite(self, r: Any, recipe: Recipe, digits: int | None) -> Expr:
+        finite = self._has_moment(r)
+        if finite == S.false:
+            return oo
+        value = calculate(recipe, digits)
+        return value if finite == S.true else Piecewise((value, finite), (oo, True))
+
+    def _is_below(self, x: Expr) -> bool:
+        return (x.is_number and x < 0) or is_positive(self.low - x)
+
+    def _range(self, low: Any, high: Any) -> tuple[int, int]:
+        """The part of the support between these ends, where None is no end."""
+        low, high = whole(0 if low is None else low, "low"), oo if high is None else whole(high, "high")
+        if high is oo and self.high is oo:
+            raise GibbsError(f"{self.name} has no greatest value: say where to stop, with high=")
+        ends = [end for end in (high, self.high) if are_whole(end)]
+        if not (ends and are_whole(low, self.low) and (high is oo or are_whole(high))):
+            raise GibbsError(f"the values of {self.name} cannot be listed between symbolic ends: use pmf(x)")
+        return max(low, self.low), min(ends)
+
+
+def constant(value: Any, digits: int | None) -> Expr:
+    return calculate(lambda numbers: numbers.number(value), digits)
+
+
+def plain(x: Any) -> Any:
+    """A SymPy integer as Python's; anything else as it is."""
+    return int(x) if getattr(x, "is_Integer", False) else x
+
+
+def is_positive(x: Any) -> bool:
+    """Whether x is a number, and positive. Symbols are not, whatever their assumptions."""
+    return x > 0 if isinstance(x, int) else bool(x.is_number and x.is_extended_positive)
+
+
+def _level(value: Any, name: str) -> Expr:
+    level = exact(value, name)
+    if not (level.is_Rational and 0 <= level <= 1):
+        raise GibbsError(f"{name} must be a rational number from 0 to 1, not {level}")
+    return level

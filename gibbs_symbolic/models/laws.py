@@ -1,0 +1,178 @@
+"""The laws whose probabilities have a formula."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+from sympy import Eq, Expr, Piecewise, S, Sum, Symbol, oo
+
+from gibbs_symbolic.arithmetic import to_sympy
+from gibbs_symbolic.errors import GibbsError
+from gibbs_symbolic.models.calculation import Numbers, calculate
+from gibbs_symbolic.models.derivation import Derivation
+from gibbs_symbolic.models.family import Quantity
+from gibbs_symbolic.models.law import Law, plain
+from gibbs_symbolic.models.state import State
+from gibbs_symbolic.models.symbols import are_whole
+from gibbs_symbolic.notation import falling
+
+if TYPE_CHECKING:
+    from gibbs_symbolic.models.model import Model
+
+
+@dataclass(frozen=True, repr=False)
+class FormulaLaw(Law):
+    """A law whose probabilities are a quantity of the derivation, as a function of the letter ``index``.
+
+    ``moments`` holds the quantities for the first few factorial moments, and last the one for any order r.
+    """
+
+    state: State
+    quantity: Quantity
+    index: Symbol
+    moments: tuple[Quantity, ...]
+
+    def _pmf(self, numbers: Numbers, x: Any) -> Any:
+        return self.state.at(**{self.index.name: x}).value(self.quantity, numbers)
+
+    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+        return self.state.table(self.quantity, self.index.name, low, high, numbers)
+
+    def _cdf(self, numbers: Numbers, x: Any) -> Any:
+        if are_whole(x, self.low) and self.state.recurrence(self.quantity, numbers):
+            return super()._cdf(numbers, x)
+        partial_sum = _partial_sum(self.state.route(self.quantity, numbers), self.index)
+        return numbers.value(partial_sum, self.state.at(low=self.low, x=x).values)
+
+    def _moment(self, numbers: Numbers, r: Any) -> Any:
+        quantity = self.moments[r - 1 if are_whole(r) and r < len(self.moments) else -1]
+        return self.state.at(r=r).value(quantity, numbers)
+
+
+@lru_cache(maxsize=128)
+def _partial_sum(term: Expr, index: Symbol) -> Expr:
+    return Sum(term, (index, Symbol("low", integer=True), Symbol("x", integer=True)))
+
+
+@dataclass(frozen=True, repr=False)
+class UnseenLaw(FormulaLaw):
+    """The number of species not yet seen. Its moments are finite at orders below ``tail``."""
+
+    tail: Any
+
+    @classmethod
+    def of(cls, name: str, model: "Model", n: Any, k: Any, tail: Any) -> "UnseenLaw":
+        state, index = State(model).at(n=n, k=k), Symbol("j", integer=True)
+        high = model.most_species - k if model.most_species is not oo else oo
+        return cls(name, 0, high, state, Derivation.unseen, index, (Derivation.unseen_moment,), tail)
+
+    def _has_moment(self, r: Any) -> Any:
+        return S.true if self.tail is oo or r == 0 else to_sympy(r) < self.tail
+
+
+@dataclass(frozen=True, repr=False)
+class ShiftedLaw(Law):
+    """The law of ``base`` plus ``shift``."""
+
+    base: Law
+    shift: Any
+
+    @classmethod
+    def of(cls, name: str, base: Law, shift: Any, *more: Any) -> "ShiftedLaw":
+        high = oo if base.high is oo else plain(base.high + shift)
+        return cls(name, plain(base.low + shift), high, base, shift, *more)
+
+    def _pmf(self, numbers: Numbers, x: Any) -> Any:
+        return self.base._pmf(numbers, plain(x - self.shift))
+
+    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+        return self.base._probabilities(numbers, low - self.shift, high - self.shift)
+
+    def _cdf(self, numbers: Numbers, x: Any) -> Any:
+        return self.base._cdf(numbers, plain(x - self.shift))
+
+    def _moment(self, numbers: Numbers, r: Any) -> Any:
+        """By the binomial theorem (19) for falling factorials."""
+        require_order(r, self)
+        factors = accumulate(range(r), lambda factor, i: factor * (self.shift - i) * (r - i) / (i + 1), initial=S.One)
+        return numbers.total(
+            numbers.number(factor) * self.base.moment(numbers, r - i) for i, factor in enumerate(factors)
+        )
+
+    def _variance(self, numbers: Numbers) -> Any:
+        return self.base._variance(numbers)
+
+    def _has_moment(self, r: Any) -> Any:
+        return self.base._has_moment(r)
+
+    def _quantiles(self, levels: list[Expr]) -> list[Any]:
+        return [x + self.shift for x in self.base._quantiles(levels)]
+
+
+@dataclass(frozen=True, repr=False)
+class SpeciesLaw(ShiftedLaw):
+    """K_n: the first individual's species, and the new ones among the other n - 1."""
+
+    state: State
+
+    def _pmf(self, numbers: Numbers, x: Any) -> Any:
+        return self.state.at(k=x).value(Derivation.species, numbers)
+
+
+@dataclass(frozen=True, repr=False)
+class AtomicLaw(Law):
+    """A law on a few values, given as rising (value, exact probability) pairs. A value may be ``oo``."""
+
+    atoms: tuple[tuple[Any, Expr], ...]
+
+    @classmethod
+    def of(cls, name: str, atoms: list[tuple[Any, Expr]]) -> "AtomicLaw":
+        return cls(name, plain(atoms[0][0]), plain(atoms[-1][0]), tuple((plain(x), p) for x, p in atoms))
+
+    @classmethod
+    def point(cls, name: str, x: Any) -> "AtomicLaw":
+        return cls.of(name, [(x, S.One)])
+
+    def __repr__(self) -> str:
+        return f"<law of {self.name}: infinite with probability 1>" if self.low is oo else super().__repr__()
+
+    def pmf(self, x: Any, digits: int | None = None) -> Expr:
+        if oo in (x, self.low):
+            return calculate(lambda numbers: numbers.number(int(x == self.low)), digits)
+        return super().pmf(x, digits)
+
+    def items(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> Iterator[tuple[Any, Expr]]:
+        first, last = (self.low, self.high) if low is None and high is None else self._range(low, high)
+        return ((x, self.pmf(x, digits)) for x, _ in self.atoms if x in (first, last) or first < x < last)
+
+    def highest_density(self, level: Any = "0.95") -> tuple[int, ...]:
+        return self.interval(level)[:1] if len(self.atoms) == 1 else super().highest_density(level)
+
+    def _pmf(self, numbers: Numbers, x: Any) -> Any:
+        return self._where(numbers, lambda value: Eq(value, x))
+
+    def _cdf(self, numbers: Numbers, x: Any) -> Any:
+        return self._where(numbers, lambda value: to_sympy(value) <= x)
+
+    def _where(self, numbers: Numbers, holds: Any) -> Any:
+        return numbers.total(numbers.number(Piecewise((p, holds(value)), (0, True))) for value, p in self.atoms)
+
+    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+        chances = dict(self.atoms)
+        return (numbers.number(chances.get(x, 0)) for x in range(low, high + 1))
+
+    def _moment(self, numbers: Numbers, r: Any) -> Any:
+        return numbers.total(numbers.number(p * falling(value, r)) for value, p in self.atoms)
+
+    def _has_moment(self, r: Any) -> Any:
+        return Eq(r, 0) if self.low is oo else S.true
+
+    def _quantiles(self, levels: list[Expr]) -> list[Any]:
+        return [self.low for _ in levels] if len(self.atoms) == 1 else super()._quantiles(levels)
+
+
+def require_order(r: Any, law: Law) -> None:
+    if not are_whole(r):
+        raise GibbsError(f"r = {r} is symbolic, but a factorial moment of {law.name} needs a whole number for it")

@@ -1,0 +1,150 @@
+"""What every Gibbs model can do, from its family's formulas and the values of its parameters."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sympy import Expr, oo
+
+from gibbs_symbolic.arithmetic import whole
+from gibbs_symbolic.errors import GibbsError, OutOfScope
+from gibbs_symbolic.models.blocks import BlockSizes, block_product, histogram_of, in_order, totals
+from gibbs_symbolic.models.calculation import calculate
+from gibbs_symbolic.models.derivation import Derivation
+from gibbs_symbolic.models.family import Family
+from gibbs_symbolic.models.frequencies import NewFrequencyLaw
+from gibbs_symbolic.models.law import Law, is_positive, plain
+from gibbs_symbolic.models.laws import AtomicLaw, SpeciesLaw
+from gibbs_symbolic.models.posterior import Posterior, most_seen
+from gibbs_symbolic.models.simulation import simulate
+from gibbs_symbolic.models.state import State
+from gibbs_symbolic.models.symbols import Values
+
+
+class OneStep(NamedTuple):
+    """The chances that the next individual is of one given old species, and of any new one."""
+
+    old: Expr
+    new: Expr
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """A Gibbs-type random partition. A subclass gives ``alpha``, its `family` and its parameters' `values`."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def alpha(self) -> Expr: ...
+
+    @property
+    def family(self) -> Family:
+        raise NotImplementedError
+
+    @property
+    def values(self) -> Values:
+        """The parameters, by their names in the family's formulas."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @property
+    def most_species(self) -> Any:
+        """The greatest possible number of species."""
+        return oo
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{field.name}={getattr(self, field.name)}" for field in fields(self) if field.repr)
+        return f"{type(self).__name__}({shown})"
+
+    @cached_property
+    def label(self) -> str:
+        """The repr, kept because every law carries it."""
+        return repr(self)
+
+    def weight(self, n: Any, k: Any, digits: int | None = None) -> Expr:
+        """V(n, k)."""
+        n, k = _sizes(n, k)
+        return calculate(lambda numbers: State(self).at(n=n, k=k).value(Derivation.weight, numbers), digits)
+
+    def eppf(self, sizes: Any, digits: int | None = None) -> Expr:
+        """The chance of one particular partition into blocks of these sizes."""
+        histogram = histogram_of(sizes)
+        n, k = totals(histogram)
+        state = State(self).at(n=n, k=k)
+        return calculate(
+            lambda numbers: state.value(Derivation.weight, numbers) * block_product(self, histogram, numbers), digits
+        )
+
+    def species(self, n: Any, times: Any = None) -> Law:
+        """The law of K_n, the number of species among n individuals; or of those seen exactly ``times`` times."""
+        n = whole(n, "n")
+        if times is not None:
+            times = whole(times, "times", least=1)
+            name = f"the number of species seen {times} times among {n} under {self.label}"
+            high = most_seen(n, times, self.most_species)
+            return NewFrequencyLaw(name, 0, high, State(self).at(n=0, k=0, m=n, l=times))
+        name = f"the number of species among {n} under {self.label}"
+        if n == 0:
+            return AtomicLaw.point(name, 0)
+        return SpeciesLaw.of(name, Posterior(self, 1, 1).new_species(n - 1), 1, State(self).at(n=n))
+
+    def block_sizes(self, n: Any, k: Any = None) -> BlockSizes:
+        """The law of the sizes of the blocks of n individuals, in random order; given K_n = k if k is given."""
+        if k is not None:
+            self.given(n=n, k=k)
+        return BlockSizes(self, whole(n, "n", least=1), None if k is None else whole(k, "k"))
+
+    def given(self, sizes: Any = None, *, n: Any = None, k: Any = None) -> Posterior:
+        """The posterior, given a sample or its block sizes (complete information), or only n and k (incomplete)."""
+        if (sizes is None) == (n is None) or (n is None) != (k is None):
+            raise GibbsError("given needs either the sizes of the blocks, or both n= and k=")
+        if sizes is None:
+            posterior = Posterior(self, *_sizes(n, k))
+        else:
+            sizes = in_order(sizes)
+            histogram = histogram_of(sizes)
+            posterior = Posterior(self, *totals(histogram), histogram, sizes if isinstance(sizes, tuple) else None)
+        self._check_possible(posterior.n, posterior.k)
+        return posterior
+
+    def one_step(self, n: Any, k: Any, size: Any, digits: int | None = None) -> OneStep:
+        """The prediction rule after n individuals of k species, for an old species seen ``size`` times."""
+        posterior, size = self.given(n=n, k=k), whole(size, "size", least=1)
+        if is_positive(size - (posterior.n - posterior.k + 1)):
+            raise GibbsError(f"size = {size} is not allowed: with n = {n} and k = {k}, no species has over n - k + 1")
+        step = posterior.state.at(m=1, j=0)
+        old = calculate(
+            lambda numbers: numbers.number(size - self.alpha) * step.value(Derivation.ratio, numbers), digits
+        )
+        return OneStep(
+            old, posterior.new_individuals(1).mean(digits) if k != self.most_species else constant(0, digits)
+        )
+
+    def simulate(self, n: Any, seed: int | None = None) -> list[int]:
+        """The block sizes of a random partition of n, in order of appearance. No probability is rounded."""
+        return simulate(self, n, seed)
+
+    def _set(self, **attributes: Any) -> None:
+        """For constructors: models are frozen."""
+        for name, value in attributes.items():
+            object.__setattr__(self, name, value)
+
+    def _check_domain(self) -> None:
+        for condition in self.family.domain:
+            condition.check(self.values)
+
+    def _check_possible(self, n: Any, k: Any) -> None:
+        if is_positive(k - self.most_species):
+            raise GibbsError(f"k = {k} species are impossible under {self}, which has at most {self.most_species}")
+
+    def _unseen(self, name: str, n: Any, k: Any) -> Law:
+        """The law of the number of species not among these k. Models with alpha < 0 override this."""
+        if self.alpha.is_number and self.alpha < 0:
+            raise OutOfScope(f"the number of species under {self} has no known prior: use Mixture(alpha, prior)")
+        return AtomicLaw.point(name, oo)
+
+
+def _sizes(n: Any, k: Any) -> tuple[Any, Any]:
+    n, k = whole(n, "n", least=1), whole(k, "k", least=1)
+    if is_positive(k - n):
+        raise GibbsError(f"k = {k} is not allowed: n = {n} individuals have from 1 to {n} species")
+    return plain(n), plain(k)

@@ -1,0 +1,56 @@
+"""Every shortcut of every model, as a statement to be proved against the general derivation."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from sympy import Expr, S
+
+from gibbs_symbolic.models.family import Family, derived
+from gibbs_symbolic.models.gnedin_formulas import one_parameter, two_roots
+from gibbs_symbolic.models.pitman_yor import dirichlet_family, pitman_yor_family
+from gibbs_symbolic.models.symbols import M, k, m, n
+
+SIZES = (k >= 1, n >= k, m >= 0)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """``shortcut = general`` wherever all of ``domain`` holds: the arguments of ``gs.prove``, with an id.
+
+    For a recurrence, ``general`` is its left side, on the general expression, and ``shortcut`` is 0.
+    """
+
+    id: str
+    shortcut: Expr
+    general: Expr
+    domain: tuple[Expr, ...]
+
+
+@cache
+def claims() -> tuple[Claim, ...]:
+    """The shortcuts of all the families.
+
+    Fisher's model takes Pitman-Yor's, which are rational in alpha and theta. Gnedin's model with two parameters
+    is stated through the roots u and v of its quadratic, in which its shortcuts are symmetric and rational.
+    """
+    families = (one_parameter(), two_roots(), pitman_yor_family(), dirichlet_family())
+    return tuple(claim for family in families for claim in claims_of(family))
+
+
+def claims_of(family: Family) -> list[Claim]:
+    domain = (*SIZES, *(condition.holds for condition in family.domain))
+    mean = {M: family.derivation.new_species_mean()}
+    found = [
+        Claim(
+            f"{family.name}/{shortcut.name}",
+            shortcut.expression.xreplace(mean),
+            derived(family.derivation, shortcut.quantity),
+            (*domain, *shortcut.domain),
+        )
+        for shortcut in family.shortcuts
+    ]
+    for each in family.recurrences:
+        general, x = derived(family.derivation, each.quantity), each.index
+        left = each.below * general.xreplace({x: x - 1}) + each.at * general + each.above * general.xreplace({x: x + 1})
+        found.append(Claim(f"{family.name}/{each.name}", S.Zero, left, (*domain, x >= 1, *each.domain)))
+    return found

@@ -1,0 +1,53 @@
+"""Exact simulation of a partition, one individual at a time."""
+
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+import flint
+
+from gibbs_symbolic.arithmetic import progress, whole
+from gibbs_symbolic.errors import GibbsError, TooLarge
+from gibbs_symbolic.models.calculation import BALLS
+from gibbs_symbolic.models.derivation import Derivation
+from gibbs_symbolic.models.state import State
+
+if TYPE_CHECKING:
+    from gibbs_symbolic.models.model import Model
+
+# Each individual costs one evaluation of the one-step rule: this many take some minutes.
+MOST_INDIVIDUALS = 10_000_000
+# Random bits drawn at a time. A second draw is needed about once in 2^60 individuals.
+BITS = 64
+
+
+def simulate(model: "Model", n: Any, seed: int | None) -> list[int]:
+    n = whole(n, "n")
+    if not (isinstance(n, int) and model.alpha.is_Rational):
+        raise GibbsError(f"simulation needs a number for n and a rational alpha, not {n} and {model.alpha}")
+    if n > MOST_INDIVIDUALS:
+        raise TooLarge(f"n = {n:,} is too many to simulate: the limit is {MOST_INDIVIDUALS:,}")
+    random = Random(None if seed is None else whole(seed, "seed"))
+    p, q = model.alpha.p, model.alpha.q
+    sizes: list[int] = []
+    joined: list[int] = []  # The block of each individual who did not open it.
+    for seated in progress(range(n), n, "seating"):
+        if not seated or _opens(State(model).at(n=seated, k=len(sizes), m=1), random):
+            sizes.append(1)
+            continue
+        # In units of 1/q, a block weighs q for each who joined it, and q - p for the one who opened it.
+        ticket = random.randrange(q * seated - p * len(sizes))
+        block = joined[ticket // q] if ticket < q * len(joined) else (ticket - q * len(joined)) // (q - p)
+        sizes[block] += 1
+        joined.append(block)
+    return sizes
+
+
+def _opens(state: State, random: Random) -> bool:
+    """Whether a uniform number, drawn to as many bits as it takes, is below the chance of a new species."""
+    drawn = bits = 0
+    while True:
+        drawn, bits = drawn << BITS | random.getrandbits(BITS), bits + BITS
+        with flint.ctx.workprec(bits + BITS):
+            chance = state.value(Derivation.new_individuals_mean, BALLS) * 2**bits
+            if chance >= drawn + 1 or chance <= drawn:
+                return bool(chance > drawn)
