@@ -1,0 +1,14 @@
+"""Quantiles and highest-density sets as exact integers, decided by enclosures of the distribution function.
+
+A `Bounds` encloses one law: `Chain` by a contour integral, `Series` from the ratio of its terms, and `Table`
+entry by entry. A `Judge` turns enclosures into certain answers, and the searches ask it questions.
+Nothing here knows of species.
+"""
+
+from gibbs_symbolic.quantiles.bounds import Bounds, Table
+from gibbs_symbolic.quantiles.chain import Chain
+from gibbs_symbolic.quantiles.judge import Judge
+from gibbs_symbolic.quantiles.search import highest_density, quantile
+from gibbs_symbolic.quantiles.series import Series
+
+__all__ = ["Bounds", "Chain", "Judge", "Series", "Table", "highest_density", "quantile"]

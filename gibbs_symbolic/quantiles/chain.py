@@ -1,0 +1,131 @@
+"""The count of a chain that goes from j to j + 1, at step t, with chance (first + j*slope)/(total + t).
+
+Write p_j = first + j*slope and f(s) = (total + s)_m/(total)_m. By induction on m, the law of the count K after m
+steps is the list of coefficients in Newton's expansion f(s) = sum_j P(K = j) prod_{i<j} (p_i + s)/p_i. They are
+divided differences of f, and so contour integrals. With H(s) = f(s) p_0...p_{x-1}/((s + p_0)...(s + p_x)),
+
+    P(K = x)  =  1/(2 pi i) times the integral of H(s) ds around the poles -p_0, ..., -p_x,
+    P(K > x)  =  that of H(s) p_x/s around these poles and 0,
+    P(K <= x) = -that of H(s) p_x/s around these poles alone.
+
+H is a ratio of four gamma functions, so the work does not grow with m.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from flint import arb, ctx, fmpq
+
+from gibbs_symbolic.errors import TooLarge
+from gibbs_symbolic.quantiles.bounds import Bounds, Rises, Slope, first_true, floor
+from gibbs_symbolic.quantiles.contour import Annulus, Progression, Quotient
+
+# A lower tail under e^-17, some 6 standard deviations out, is integrated itself and not taken from 1.
+# Nearer the middle, its circle would pass so close to the pole at 0 that it would need more nodes.
+_FAR_TAIL = -17
+# The exact steps that the test for a single mode may take: a few hundredths of a second.
+_MOST_EXACT_STEPS = 200
+
+
+@dataclass(frozen=True)
+class Chain(Bounds):
+    """The law of ``shift`` plus the count after ``steps`` steps, for 0 < first < total and slope < 1.
+
+    A negative slope must divide ``first``. Enclosures are accurate relative to the value, however small.
+    """
+
+    first: fmpq
+    slope: fmpq
+    total: fmpq
+    steps: int
+    shift: int = 0
+
+    def __post_init__(self) -> None:
+        most = self.steps if self.slope >= 0 else min(self.steps, int((self.first / -self.slope).floor()))
+        object.__setattr__(self, "low", self.shift)
+        object.__setattr__(self, "high", self.shift + most)
+
+    def pmf(self, x: int, bits: int) -> arb:
+        x -= self.shift
+        with ctx.workprec(bits + self._guard):
+            if x == 0:
+                return (Progression(self.total - self.first, fmpq(1), self.steps).log() - self._log_total()).exp()
+            if x == self.steps:
+                return (self._poles(x).log() - self._log_total()).exp()
+            integrand = self._integrand(x, cumulative=False)
+            return Annulus(integrand, self._spread(x), None).mean(bits)
+
+    def cdf(self, x: int, bits: int) -> arb:
+        count = x - self.shift
+        with ctx.workprec(bits + self._guard):
+            if count == 0:
+                return self.pmf(x, bits)
+            if count == self.steps - 1:
+                return 1 - self.pmf(x + 1, bits)
+            integrand = self._integrand(count, cumulative=True)
+            inside = Annulus(integrand, self._spread(count), self._centre(count))
+            if inside.log_size() < _FAR_TAIL:
+                return -inside.mean(bits)
+            return 1 - Annulus(integrand, self._centre(count), None).mean(bits)
+
+    def start(self) -> int:
+        """The path of the chain if it moved by its drift alone."""
+        with ctx.workprec(self._guard):
+            time = arb(self.steps / self.total).log1p()
+            return self.shift + floor(self.first * ((self.slope * time).expm1() / self.slope if self.slope else time))
+
+    def slopes(self, rises: Rises) -> list[Slope]:
+        if not self.has_one_mode():
+            raise TooLarge("this law may have several modes, and is too large to search for them")
+        assert self.high is not None
+        start = min(self.start(), self.high - 1)
+        if rises(start):
+            mode = start + first_true(lambda i: not rises(start + i), self.high - start)
+        else:
+            mode = start - first_true(lambda i: rises(start - i - 1), start - self.low)
+        return [Slope.between(self.low, mode, rising=True), Slope.between(mode + 1, self.high, rising=False)]
+
+    def has_one_mode(self) -> bool:
+        """Whether the pmf is known to rise and then fall.
+
+        A step takes the differences D_j = P(j + 1) - P(j) to (1 - c_{j+1}) D_j + c_{j-1} D_{j-1}, where c_j is
+        the chance of moving from j. While those factors are not negative, this adds no change of sign. The first
+        steps, in which c can exceed 1 just past the top of the support, are taken exactly.
+        """
+        early = min(self.steps, max(0, int(((self.first + self.slope - self.total) / (1 - self.slope)).ceil())))
+        if self.first < self.slope or early > _MOST_EXACT_STEPS:
+            return False
+        law = [fmpq(1)]
+        for t in range(early):
+            moved = [chance * (self.first + j * self.slope) / (self.total + t) for j, chance in enumerate(law)]
+            law = [here - out + come for here, out, come in zip([*law, 0], [*moved, 0], [0, *moved], strict=True)]
+        mode = law.index(max(law))
+        return law[:mode] == sorted(law[:mode]) and law[mode:] == sorted(law[mode:], reverse=True)
+
+    @cached_property
+    def _guard(self) -> int:
+        """The bits lost when logarithms of gamma functions cancel, and again as many to place the circles."""
+        size = (self.total + self.steps) / min(abs(self.slope) or 1, self.first, 1)
+        return 32 + 2 * size.floor().bit_length()
+
+    def _poles(self, count: int) -> Progression:
+        return Progression(self.first, self.slope, count)
+
+    def _log_total(self) -> arb:
+        return Progression(self.total, fmpq(1), self.steps).log()
+
+    def _centre(self, x: int) -> fmpq:
+        return self.first + self.slope * x / 2
+
+    def _spread(self, x: int) -> fmpq:
+        return abs(self.slope) * x / 2
+
+    def _integrand(self, x: int, cumulative: bool) -> Quotient:
+        """H, or H p_x/s, in the variable w = s + centre, in which the poles lie evenly on both sides of 0."""
+        centre = self._centre(x)
+        return Quotient(
+            log_scale=self._poles(x + cumulative).log() - self._log_total(),
+            above=Progression(self.total - centre, fmpq(1), self.steps),
+            below=Progression(-self._spread(x), abs(self.slope), x + 1),
+            pole=centre if cumulative else None,
+        )

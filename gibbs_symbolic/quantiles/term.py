@@ -1,0 +1,115 @@
+"""A positive term t with a rational ratio, as an analytic function: its values, and bounds on long sums of it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from flint import acb, acb_series, arb, arb_poly, arb_series, ctx, fmpz_poly
+
+from gibbs_symbolic.quantiles.bounds import floor
+
+# On the disc around a block, log t may move by this much. A larger value gives longer blocks but costs
+# 0.72 more Taylor coefficients for each unit; blocks are then about one standard deviation long.
+_GROWTH = 40
+# The expansion of the tail in 1/x gains about 10 bits a term from this multiple of the squared roots on.
+_FAR = 1024
+
+
+class Term:
+    """t(low) = first and t(x + 1)/t(x) = up(x)/down(x), at the working precision. ``scale`` exceeds |root| + 1."""
+
+    def __init__(self, low: int, first: arb, up: fmpz_poly, down: fmpz_poly, scale: int) -> None:
+        self._low, self._first, self._up, self._down, self._scale = low, first, up, down, scale
+        self._roots = [*up.complex_roots(), *((root, -power) for root, power in down.complex_roots())]
+        self._log_base = abs(arb(up.leading_coefficient()) / down.leading_coefficient()).log()
+
+    def value(self, x: int) -> arb:
+        log = (x - self._low) * self._log_base
+        for root, power in self._roots:
+            if root.real > x - 1:
+                log += power * ((root - self._low + 1).lgamma() - (root - x + 1).lgamma()).real
+            elif x > self._low:
+                log += power * ((x - root).lgamma() - (self._low - root).lgamma()).real
+        return self._first * log.exp()
+
+    def partial_sums(
+        self, start: int, longest: int, shortest: int, bits: int
+    ) -> tuple[int, Callable[[int], arb]] | None:
+        """A length between the two given, and the sum of up to that many terms from ``start``, as a function.
+
+        Take R = 4*length, at most half the distance D to the nearest pole of the gamma functions. The coefficient
+        of h^i in the logarithm of one of them is at most (1 + D)/D^i, so on |h| <= R the series of
+        log(t(start + h)/t(start)) is bounded by some G. By Cauchy's estimate, its exponential is within
+        2 e^G/4^degree of its Taylor polynomial for 0 <= h <= length.
+        """
+        arguments = [self._gamma(start, root, power) for root, power in self._roots]
+        distance = min([8 * longest, *(floor(z.real) - 1 for z, _, _ in arguments)])
+        length = distance // 8
+        if length <= shortest:
+            return None
+        degree = bits // 2 + _GROWTH + distance.bit_length()
+        with _series_length(degree):
+            logs = (power * acb_series([z, sign]).lgamma() for z, sign, power in arguments)
+            log = [coefficient.real for coefficient in sum(logs, acb_series([0, self._log_base])).coeffs()[1:]]
+            taylor = arb_series([0, *log]).exp().coeffs()
+        beyond = sum(abs(power) for _, power in self._roots) * (1 + distance) * arb(2) ** (1 - degree)
+        majorant = arb_poly([beyond, *map(abs, log)])
+        while not majorant(4 * length) < _GROWTH:
+            length = 3 * length // 4
+            if length <= shortest:
+                return None
+        error = arb(0, (2 * majorant(4 * length).exp() / arb(4) ** degree).abs_upper())
+        sums, first = _antidifference(taylor), self.value(start)
+        return length, lambda count: first * (sums(count) + count * error)
+
+    @staticmethod
+    def _gamma(x: int, root: acb, power: int) -> tuple[acb, int, int]:
+        """(z, sign, p) such that this root gives t(x + h) the factor Gamma(z + sign*h)^p."""
+        return (root - x + 1, -1, -power) if root.real > x else (x - root, 1, power)
+
+    def has_far_tail(self, x: int) -> bool:
+        """Whether the terms fall as a power, and x is far enough out for `tail`."""
+        up, down = self._up, self._down
+        is_power = up.degree() == down.degree() and up.leading_coefficient() == down.leading_coefficient()
+        return is_power and x >= _FAR * self._scale**2
+
+    def tail(self, x: int, bits: int) -> arb:
+        """The sum of t from x on.
+
+        Choose R(x) = sum of c_i x^(1 - i) so that e(x) = R(x) - R(x + 1) t(x + 1)/t(x) - 1 has a zero of high order
+        at infinity. The sum of t (1 + e) telescopes to t(x) R(x). By Schwarz's lemma, |e(y)| is at most
+        (edge/x)^order times its maximum on the circle |y| = edge, for all y >= x.
+        """
+        order = bits // (x // self._scale**2).bit_length() + 4
+        with _series_length(order + 1):
+            ratio = arb_series(self._up.coeffs()[::-1]) / arb_series(self._down.coeffs()[::-1])
+            shifted, rest, coefficients = ratio * arb_series([1, 1]), arb_series([0, 1]), []
+            for i in range(order):  # in w = 1/x, times w, the term c_i adds c_i w^i (1 - ratio (1 + w)^(1 - i))
+                part = (1 - shifted) * arb_series([0] * i + [1])
+                coefficients.append(rest[i + 1] / part[i + 1])
+                rest -= coefficients[-1] * part
+                shifted /= arb_series([1, 1])
+        edge = 4 * self._scale
+        # On that circle each root's factor of the ratio is within 1/4 of 1, and |y + 1| within 1 of the edge.
+        most_ratio = (arb(4) / 3) ** sum(abs(power) for _, power in self._roots)
+        most = 1 + (1 + most_ratio) * (edge + 1) * arb_poly([abs(c) for c in coefficients])(1 / arb(edge - 1))
+        error = arb(0, (most * (arb(edge) / x) ** order).abs_upper())
+        return self.value(x) * x * arb_poly(coefficients)(1 / arb(x)) / (1 + error)
+
+
+def _antidifference(coefficients: list[arb]) -> arb_poly:
+    """The polynomial whose value at n is the sum of the given one from 0 to n - 1, by Faulhaber's formula."""
+    size = len(coefficients)
+    factorials = [arb.fac_ui(i) for i in range(size + 1)]
+    derivatives = arb_poly([coefficients[i] * factorials[i] for i in reversed(range(size))])
+    product = derivatives * arb_poly([arb.bernoulli(i) / factorials[i] for i in range(size)])
+    return arb_poly([0, *(product[size - i] / factorials[i] for i in range(1, size + 1))])
+
+
+@contextmanager
+def _series_length(length: int) -> Iterator[None]:
+    """python-flint cuts every power series at ctx.cap."""
+    before, ctx.cap = ctx.cap, length
+    try:
+        yield
+    finally:
+        ctx.cap = before
