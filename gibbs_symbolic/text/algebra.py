@@ -1,0 +1,119 @@
+"""Sums, products and powers that keep what the user wrote.
+
+SymPy simplifies as it builds: x/x becomes 1 and 0*(1/x) becomes 0, so a statement that is undefined somewhere turns
+into one that is true. Here only polynomials, which are defined everywhere, are left to SymPy. Everything else is put
+together unevaluated, in SymPy's own order, so that an ordinary formula still equals the one typed in Python.
+"""
+
+from collections.abc import Iterable
+from functools import cmp_to_key
+
+import sympy
+from sympy import Add, Expr, Mul, Pow, S
+
+from ..errors import TooLarge
+
+# About 39,000 digits. Arithmetic on such fractions takes milliseconds, so that a whole formula is still read at once.
+MAX_BITS = 2**17
+
+
+def add(*terms: Expr) -> Expr:
+    polynomial, others = _split(part for term in terms for part in Add.make_args(term))
+    total = S.Zero
+    for number in (term.as_coeff_Mul()[0] for term in polynomial):
+        total = _bounded(total + abs(number))
+    return _join(Add, [*Add.make_args(Add(*polynomial)), *others])
+
+
+def multiply(*factors: Expr, distribute: bool = True) -> Expr:
+    """As in SymPy, a number times one sum is multiplied out, unless ``distribute`` is false."""
+    coefficient, rest = S.One, []
+    for factor in (part for factor in factors for part in Mul.make_args(factor)):
+        if factor.is_Rational:
+            coefficient = _bounded(coefficient * factor)
+        else:
+            rest.append(factor)
+    polynomial, others = _split(rest)
+    if coefficient == 0 and not others:
+        return S.Zero
+    rest = [*(Mul.make_args(Mul(*polynomial)) if polynomial else ()), *others]
+    if distribute and len(rest) == 1 and rest[0].is_Add:
+        return add(*(multiply(coefficient, term) for term in rest[0].args))
+    return _join(Mul, [coefficient, *rest])
+
+
+def negate(term: Expr) -> Expr:
+    return -term if term.is_Number else multiply(S.NegativeOne, term)
+
+
+def reciprocal(term: Expr) -> Expr:
+    return power(term, S.NegativeOne)
+
+
+def power(base: Expr, exponent: Expr) -> Expr:
+    held = Pow(base, exponent, evaluate=False)
+    if base == S.Exp1:
+        return base if exponent == 1 else sympy.exp(exponent, evaluate=False)
+    if base.is_Rational and exponent.is_Rational:
+        return _numeric_power(base, exponent) if base > 0 or (exponent.is_Integer and (base or exponent >= 0)) else held
+    if not exponent.is_Integer:
+        return held
+    if exponent == 0:
+        return S.One if is_polynomial(base) else held
+    if exponent == 1:
+        return base
+    if any(_is_divisor(factor) for factor in Mul.make_args(base)) and exponent < 0:
+        return held  # 1/(1/x) is undefined at 0
+    if base.is_Mul:
+        return multiply(*(power(factor, exponent) for factor in base.args))
+    return power(base.base, multiply(base.exp, exponent)) if base.is_Pow else held
+
+
+def is_polynomial(expr: Expr) -> bool:
+    if expr.is_Pow:
+        return bool(expr.exp.is_Integer and expr.exp > 0 and is_polynomial(expr.base))
+    if expr.is_Add or expr.is_Mul:
+        return all(map(is_polynomial, expr.args))
+    return bool(expr.is_Symbol or expr.is_Rational)
+
+
+def _is_divisor(factor: Expr) -> bool:
+    return bool(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0)
+
+
+def _split(parts: Iterable[Expr]) -> tuple[list[Expr], list[Expr]]:
+    polynomial: list[Expr] = []
+    others: list[Expr] = []
+    for part in parts:
+        (polynomial if is_polynomial(part) else others).append(part)
+    return polynomial, others
+
+
+def _join(operation: type[Add] | type[Mul], parts: list[Expr]) -> Expr:
+    numbers = [part for part in parts if part.is_Rational and part != operation.identity]
+    others = sorted((part for part in parts if not part.is_Rational), key=cmp_to_key(sympy.Basic.compare))
+    return operation(*numbers, *others, evaluate=False)
+
+
+def _numeric_power(base: sympy.Rational, exponent: sympy.Rational) -> Expr:
+    if exponent.is_Integer:
+        if base in (0, 1, -1):
+            return base ** (exponent % 2 + 2) if exponent else S.One
+        _require_bits((_bits(base) - 1) * abs(exponent.p))
+        return base**exponent
+    # SymPy looks for perfect powers by factoring, which is quick only for small numbers.
+    return Pow(base, exponent, evaluate=_bits(base) <= 32 and _bits(exponent) <= 6)
+
+
+def _bits(number: sympy.Rational) -> int:
+    return int(max(number.p.bit_length(), number.q.bit_length()))
+
+
+def _bounded(number: sympy.Rational) -> sympy.Rational:
+    _require_bits(_bits(number))
+    return number
+
+
+def _require_bits(bits: int) -> None:
+    if bits > MAX_BITS:
+        raise TooLarge(f"a number here is too large to write out: the limit in a formula is {MAX_BITS:,} bits")

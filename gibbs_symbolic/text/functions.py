@@ -1,0 +1,115 @@
+"""The functions that a formula can call. Each stays unevaluated, except where that is safe and quick."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import sympy
+from sympy import Expr, S
+
+from ..errors import GibbsError, TooLarge
+from ..notation import falling, lah, rising, stirling
+from .algebra import add, multiply, negate, power, reciprocal
+from .names import is_letter
+
+# A factorial of more than this takes seconds. Given as a symbol's value instead, it meets the evaluator's own limit.
+MAX_COUNT = 10**7
+_SMALL = 100  # up to this, 5! and binomial(5, 2) are worked out as they are read
+_RIVAL_MEANINGS = {
+    "C": "binomial(n, k), or \\mathcal{C}(n, k; \\alpha) for a generalized factorial coefficient",
+    **dict.fromkeys("Ssc", "stirling(n, k, alpha), or S_{n,k}^{-1,-\\alpha}"),
+    "L": "lah(n, k), or S_{n,k}^{-1,1}",
+    "B": "beta(a, b), or \\mathrm{B}(a, b)",
+}
+
+
+def call(name: str, arguments: list[Expr]) -> Expr:
+    """A function by its name in `names.FUNCTIONS`."""
+    least, most, build = _FUNCTIONS[name]
+    if not least <= len(arguments) <= most:
+        expected = str(least) if least == most else f"{least} to {most}"
+        raise GibbsError(f"{name} takes {expected} argument{'s' * (most > 1)}, not {len(arguments)}")
+    return build(*arguments)
+
+
+def unknown_function(name: str, arguments: list[Expr]) -> Expr:
+    """An undefined function, such as the weights V(n, k)."""
+    if name in _RIVAL_MEANINGS and len(arguments) > 1:
+        raise GibbsError(f"authors use {name} for different numbers: write {_RIVAL_MEANINGS[name]}")
+    if not is_letter(name.split("_")[0]):
+        raise GibbsError(f"{name} is not a known function; one of your own must have a single letter, as in V(n, k)")
+    return sympy.Function(name)(*arguments)
+
+
+def over_range(name: str, term: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
+    """A sum or a product."""
+    if not index.is_Symbol:
+        raise GibbsError(f"the index of a {name} must be a name")
+    return (sympy.Sum if name == "sum" else sympy.Product)(term, (index, low, high))
+
+
+def _counting(function: Any, *counts: int) -> Callable[..., Expr]:
+    """A function whose cost grows with its arguments at these positions."""
+
+    def build(*arguments: Expr) -> Expr:
+        sizes = [arguments[position] for position in counts]
+        if any(size.is_Rational and abs(size) > MAX_COUNT for size in sizes):
+            raise TooLarge(
+                f"{function.__name__} of more than {MAX_COUNT:,} is too large to write out: "
+                "use a symbol, and give its value when you evaluate"
+            )
+        small = all(argument.is_Rational and max(abs(argument.p), argument.q) <= _SMALL for argument in arguments)
+        least = 1 if function is sympy.gamma else 0
+        return function(*arguments, evaluate=small and all(size.is_Integer and size >= least for size in sizes))
+
+    return build
+
+
+def _held(function: Any) -> Callable[..., Expr]:
+    return lambda *arguments: function(*arguments, evaluate=False)
+
+
+def _beta(a: Expr, b: Expr) -> Expr:
+    return multiply(call("gamma", [a]), call("gamma", [b]), reciprocal(call("gamma", [add(a, b)])))
+
+
+def _factorial_coefficient(n: Expr, k: Expr, alpha: Expr, r: Expr = S.Zero) -> Expr:
+    return multiply(power(alpha, k), call("stirling", [n, k, alpha, r]))
+
+
+def _connection(n: Expr, k: Expr, eta: Expr, beta: Expr) -> Expr:
+    if eta == 0:
+        raise GibbsError("connection coefficients from eta = 0 cannot be written in a formula")
+    scale = S.One if eta == -1 else power(negate(eta), add(n, negate(k)))
+    return multiply(scale, call("stirling", [n, k, multiply(beta, reciprocal(eta))]))
+
+
+class _Function(NamedTuple):
+    least: int
+    most: int
+    build: Callable[..., Expr]
+
+
+_FUNCTIONS = {
+    "rising": _Function(2, 3, _counting(rising, 1)),
+    "falling": _Function(2, 3, _counting(falling, 1)),
+    "binomial": _Function(2, 2, _counting(sympy.binomial, 1)),
+    "factorial": _Function(1, 1, _counting(sympy.factorial, 0)),
+    "gamma": _Function(1, 1, _counting(sympy.gamma, 0)),
+    "harmonic": _Function(1, 2, lambda n, *order: _counting(sympy.harmonic, *range(1 + len(order)))(n, *order)),
+    "stirling": _Function(3, 4, _counting(stirling, 0, 1)),
+    "lah": _Function(2, 3, _counting(lah, 0, 1)),
+    "factorial_coefficient": _Function(3, 4, _factorial_coefficient),
+    "connection": _Function(4, 4, _connection),
+    "beta": _Function(2, 2, _beta),
+    "rational": _Function(2, 2, lambda p, q: multiply(p, reciprocal(q))),
+    "sqrt": _Function(1, 1, lambda x: power(x, S.Half)),
+    "exp": _Function(1, 1, lambda x: power(S.Exp1, x)),
+    "log": _Function(1, 1, _held(sympy.log)),
+    "abs": _Function(1, 1, lambda x: sympy.Abs(x, evaluate=bool(x.is_Rational))),
+    "floor": _Function(1, 1, lambda x: sympy.floor(x, evaluate=bool(x.is_Rational))),
+    "ceiling": _Function(1, 1, lambda x: sympy.ceiling(x, evaluate=bool(x.is_Rational))),
+    "mod": _Function(2, 2, _held(sympy.Mod)),
+    "min": _Function(2, 4, _held(sympy.Min)),
+    "max": _Function(2, 4, _held(sympy.Max)),
+    "kroneckerdelta": _Function(2, 2, _held(sympy.KroneckerDelta)),
+}

@@ -1,0 +1,221 @@
+"""LaTeX in the notation of the field, which `parse` reads back."""
+
+import re
+from typing import Any
+
+import sympy
+from sympy import Expr, S
+from sympy.core.function import AppliedUndef
+from sympy.printing.latex import LatexPrinter
+
+from ..arithmetic import exact, fraction_text
+from ..notation import falling, rising
+from .algebra import is_polynomial, negate
+from .names import could_name_function, is_letter
+from .tidying import tidied
+
+_ESCAPES = {
+    **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+    **{"\\": r"\backslash{}", "^": r"\wedge{}", "~": r"\sim{}", "<": r"\lt{}", ">": r"\gt{}", " ": r"\ "},
+}
+_TAKEN = {"pi", "Gamma"}  # read back as a constant and as a function
+
+
+def latex(expr: Any, tidy: bool = True) -> str:
+    r"""LaTeX for a number, an expression or an equation, with every digit.
+
+    Unless ``tidy`` is false, ratios of gamma functions are written as rising factorials and binomial coefficients.
+
+    >>> x, n = sympy.symbols("x n")
+    >>> print(latex(sympy.gamma(x + n) / sympy.gamma(x) / sympy.factorial(n)))
+    \frac{\left(x\right)_{n}}{n!}
+    """
+    return str(_Printer(tidy).doprint(expr if isinstance(expr, sympy.Basic) else exact(expr, "expr")))
+
+
+def _name(name: str) -> str:
+    """A symbol's name. One that is not a decorated letter is escaped, so that it stays text."""
+    match = re.fullmatch(r"([A-Za-z]+)(_hat|_tilde)?((?:_star|_prime)*)(?:_([A-Za-z]+|0|[1-9][0-9]*))?", name)
+    if match and is_letter(match[1]) and match[1] not in _TAKEN:
+        letter, accent, marks, below = match.groups()
+        if below is None or (letter != "H" and below not in _TAKEN and (below.isdigit() or is_letter(below))):
+            text = f"\\{accent[1:]}{{{_letter(letter)}}}" if accent else _letter(letter)
+            text += marks.replace("_star", "^{*}").replace("_prime", "'")
+            return f"{text}_{{{below if below.isdigit() else _letter(below)}}}" if below else text
+    return rf"\mathit{{{_escaped(name)}}}"
+
+
+def _letter(name: str) -> str:
+    return name if len(name) == 1 else f"\\{name}"
+
+
+def _escaped(name: str) -> str:
+    return "".join(_ESCAPES.get(sign, sign if sign.isprintable() else "?") for sign in name)
+
+
+def _bracketed(text: str) -> str:
+    return rf"\left({text}\right)"
+
+
+def _is_negative(term: Expr) -> bool:
+    coefficient = sympy.Mul.make_args(term)[0]
+    return bool(coefficient.is_Number and coefficient.is_extended_negative)
+
+
+def _is_big(expr: Expr) -> bool:
+    return isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral)
+
+
+def _rank(factor: Expr) -> int:
+    """The order of factors: numbers, letters, brackets, powers, binomials, other functions, and sums last."""
+    base = factor.base if factor.is_Pow and factor.exp.is_Integer else factor
+    kinds = (
+        base.is_Number,
+        base.is_Atom,
+        base.is_Add,
+        base.is_Pow,
+        isinstance(base, sympy.binomial),
+        not _is_big(base),
+    )
+    return next((rank for rank, holds in enumerate(kinds) if holds), len(kinds))
+
+
+class _Printer(LatexPrinter):
+    def __init__(self, tidy: bool) -> None:
+        super().__init__({"order": "none"})
+        self.tidy = tidy
+
+    def _print_Symbol(self, symbol: sympy.Symbol, style: str = "") -> str:
+        return _name(symbol.name)
+
+    _print_Dummy = _print_Symbol
+
+    def _print_Rational(self, number: sympy.Rational) -> str:
+        above, _, below = fraction_text(number).lstrip("-").partition("/")
+        return "-" * (number.p < 0) + (rf"\frac{{{above}}}{{{below}}}" if below else above)
+
+    def _print_Exp1(self, expr: Expr) -> str:
+        return r"\mathrm{e}"
+
+    def _print_Add(self, expr: Expr, order: None = None) -> str:
+        terms = expr.as_ordered_terms() if is_polynomial(expr) else sorted(expr.args, key=lambda term: term.is_Number)
+        first = next((term for term in terms if not _is_negative(term)), terms[0])
+        terms.remove(first)
+        parts = []
+        for term in [first, *terms]:
+            size = negate(term) if _is_negative(term) else term
+            indices = {index for big in sympy.Mul.make_args(size) if _is_big(big) for index in big.variables}
+            text = self._print(size)
+            parts += [
+                "-" if _is_negative(term) else "+",
+                _bracketed(text) if size.is_Add or indices & expr.free_symbols else text,
+            ]
+        return " ".join(parts[1:]) if parts[0] == "+" else "-" + " ".join(parts[1:])
+
+    def _print_Mul(self, expr: Expr) -> str:
+        above, below, sign = [], [], ""
+        for factor in sympy.Mul.make_args(expr):
+            if factor.is_Rational:
+                sign = "-" if (factor.p < 0) != bool(sign) else ""
+                above += [sympy.Integer(abs(factor.p))] * (abs(factor.p) != 1)
+                below += [sympy.Integer(factor.q)] * (factor.q != 1)
+            elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+                below.append(factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False))
+            else:
+                above.append(factor)
+        if self.tidy:
+            above, below = tidied(above, below)
+        if not below:
+            return sign + self._factors(above, alone=False)
+        bigs = [factor for factor in above if _is_big(factor)]
+        top = self._factors([factor for factor in above if not _is_big(factor)], alone=True)
+        fraction = rf"{sign}\frac{{{top}}}{{{self._factors(below, alone=True)}}}"
+        return f"{fraction} {self._factors(bigs, alone=False)}" if bigs else fraction
+
+    def _factors(self, factors: list[Expr], alone: bool) -> str:
+        """Factors side by side. One that is alone above or below a line needs no brackets."""
+        if len(factors) == 1 and alone:
+            return str(self._print(factors[0]))
+        text, before = "", S.One
+        for position, factor in enumerate(sorted(factors, key=_rank), 1):
+            part = self._print(factor)
+            if factor.is_Add or factor.is_Mul or _is_negative(factor) or (_is_big(factor) and position < len(factors)):
+                part = _bracketed(part)
+            # A dot keeps 2 3^n from looking like one number, and f (x+1) from looking like a call.
+            looks_called = before.is_Symbol and could_name_function(before.name) and part.startswith(r"\left(")
+            text += (r" \cdot " if part[0].isdigit() or looks_called else " ") * bool(text) + part
+            before = factor
+        return text or "1"
+
+    def _print_Pow(self, expr: sympy.Pow) -> str:
+        base, exponent = expr.args
+        if exponent.is_Rational and exponent < 0:
+            return self._print_Mul(expr)
+        if exponent == S.Half:
+            return rf"\sqrt{{{self._print(base)}}}"
+        return f"{self._base(base)}^{{{self._print(exponent)}}}"
+
+    def _base(self, expr: Expr) -> str:
+        text = self._print(expr)
+        is_bare = (expr.is_Symbol and text != "e" and "^" not in text) or (expr.is_Integer and expr >= 0)
+        return str(text) if is_bare or expr == S.Pi else _bracketed(text)
+
+    def _print_factorial(self, expr: Expr) -> str:
+        argument = expr.args[0]
+        return f"{self._print(argument) if argument.is_Symbol else self._base(argument)}!"
+
+    def _print_binomial(self, expr: Expr) -> str:
+        return r"\binom{{{}}}{{{}}}".format(*map(self._print, expr.args))
+
+    def _print_RisingFactorial(self, expr: Expr) -> str:
+        return str(self._print(rising(*expr.args, evaluate=False)))
+
+    def _print_FallingFactorial(self, expr: Expr) -> str:
+        return str(self._print(falling(*expr.args, evaluate=False)))
+
+    def _print_harmonic(self, expr: Expr) -> str:
+        n, *order = map(self._print, expr.args)
+        return f"H_{{{n}}}" + "".join(f"^{{({text})}}" for text in order)
+
+    def _print_KroneckerDelta(self, expr: Expr) -> str:
+        return rf"\delta_{{{self._listed(expr)}}}"
+
+    def _print_exp(self, expr: Expr) -> str:
+        return rf"\exp{_bracketed(self._listed(expr))}"
+
+    _print_ExpBase = _print_exp
+
+    def _print_Mod(self, expr: Expr) -> str:
+        return _bracketed(r" \bmod ".join(map(self._base, expr.args)))
+
+    def _print_Function(self, expr: Expr) -> str:
+        if not isinstance(expr, AppliedUndef):
+            return str(super()._print_Function(expr))
+        name = expr.func.__name__
+        if is_letter(name) and (len(expr.args) > 1 or (expr.args and not expr.args[0].is_Atom)):
+            return f"{_name(name)}_{{{self._listed(expr)}}}"
+        return rf"\operatorname{{{_escaped(name)}}}" + (_bracketed(self._listed(expr)) if expr.args else "")
+
+    def _listed(self, expr: Expr) -> str:
+        return ",".join(map(self._print, expr.args))
+
+    def _print_Sum(self, expr: Any) -> str:
+        command = r"\sum" if isinstance(expr, sympy.Sum) else r"\prod"
+        signs = ["{}_{{{}={}}}^{{{}}}".format(command, *map(self._print, limit)) for limit in reversed(expr.limits)]
+        term, text = expr.function, self._print(expr.function)
+        several = term.is_Mul and (command == r"\prod" or any(map(_is_big, term.args)))
+        return " ".join([*signs, _bracketed(text) if term.is_Add or several or _is_negative(term) else text])
+
+    _print_Product = _print_Sum
+
+    def _print_Piecewise(self, expr: sympy.Piecewise) -> str:
+        rows = [
+            f"{self._print(value)} & " + (r"\text{otherwise}" if condition == S.true else self._condition(condition))
+            for value, condition in expr.args
+        ]
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
+
+    def _condition(self, condition: Any) -> str:
+        options = sympy.Or.make_args(sympy.to_dnf(condition))
+        spelled = (r" \text{ and } ".join(sorted(map(self._print, sympy.And.make_args(each)))) for each in options)
+        return r"\text{if } " + r" \text{ or } ".join(sorted(spelled))

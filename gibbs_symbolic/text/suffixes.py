@@ -1,0 +1,119 @@
+"""Subscripts, superscripts and factorial signs: (x)_n, x^{\\underline{n}}, S_{n,k}^{-1,-\\alpha}, V_{n,k}, n!."""
+
+from typing import TYPE_CHECKING
+
+from lark import Tree
+from sympy import Expr
+
+from ..errors import GibbsError
+from .algebra import negate, power
+from .functions import call, unknown_function
+from .source import Misread
+from .trees import Node, is_bare_call, items, kind, opener, scripts, start, unbraced
+
+if TYPE_CHECKING:
+    from .reader import Reader
+
+FACTORIAL_OF_POWER = "is this the factorial of the power or of its exponent? Add brackets"
+_DIRECTIONS = {
+    "↑": "rising",
+    "↓": "falling",
+    "overline": "rising",
+    "underline": "falling",
+    "(": "rising",
+    "[": "falling",
+}
+
+
+def read(reader: "Reader", node: Node) -> Expr:
+    base, *marks = node.children
+    if is_bare_call(base):
+        raise Misread("is this inside the function before it? Add brackets", start(marks[0]))
+    bangs = [position for position, mark in enumerate(marks) if kind(mark) == "BANG"]
+    if len(bangs) > 1:
+        raise Misread("double factorials are not read: write (2n-1)!! as 2^n (1/2)_n", start(marks[bangs[1]]))
+    if not bangs:
+        return _scripted(reader, base, *scripts(node))
+    below, above = scripts(Tree("suffixed", [base, *marks[: bangs[0]]]))
+    if above is not None:
+        raise Misread(FACTORIAL_OF_POWER, start(marks[bangs[0]]))
+    value = call("factorial", [_scripted(reader, base, below, None)])
+    below, above = scripts(Tree("suffixed", marks[bangs[0] :]))
+    if below is not None:
+        raise Misread("a subscript was not expected after a factorial", start(below))
+    return _raised(reader, value, above)
+
+
+def _scripted(reader: "Reader", base: Node, below: Node | None, above: Node | None) -> Expr:
+    inner = unbraced(base)
+    if kind(base) == "group" and kind(inner) == "product":
+        raise GibbsError("braces do not show in print, so this is ambiguous: use round brackets")
+    if below is None:
+        return _raised(reader, reader.operand(base), above)
+    if kind(inner) == "NAME":
+        return _subscripted_name(reader, str(inner), below, above)
+    if opener(inner) not in ("(", "["):
+        raise Misread("a subscript can follow only a letter, or a bracket as in (x)_n", start(below))
+    return _raised(reader, _factorial_power(reader, inner, below), above)
+
+
+def _factorial_power(reader: "Reader", bracket: Node, below: Node) -> Expr:
+    x, index = reader.read(bracket), unbraced(below)
+    if kind(index) == "arrow":
+        count, arrow, *step = index.children
+        return call(_DIRECTIONS[arrow], [x, *map(reader.read, [count, *step])])
+    if opener(bracket) == "[":
+        raise GibbsError("authors use [x]_n both for rising and for falling factorials: write (x)_{n\\uparrow}")
+    if opener(index) == "[":
+        return call("falling", [x, reader.read(index)])
+    return call("falling" if reader.falling else "rising", [x, reader.argument(below)])
+
+
+def _raised(reader: "Reader", base: Expr, above: Node | None) -> Expr:
+    if above is None:
+        return base
+    script = unbraced(above)
+    if kind(script) == "command" and script.children[0] in ("overline", "underline"):
+        return call(_DIRECTIONS[script.children[0]], [base, reader.argument(script.children[1])])
+    if opener(script) in ("(", "[") and not base.is_number and kind(unbraced(script.children[1])) != "infix":
+        raise Misread(
+            "a bracketed superscript could be a power or a factorial power: write x^{n} or (x)_{n\\uparrow}",
+            start(script),
+        )
+    return power(base, reader.argument(above))
+
+
+def _subscripted_name(reader: "Reader", name: str, below: Node, above: Node | None) -> Expr:
+    listed = items(below)
+    if len(listed) > 1:
+        return _array(reader, name, [reader.read(item) for item in listed], above)
+    script, index = listed[0], reader.argument(below)
+    if name == "H":
+        if above is not None and opener(unbraced(above)) == "(":
+            return call("harmonic", [index, reader.read(above)])
+        value = call("harmonic", [index])
+    elif opener(script) in ("(", "["):
+        value = call(_DIRECTIONS[opener(script)], [reader.symbol(name), index])
+    elif kind(script) in ("NAME", "NUMBER") and "." not in script and index not in reader.indices:
+        value = reader.symbol(f"{name}_{script}")
+    else:
+        value = unknown_function(name, [index])
+    return _raised(reader, value, above)
+
+
+def _array(reader: "Reader", name: str, indices: list[Expr], above: Node | None) -> Expr:
+    """A letter with several subscripts, whose superscripts are parameters."""
+    listed = [] if above is None else items(above)
+    if name == "C" and listed and kind(listed[0]) != "NUMBER" and len(indices) == 2:
+        return call("factorial_coefficient", [*indices, *map(reader.read, listed)])
+    if name == "S" and len(listed) > 1 and len(indices) == 2:
+        eta, beta, *shift = map(reader.read, listed)
+        if eta != -1:
+            if shift:
+                raise GibbsError("a non-central Stirling number must have -1 as its first superscript")
+            return call("connection", [*indices, eta, beta])
+        return call("lah", [*indices, *shift]) if beta == 1 else call("stirling", [*indices, negate(beta), *shift])
+    value = call("kroneckerdelta", indices) if name == "delta" else unknown_function(name, indices)
+    if above is not None and kind(unbraced(above)) != "NUMBER":
+        raise Misread("is this superscript a label or a power? For a power, add brackets", start(above))
+    return _raised(reader, value, above)

@@ -1,0 +1,265 @@
+"""The tokens of LaTeX. Marks that only affect the layout are dropped here; anything unknown is an error."""
+
+import re
+from collections.abc import Callable
+
+from .names import FUNCTIONS, GREEK, LETTERS, is_letter
+from .source import Misread
+from .tex_commands import COMMANDS, ELLIPSES, GENFRAC, LAYOUT, MATRIX_BRACKETS
+from .tokens import CLOSERS, NUMBER, OPENERS, Word, name_word
+
+_LETTER = r"(?:[A-Za-z]|\\[A-Za-z]+)"
+_ARGUMENT = rf"\s*(?:\{{(?P<braced>{_LETTER})\}}|(?P<bare>{_LETTER}))"
+_STAR = r"(?:\*|\\(?:ast|star)(?![A-Za-z]))"
+_MARK = re.compile(rf"\s*(?:(?P<star>\^\s*(?:{_STAR}|\{{\s*{_STAR}\s*\}}))|'|\^\s*(?:\\prime|\{{\s*\\prime\s*\}}))")
+# The name of a probability, a mean or an estimator, which a display gives before its first equals sign.
+_QUANTITY = re.compile(
+    r"""(?: \\?Pr(?![A-Za-z]) | \\(?:math\w+|operatorname|text\w*)\s*\{?\s*(?:Pr?|E|Var)(?![A-Za-z])
+          | \\(?:wide)?hat\s*\{?\s*[A-Z]\}?[_^] | Var(?![A-Za-z])
+          | [PEp] (?:_\{[^=|()]*?\}|_\w)? \s* (?:\\left|\\[bB]igg?l?)? [(\[] (?=[^)\]]*(?:[A-Z|=]|\\(?:mid|l?dots|bf|Xi))))""",
+    re.VERBOSE,
+)
+_SPELLED = re.compile("|".join(name for name in [*FUNCTIONS, *LETTERS] if len(name) > 3), re.IGNORECASE)
+_LONGEST_PRODUCT = 4  # of bare letters, as in abcd: a longer run is taken for a word that lacks its backslash
+
+
+def words(text: str) -> list[Word]:
+    return _Scanner(text).scan()
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.start = self.end = 0
+        self.words: list[Word] = []
+        self.opened: list[str] = []  # the brackets and environments around this place
+        self.gap = ""  # "line" or "wide", if such a space stands before the next token
+        self.product_over_gap: int | None = None
+        self.in_display: bool | None = None  # None until the first $ or \[
+
+    def scan(self) -> list[Word]:
+        while self.take(LAYOUT) and self.end < len(self.text):
+            if not self.words and self.in_display is not False and self.quantity():
+                continue
+            for pattern, action in _RULES:
+                if match := self.take(pattern):
+                    action(self, match)
+                    break
+        while self.words and self.words[-1].type in ("COMMA", "STOP"):
+            self.words.pop()
+        return self.words[1:] if self.words and self.words[0][:2] == ("RELATION", "=") else self.words
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self.text, self.end):
+            self.start, self.end = match.span()
+        return match
+
+    def emit(self, kind: str, value: str) -> None:
+        if self.in_display is False:
+            raise Misread("this is outside the marks of the display", self.start)
+        gap, self.gap = self.gap, ""
+        if gap == "line" and kind in ("SIGN", "TIMES", "RELATION") and self.last()[:2] == (kind, value):
+            return  # an operator that is repeated at the start of the next line
+        if gap and kind not in ("TIMES", "SLASH", "RELATION") and self.last().type in _OPERAND_ENDS:
+            self.product_over_gap = self.start
+        if kind == "RELATION" and not self.opened:
+            if self.product_over_gap and any(word.type == "RELATION" for word in self.words):
+                raise Misread("a second statement seems to start here: give one at a time", self.product_over_gap)
+            self.product_over_gap = None
+        if kind in OPENERS:
+            self.opened.append(value)
+        elif kind in CLOSERS and self.opened:
+            self.opened.pop()
+        self.words.append(Word(kind, value, self.start, self.end))
+
+    def last(self) -> Word:
+        return self.words[-1] if self.words else Word("", "", 0, 0)
+
+    def inside(self, *brackets: str) -> bool:
+        return bool(self.opened) and self.opened[-1] in brackets
+
+    def quantity(self) -> bool:
+        """Take a whole left side such as Pr(K_m = j | K_n = k) as one token."""
+        if not _QUANTITY.match(self.text, self.end):
+            return False
+        depth = 0
+        for position in range(self.end, len(self.text)):
+            depth += (self.text[position] in "([{") - (self.text[position] in ")]}")
+            if self.text[position] == "=" and not depth:
+                self.start, self.end = self.end, position
+                self.emit("QUANTITY", self.text[self.start : position].rstrip("&: \n"))
+                return True
+        raise Misread("a probability or a mean can only be the left side of an equation: give its formula", self.end)
+
+    def display(self, match: re.Match[str]) -> None:
+        opens = match[0] in (r"\[", r"\(") or (match[0][0] == "$" and not self.in_display)
+        if self.in_display is None and (self.words or not opens):
+            raise Misread("this mark of a display has text before it", self.start)
+        self.in_display, self.gap = opens, "line"
+
+    def equation_number(self, match: re.Match[str]) -> None:
+        if self.in_display is not False and self.last().type not in ("STOP", "COMMA"):
+            if self.gap or (self.text[self.start - 1].isspace() and self.last().type in _OPERAND_ENDS):
+                raise Misread("this could be an equation's number or a factor: remove it, or use \\cdot", self.start)
+            self.end = self.start + 1
+            self.emit("OPEN", "(")
+
+    def line_break(self, match: re.Match[str]) -> None:
+        if self.inside("cases"):
+            self.emit("ROW", "")
+        elif self.inside("column"):
+            self.emit("INFIX", "atop")
+        else:
+            self.gap = "line"
+
+    def wide_space(self, match: re.Match[str]) -> None:
+        self.gap = self.gap or "wide"
+
+    def column(self, match: re.Match[str]) -> None:
+        if self.inside("column"):
+            raise Misread("a matrix must have one column, as in a binomial coefficient", self.start)
+        if self.inside("cases"):
+            self.emit("COLUMN", "")
+
+    def environment(self, match: re.Match[str]) -> None:
+        begins, name = match["edge"] == "begin", match["name"]
+        if name in ("cases", "dcases"):
+            self.emit("CASES" if begins else "ENDCASES", "cases")
+        elif name not in (*MATRIX_BRACKETS, "matrix", "smallmatrix", "array"):
+            raise Misread(f"the environment {name} is not known", self.start)
+        elif begins:
+            if name in MATRIX_BRACKETS:
+                self.emit("OPEN", MATRIX_BRACKETS[name][0])
+            if len(match["columns"] or "") <= 1:  # a wider array only aligns the lines of a display
+                self.opened.append("column")
+        elif self.inside("column"):
+            self.opened.pop()
+            if name in MATRIX_BRACKETS:
+                self.emit("CLOSE", MATRIX_BRACKETS[name][1])
+
+    def genfrac(self, match: re.Match[str]) -> None:
+        brackets = match["left"].strip() + match["right"].strip()
+        has_rule = not match["rule"].strip().startswith("0")
+        if brackets not in GENFRAC or has_rule == bool(brackets):
+            raise Misread("this \\genfrac is not a fraction, a binomial coefficient or a Stirling number", self.start)
+        self.emit("BINARY", GENFRAC[brackets])
+
+    def root(self, match: re.Match[str]) -> None:
+        self.emit("BINARY", "root")
+
+    def number(self, match: re.Match[str]) -> None:
+        if self.last().type == "BINARY" and match[0][:2].isdigit():  # \frac12
+            self.end = self.start + 1
+        self.emit("NUMBER", self.text[self.start : self.end])
+
+    def name(self, name: str) -> None:
+        start = self.start
+        while mark := self.take(_MARK):
+            name += "_star" if mark["star"] else "_prime"
+        self.start = start
+        self.emit(*name_word(name, start, self.end)[:2])
+
+    def letters(self, match: re.Match[str]) -> None:
+        run = match[0]
+        called = run.lower() in FUNCTIONS and self.text[self.end :].lstrip().startswith("(")
+        if called or len(run) > _LONGEST_PRODUCT or _SPELLED.search(run) or run in ("for", "and", "sum", "log", "exp"):
+            raise Misread(
+                f"in LaTeX {run} is a product of letters: use a command such as \\gamma or \\binom, "
+                f"\\mathit{{{run}}} for a name, or plain text throughout",
+                self.start,
+            )
+        self.end = self.start + 1
+        self.name(run[0])
+
+    def accent(self, match: re.Match[str]) -> None:
+        self.name(f"{_letter(match)}_{match['accent']}")
+
+    def coefficient(self, match: re.Match[str]) -> None:
+        if self.text[self.end :].lstrip().startswith(("_", "^")):
+            self.emit("NAME", "C")
+        else:
+            self.emit("FUNCTION", "factorial_coefficient")
+
+    def font(self, match: re.Match[str]) -> None:
+        font, word = match["font"] or "mathrm", (match["word"] or match["old"]).strip().replace("\\_", "_")
+        if self.inside("cases") and word in _CASE_WORDS:
+            if _CASE_WORDS[word]:
+                self.emit(_CASE_WORDS[word], word)
+        elif font == "mathit" and re.fullmatch(r"[A-Za-z]\w*", word):
+            self.emit("NAME", word)
+        elif word.lower() in FUNCTIONS or word == "B":
+            self.emit("FUNCTION", FUNCTIONS.get(word.lower(), "beta"))
+        elif font == "operatorname" and re.fullmatch(r"[A-Za-z]\w*", word):
+            self.emit("FUNCTION", f"?{word}")
+        elif word == "e":
+            self.emit("CONSTANT", "e")
+        elif word:
+            raise Misread("words cannot be part of a formula: leave them out, and give conditions apart", self.start)
+
+    def bar(self, match: re.Match[str]) -> None:
+        self.emit("CLOSE" if self.inside("|") and self.last().type in _OPERAND_ENDS else "OPEN", "|")
+
+    def stop(self, match: re.Match[str]) -> None:
+        if self.in_display is not False and not self.inside("cases"):
+            self.emit("STOP", ".")
+
+    def command(self, match: re.Match[str]) -> None:
+        token = match[0]
+        if token in COMMANDS:
+            kind, value = COMMANDS[token]
+            if not (kind == "COMMA" and self.in_display is False):
+                self.emit(kind, value)
+        elif token[1:] in LETTERS or token in GREEK:
+            self.name(GREEK.get(token, token[1:]))
+        else:
+            raise Misread(f"{token} is not part of the LaTeX that is read here", self.start)
+
+    def stray_star(self, match: re.Match[str]) -> None:
+        raise Misread("a star must follow its letter: write (x)_{k^{*}}, not (x)_{k}^{*}", self.start)
+
+    def pitman_stirling(self, match: re.Match[str]) -> None:
+        self.emit("FUNCTION", f"S_{_letter(match)}")
+
+    def ellipsis(self, match: re.Match[str]) -> None:
+        raise Misread("dots leave terms to be guessed: write them with \\sum or \\prod", self.start)
+
+
+def _letter(match: re.Match[str]) -> str:
+    name = (match["braced"] or match["bare"]).lstrip("\\")
+    if not is_letter(name):
+        raise Misread("a letter was expected here", match.start())
+    return name
+
+
+_OPERAND_ENDS = {"NUMBER", "NAME", "CONSTANT", "BANG", *CLOSERS}
+_CASE_WORDS = {"if": "", "for": "", "when": "", "and": "AND", "or": "OR", "otherwise": "OTHERWISE", "else": "OTHERWISE"}
+_RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] = [
+    (re.compile(pattern, re.DOTALL), action)
+    for pattern, action in [
+        (r"\$\$?|\\[\[\]()]", _Scanner.display),
+        (r"\([0-9]+(?:\.[0-9]+)?[a-z]?\)(?=\s*(?:\Z|\$|\\\]|\\end))", _Scanner.equation_number),
+        (r"\\\\\*?(?:\[-?[0-9.]+[a-z]{2}\])?|\\cr(?![A-Za-z])", _Scanner.line_break),
+        (r"\\q?quad(?![A-Za-z])", _Scanner.wide_space),
+        (r"&", _Scanner.column),
+        (r"\\(?P<edge>begin|end)\s*\{(?P<name>\w+\*?)\}(?:(?<=array\})\{(?P<columns>[lcr]+)\})?", _Scanner.environment),
+        (
+            r"\\genfrac\{?(?P<left>\\\{|[(\[]?)\}?\{?(?P<right>\\\}|[)\]]?)\}?\{(?P<rule>[^{}]*)\}\{[0-3]?\}",
+            _Scanner.genfrac,
+        ),
+        (r"\\sqrt(?=\s*\[)", _Scanner.root),
+        (NUMBER, _Scanner.number),
+        (rf"\^\s*\{{?\s*{_STAR}", _Scanner.stray_star),
+        (rf"S_{_ARGUMENT}(?=\s*(?:\\left)?\([^()]*,)", _Scanner.pitman_stirling),
+        (r"[A-Za-z]+", _Scanner.letters),
+        (rf"\\(?:wide)?(?P<accent>hat|tilde)\b{_ARGUMENT}", _Scanner.accent),
+        (r"\\math(?:cal|scr)\s*(?:\{C\}|C)|\{\\cal\s+C\}", _Scanner.coefficient),
+        (
+            r"\\(?P<font>math(?:it|rm)|operatorname|text(?:rm)?|mbox)\s*\{(?P<word>[^{}]+)\}|\{\\rm\s(?P<old>[^{}]+)\}",
+            _Scanner.font,
+        ),
+        (r"\||\\vert(?![A-Za-z])", _Scanner.bar),
+        ("|".join([r"\.\.+", *map(re.escape, ELLIPSES)]), _Scanner.ellipsis),
+        (r"\.", _Scanner.stop),
+        (r"\\[A-Za-z]+|\\.|\*\*|[<>=:]=|.", _Scanner.command),
+    ]
+]

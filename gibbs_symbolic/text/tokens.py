@@ -1,0 +1,101 @@
+"""What both notations do with their tokens: match brackets, and tell a function's call from a product."""
+
+from typing import NamedTuple
+
+from ..errors import TooLarge
+from .names import could_name_function
+from .source import Misread
+
+# Formulas in papers nest about 25 rules deep. SymPy's printers reach Python's recursion limit at about 100.
+MAX_DEPTH = 64
+NUMBER = r"(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+)"
+OPENERS = {"OPEN", "BEGIN", "CASES"}
+CLOSERS = {"CLOSE", "END", "ENDCASES"}
+_PARTNERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", "⌊": "⌋", "⌈": "⌉", "cases": "cases"}
+
+# Signs that are written alike in both notations.
+SIGNS = {
+    "+": ("SIGN", "+"),
+    **dict.fromkeys("-−–", ("SIGN", "-")),
+    **dict.fromkeys("*×·⋅", ("TIMES", "*")),
+    **dict.fromkeys(["=", "==", ":="], ("RELATION", "=")),
+    **dict.fromkeys(["<=", "≤"], ("RELATION", "<=")),
+    **dict.fromkeys([">=", "≥"], ("RELATION", ">=")),
+    **{sign: ("RELATION", sign) for sign in "<>"},
+    **{sign: ("OPEN", sign) for sign in "([⌊⌈"},
+    **{sign: ("CLOSE", sign) for sign in ")]⌋⌉"},
+    **{sign: ("COMMA", sign) for sign in ",;"},
+    **{sign: ("ARROW", sign) for sign in "↑↓"},
+    "≠": ("RELATION", "!="),
+    "**": ("POWER", "**"),
+    "/": ("SLASH", "/"),
+    "!": ("BANG", "!"),
+    "_": ("SUB", "_"),
+    "∞": ("CONSTANT", "oo"),
+    "Γ": ("FUNCTION", "gamma"),
+}
+
+
+class Word(NamedTuple):
+    """A token: its terminal in the grammar, its usual spelling, and where it stands in the text."""
+
+    type: str
+    value: str
+    start: int
+    end: int
+
+
+def name_word(name: str, start: int, end: int) -> Word:
+    return Word("CONSTANT" if name == "pi" else "NAME", name, start, end)
+
+
+def finished(words: list[Word]) -> list[Word]:
+    """The tokens with their brackets checked, and with each name that is called marked as a function."""
+    lists = _brackets_with_commas(words)
+    variables = {word.value for i, word in enumerate(words) if word.type == "NAME" and not _is_called(words, i)}
+    words = list(words)
+    for i, word in enumerate(words):
+        if word.type != "NAME" or not _is_called(words, i) or (i and words[i - 1].type in ("SUB", "SUP")):
+            continue
+        if i + 1 in lists:
+            words[i] = word._replace(type="FUNCTION", value=f"?{word.value}")
+        elif _could_be_function(words, i, variables):
+            raise Misread(
+                f"{word.value}(...) is not a known function; for a product, write {word.value}*(...)", word.start
+            )
+    return words
+
+
+def _is_called(words: list[Word], i: int) -> bool:
+    return i + 1 < len(words) and words[i + 1][:2] == ("OPEN", "(")
+
+
+def _could_be_function(words: list[Word], i: int, variables: set[str]) -> bool:
+    """n(n+1) and x(x)_n are products. But a(n), f(n+1) and binomal(n) may well be calls."""
+    name = words[i].value
+    close, after = ([word.type for word in words[i + 3 : i + 5]] + ["", ""])[:2]
+    if close == "CLOSE":
+        return after != "SUB"
+    return name not in variables and could_name_function(name)
+
+
+def _brackets_with_commas(words: list[Word]) -> set[int]:
+    opened: list[int] = []
+    lists = set()
+    for i, word in enumerate(words):
+        if word.type in OPENERS:
+            opened.append(i)
+            if len(opened) > MAX_DEPTH:
+                raise too_deep(word.start)
+        elif word.type in CLOSERS:
+            if not opened or _PARTNERS[words[opened.pop()].value] != word.value:
+                raise Misread("this bracket does not match an opening one", word.start)
+        elif word.type == "COMMA" and opened:
+            lists.add(opened[-1])
+    if opened:
+        raise Misread("this bracket is never closed", words[opened[-1]].start)
+    return lists
+
+
+def too_deep(position: int) -> Misread:
+    return Misread(f"the formula is nested too deeply: the limit is {MAX_DEPTH} levels", position, TooLarge)
