@@ -1,0 +1,50 @@
+"""The limit on the size of exact work."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from gmpy2 import mpfr, mpz
+
+from ..errors import TooLarge
+from .inputs import whole
+
+# Decimal digits of all the numbers that a request multiplies out, before they cancel. This many take some
+# hundreds of megabytes, and between seconds and minutes.
+DEFAULT_DIGITS = 500_000_000
+# One step of a loop in Python takes about as long as this many bits of a long product do.
+STEP_BITS = 160
+
+_limit: ContextVar[int] = ContextVar("size_limit", default=DEFAULT_DIGITS)
+
+
+@contextmanager
+def size_limit(digits: int) -> Iterator[None]:
+    """Within this block, allow exact work on numbers of so many decimal digits in all."""
+    token = _limit.set(int(whole(digits, "digits", least=1)))
+    try:
+        yield
+    finally:
+        _limit.reset(token)
+
+
+def fits(bits: int) -> bool:
+    """Whether work on so many bits is within the limit."""
+    return bits * 3 // 10 <= _limit.get()
+
+
+def require_size(bits: int, what: str, count: int, growth: int = 1) -> None:
+    """Refuse work past the limit. ``what`` has a ``{}`` for ``count``, and bits grow like ``count**growth``."""
+    if fits(bits):
+        return
+    digits, limit = mpz(bits * 3 // 10), _limit.get()
+    fitting = (mpz(count) ** growth * limit // digits) ** (1 / mpfr(growth))
+    raise TooLarge(
+        f"{what.format(_rounded(count))} is too large: it needs about {_rounded(digits)} digits of working, and the "
+        f"limit is {_rounded(limit)}. A size of about {_rounded(int(fitting))} would fit. Ask for certified digits "
+        f"with digits=, or raise the limit: with gs.size_limit(10**{digits.num_digits(10)}): ..."
+    )
+
+
+def _rounded(n: int) -> str:
+    return f"{int(n):,}" if n < 10**15 else f"10^{mpz(n).num_digits(10) - 1}"

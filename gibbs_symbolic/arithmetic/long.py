@@ -1,0 +1,118 @@
+"""SymPy rationals that stay usable at a million digits.
+
+A plain ``Rational`` cannot be printed past 4,300 digits, and does its arithmetic in Python's integers. These
+subclasses print briefly and keep their value in GMP. They equal and hash like the plain numbers.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+from gmpy2 import mpq
+from sympy.printing.pretty.stringpict import prettyForm
+
+from .digits import binary_float, brief_parts, fraction_text
+
+# 4,214 digits: everything that Python prints by default is a plain Rational.
+LONG_BITS = 14_000
+
+
+def rational(value: mpq) -> sympy.Rational:
+    """The SymPy number for a GMP rational. No gcd is taken."""
+    p, q = value.numerator, value.denominator
+    if p.bit_length() <= LONG_BITS and q.bit_length() <= LONG_BITS:
+        return sympy.Rational.from_coprime_ints(int(p), int(q))
+    return (LongInteger if q == 1 else LongRational)(value)
+
+
+def _operand(x: Any) -> Any:
+    if isinstance(x, LongRational):
+        return x.mpq
+    if isinstance(x, sympy.Rational):
+        return mpq(x.p, x.q)
+    return x if type(x) is int else None
+
+
+def _in_gmp(name: str, operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """The method of this name: GMP's for a rational operand, and otherwise SymPy's."""
+
+    def method(self: "LongRational", other: Any) -> Any:
+        operand = _operand(other)
+        if operand is None or (operand == 0 and operation is operator.truediv):
+            return getattr(super(LongRational, self), name)(other)
+        result = operation(self.mpq, operand)
+        return sympy.S(result) if isinstance(result, bool) else rational(result)
+
+    return method
+
+
+class LongRational(sympy.Rational):
+    """A rational with a numerator or denominator too long to print. ``gs.fraction_text`` writes it whole."""
+
+    __slots__ = ("mpq",)
+
+    def __new__(cls, value: mpq) -> "LongRational":
+        self = sympy.Expr.__new__(cls)
+        self.mpq = value
+        return self
+
+    def __getattr__(self, name: str) -> int:
+        # SymPy's p and q are Python integers. Copying them out of GMP costs more than a step of a table does,
+        # so they are filled in on first use.
+        if name not in ("p", "q"):
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        self.p, self.q = int(self.mpq.numerator), int(self.mpq.denominator)
+        return getattr(self, name)
+
+    def __getnewargs__(self) -> tuple[mpq]:
+        return (self.mpq,)
+
+    __add__ = __radd__ = _in_gmp("__add__", operator.add)
+    __mul__ = __rmul__ = _in_gmp("__mul__", operator.mul)
+    __sub__ = _in_gmp("__sub__", operator.sub)
+    __rsub__ = _in_gmp("__rsub__", lambda x, y: y - x)
+    __truediv__ = _in_gmp("__truediv__", operator.truediv)
+    __rtruediv__ = _in_gmp("__rtruediv__", lambda x, y: y / x)
+    __lt__ = _in_gmp("__lt__", operator.lt)
+    __le__ = _in_gmp("__le__", operator.le)
+    __gt__ = _in_gmp("__gt__", operator.gt)
+    __ge__ = _in_gmp("__ge__", operator.ge)
+
+    def __neg__(self) -> sympy.Rational:
+        return rational(-self.mpq)
+
+    def __abs__(self) -> sympy.Rational:
+        return rational(abs(self.mpq))
+
+    def _eval_power(self, exponent: sympy.Expr) -> sympy.Expr | None:
+        return rational(self.mpq**exponent.p) if exponent.is_Integer else super()._eval_power(exponent)
+
+    def _as_mpf_val(self, prec: int) -> tuple[Any, ...]:
+        return binary_float(self.mpq.numerator, self.mpq.denominator, prec)
+
+    def _sympystr(self, printer: Any) -> str:
+        return "<{}, {}>".format(*brief_parts(self.mpq))
+
+    def _pretty(self, printer: Any) -> prettyForm:
+        return prettyForm(self._sympystr(printer))
+
+    def _latex(self, printer: Any) -> str:
+        decimal, note = brief_parts(self.mpq)
+        mantissa, _, exponent = decimal.partition("e")
+        scale = rf" \cdot 10^{{{int(exponent)}}}" if exponent else ""
+        return rf"{mantissa}\ldots{scale}\ \text{{({note})}}"
+
+    def _sympyrepr(self, printer: Any) -> str:
+        return f"{type(self).__name__}({fraction_text(self).replace('/', ', ')})"
+
+
+class LongInteger(LongRational, sympy.Integer):
+    """An integer too long to print."""
+
+    __slots__ = ()
+
+
+# SymPy hashes and orders expressions by the names of their classes. Pickle uses the qualified names, which stay.
+LongRational.__name__ = "Rational"
+LongInteger.__name__ = "Integer"

@@ -1,0 +1,25 @@
+"""A progress bar for work that turns out to be long."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Shorter work shows nothing, and does not pay for importing tqdm.
+DELAY_SECONDS = 2.0
+
+
+def progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    """Yield the items. After a while, show a bar if there is a terminal or a notebook to show it on."""
+    remaining = iter(items)
+    if "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty()):
+        deadline = time.monotonic() + DELAY_SECONDS
+        for done, item in enumerate(remaining, 1):
+            yield item
+            if time.monotonic() > deadline:
+                from tqdm import tqdm
+
+                yield from tqdm(remaining, desc=label, total=total, initial=done, leave=False)
+    yield from remaining
