@@ -1,6 +1,7 @@
 """From Arb's enclosures to SymPy floats whose digits are certain."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import RLock
 from typing import Any
 
@@ -33,26 +34,44 @@ def certify(compute: Callable[[], arb], digits: int) -> sympy.Float:
 
     ``compute`` is run at rising precision until its ball is narrow enough, or exactly zero.
     """
-    for result in attempts(compute, digits):
+    digits = checked_digits(digits)
+    for precision in precisions(digits):
+        with working(precision):
+            result = certified(compute(), digits)
         if result is not None:
             return result
-    raise OutOfScope(f"{digits} digits could not be certified: the value cannot be told from zero or from a pole")
+    raise uncertain(digits)
 
 
-def attempts(compute: Callable[[], arb], digits: int) -> Iterator[sympy.Float | None]:
-    """For each precision in turn, the certified value, or None if the ball is still too wide."""
-    digits = checked_digits(digits)
+def precisions(digits: int) -> Iterator[int]:
+    """The working precisions to try, in bits."""
     bits = libmp.dps_to_prec(digits)
     precision = bits + GUARD_BITS
-    while precision <= 4 * bits + MAX_EXTRA_BITS:
-        with _precision_lock, ctx.workprec(precision):
-            ball = compute()
-        if ball.is_finite() and (ball.is_zero() or ball.rel_accuracy_bits() > bits + 8):
-            mantissa, exponent = ball.mid().man_exp()
-            yield sympy.Float._new(libmp.from_man_exp(int(mantissa), int(exponent), bits, "n"), bits, zero=False)
-        else:
-            yield None
+    while precision <= 8 * bits + MAX_EXTRA_BITS:
+        yield precision
         precision *= 2
+
+
+@contextmanager
+def working(precision: int) -> Iterator[None]:
+    """Work at this precision, and then go back to the caller's."""
+    with _precision_lock, ctx.workprec(precision):
+        yield
+
+
+def certified(ball: arb, digits: int) -> sympy.Float | None:
+    """The middle of the ball, if it is narrow enough or exactly zero."""
+    bits = libmp.dps_to_prec(digits)
+    if not (ball.is_finite() and (ball.is_zero() or ball.rel_accuracy_bits() > bits + 8)):
+        return None
+    mantissa, exponent = ball.mid().man_exp()
+    return sympy.Float._new(libmp.from_man_exp(int(mantissa), int(exponent), bits, "n"), bits, zero=False)
+
+
+def uncertain(digits: int) -> OutOfScope:
+    return OutOfScope(
+        f"{digits} digits could not be certified: the value is not real, or cannot be told from zero or from a pole"
+    )
 
 
 def checked_digits(digits: Any) -> int:

@@ -1,66 +1,137 @@
 """Products of arithmetic progressions, which is what ratios of factorials come to."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
 
 from gmpy2 import mpq, mpz
 
+from .conversions import coprime
 from .limits import require_size
+
+T = TypeVar("T")
 
 # Up to this many word-sized factors, Python multiplies them in one call faster than a tree does.
 LEAF = 32
+# With this many bits above and below the line, the gcd costs more than importing NumPy and sieving do.
+SIEVE_BITS = 800_000
 
 
 class Progression(NamedTuple):
-    """``(start * (start + step) * ...) ** power``, with ``count`` integer factors."""
+    """``(start * (start + step) * ...) ** power``, with ``length`` integer factors."""
 
     start: int
     step: int
-    count: int  # type: ignore[assignment]
+    length: int
     power: int
 
     @property
     def largest(self) -> int:
-        return max(abs(self.start), abs(self.start + self.step * (self.count - 1)))
+        return max(abs(self.start), abs(self.start + self.step * (self.length - 1)))
 
     @property
     def bits(self) -> int:
-        return self.count * self.largest.bit_length() * abs(self.power)
+        return self.length * (self.largest - 1).bit_length() * abs(self.power)
 
 
-def progression(start: int, step: int, count: int) -> mpz:
-    """start * (start + step) * ..., with ``count`` factors, by a product tree."""
+def fold(items: Iterable[T], combine: Callable[[T, T], T]) -> T:
+    """Combine one or more items in order, as a balanced tree, holding only a logarithmic number at a time."""
+    stack: list[T] = []
+    for count, item in enumerate(items, 1):
+        while count % 2 == 0:
+            item, count = combine(stack.pop(), item), count // 2
+        stack.append(item)
+    result = stack.pop()
+    while stack:
+        result = combine(stack.pop(), result)
+    return result
+
+
+def multiply(factors: Iterable[Any]) -> Any:
+    """The product of many factors, by a product tree."""
+    return fold([*factors] or [mpz(1)], operator.mul)
+
+
+def progression(start: int, step: int, length: int) -> mpz:
+    """start * (start + step) * ..., with ``length`` factors, by a product tree."""
     if step == 0:
-        return mpz(start) ** count
-    if count <= LEAF:
-        return mpz(math.prod(range(start, start + step * count, step)))
-    half = count // 2
-    return progression(start, step, half) * progression(start + half * step, step, count - half)
+        return mpz(start) ** length
+    if length <= LEAF:
+        return mpz(math.prod(range(start, start + step * length, step)))
+    half = length // 2
+    return progression(start, step, half) * progression(start + half * step, step, length - half)
 
 
-def multiply(factors: Sequence[Any]) -> Any:
-    """The product of many factors of about the same size, by a product tree."""
-    if len(factors) <= 8:
-        return math.prod(factors)
-    half = len(factors) // 2
-    return multiply(factors[:half]) * multiply(factors[half:])
+def gamma_quotient(gammas: Mapping[Any, int], powers: Iterable[tuple[Any, int]] = ()) -> mpq:
+    """The product of Gamma(x)**e and of base**e, for rational x off the poles and nonzero rational bases.
+
+    Among arguments that differ by integers, the exponents must add up to zero.
+    """
+    runs = [run for base, exponent in powers for run in _power_runs(base, exponent)]
+    classes: dict[Any, list[Any]] = {}
+    for x in gammas:
+        classes.setdefault(x % 1, []).append(x)
+    for members in classes.values():
+        power = 0
+        for low, high in pairwise(sorted(members)):
+            power -= gammas[low]
+            p, q, length = int(low.numerator), int(low.denominator), int(high - low)
+            runs += [Progression(p, q, length, power), Progression(q, 1, 1, -length * power)]
+    return quotient(runs)
 
 
-def quotient(progressions: Sequence[Progression]) -> mpq:
-    """The product of progressions of positive integers, in lowest terms."""
-    count = max((p.count for p in progressions), default=0)
-    require_size(sum(p.bits for p in progressions), "an exact product of {} factors", count)
-    above = multiply([progression(*p[:3]) ** p.power for p in progressions if p.power > 0])
-    below = multiply([progression(*p[:3]) ** -p.power for p in progressions if p.power < 0])
-    return mpq(above, below)
+def _power_runs(base: Any, exponent: int) -> list[Progression]:
+    return [Progression(int(base.numerator), 1, 1, exponent), Progression(int(base.denominator), 1, 1, -exponent)]
 
 
-def rising_product(x: Any, count: int, step: Any = 1) -> mpq:
-    """x(x + step)...(x + (count - 1) step) for rational x and step."""
-    scale = math.lcm(int(x.denominator), int(step.denominator))
-    run = Progression(int(x * scale), int(step * scale), count, 1)
-    if run.step and run.start % run.step == 0 and 0 <= -run.start // run.step < count:
+def quotient(runs: Iterable[Progression]) -> mpq:
+    """The product of progressions with no zero factor, in lowest terms. Steps are positive and coprime to starts."""
+    powers: dict[tuple[int, int, int], int] = {}
+    for run in runs:
+        for part in _positive_parts(run):
+            powers[part[:3]] = powers.get(part[:3], 0) + part.power
+    sign = -1 if powers.pop((-1, 1, 1), 0) % 2 else 1
+    parts = [Progression(*key, power) for key, power in powers.items() if power and key[2] and key != (1, 1, 1)]
+    above, below = [p for p in parts if p.power > 0], [p for p in parts if p.power < 0]
+    bits = [sum(p.bits for p in side) for side in (above, below)]
+    size = max((p.length * abs(p.power) for p in parts), default=0)
+    require_size(sum(bits), "an exact product of {} factors", size)
+    if min(bits) >= SIEVE_BITS and _can_sieve(parts):
+        from .primes import cancelled
+
+        numerator, denominator = cancelled(parts)
+        return coprime(sign * multiply(numerator), multiply(denominator))
+    return mpq(sign * _multiplied(above), _multiplied(below))
+
+
+def _positive_parts(run: Progression) -> Iterator[Progression]:
+    if run.start > 0:
+        yield run
+        return
+    negative = min(run.length, -run.start // run.step + 1)
+    turn = run.start + negative * run.step
+    yield Progression(-1, 1, 1, negative * run.power)
+    yield Progression(run.step - turn, run.step, negative, run.power)
+    yield Progression(turn, run.step, run.length - negative, run.power)
+
+
+def _can_sieve(runs: Sequence[Progression]) -> bool:
+    """Whether the primes up to the square root of the largest factor are few beside the factors themselves."""
+    return math.isqrt(max(run.largest for run in runs)) <= sum(run.length for run in runs)
+
+
+def _multiplied(runs: Sequence[Progression]) -> mpz:
+    return multiply(progression(*run[:3]) ** abs(run.power) for run in runs)
+
+
+def rising_product(x: Any, length: int, step: Any = 1) -> mpq:
+    """x(x + step)...(x + (length - 1) step) for rational x and step."""
+    if step == 0:
+        return gamma_quotient({}, [(x, length)]) if x else mpq(length == 0)
+    start = mpq(x) / step
+    if start.is_integer() and 0 <= -start < length:
         return mpq(0)
-    require_size(run.bits + count * (scale.bit_length() - 1), "an exact product of {} factors", count)
-    return mpq(progression(*run[:3]), mpz(scale) ** count)
+    p, q = int(start.numerator), int(start.denominator)
+    return quotient([Progression(p, q, length, 1), *_power_runs(mpq(step) / q, length)])

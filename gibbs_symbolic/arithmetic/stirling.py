@@ -14,3 +14,9 @@ def row(n: int, alpha: mpq, r: mpq) -> list[mpq]:
 def number(n: int, k: int, alpha: mpq, r: mpq) -> mpq:
     """S(n, k)."""
     return row(n, alpha, r)[k] if 0 <= k <= n else mpq(0)
+
+
+def section(ns: range, ks: range, alpha: mpq, r: mpq) -> list[mpq]:
+    """Part of one row or of one column."""
+    rows = {n: row(n, alpha, r) for n in ns}
+    return [rows[n][k] for n in ns for k in ks]

@@ -1,0 +1,7 @@
+"""Values of expressions: exact, as rational functions of symbols, or as certified digits."""
+
+from ..arithmetic import certify
+from .formula import Formula, evaluate
+from .recurrences import recurrence_values
+
+__all__ = ["Formula", "certify", "evaluate", "recurrence_values"]

@@ -1,0 +1,240 @@
+"""Evaluation in ball arithmetic, at python-flint's working precision. Every ball holds the true value."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import sympy
+from flint import acb, arb
+
+from ..arithmetic import progress, stirling_balls, to_ball, to_mpq, to_sympy
+from ..errors import OutOfScope, Undefined
+from . import functions, nodes
+from .ball_sums import ball_sum, tail_sum
+from .exact import EXACT, argument, resolved_power
+from .forms import GammaProduct
+from .mode import Mode
+from .nodes import Factorial, Node, Power, compiled, factors_of
+from .polynomials import as_ratio, integer_roots, is_algebraic
+from .series import require_convergence, series_parts
+from .stretches import summands
+from .sums import require_terms
+from .tables import SHORT, along, pointwise
+from .values import Env, Value, from_sympy, is_rational, normal
+
+_CONSTANTS: dict[Any, Callable[[], arb]] = {
+    sympy.pi: arb.pi,
+    sympy.E: arb.const_e,
+    sympy.EulerGamma: arb.const_euler,
+    sympy.Catalan: arb.const_catalan,
+    sympy.GoldenRatio: lambda: (1 + arb(5).sqrt()) / 2,
+    sympy.oo: arb.pos_inf,
+    -sympy.oo: arb.neg_inf,
+}
+_SAME_NAME = ("log", "sin", "cos", "tan", "cot", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "erfc", "zeta")
+_FUNCTIONS: dict[Any, Callable[..., arb]] = {
+    **{getattr(sympy, name): getattr(arb, name) for name in _SAME_NAME},
+    sympy.Abs: abs,
+    sympy.loggamma: arb.lgamma,
+    sympy.Ei: arb.ei,
+    sympy.expint: lambda s, x: x.expint(s),
+    sympy.uppergamma: lambda s, x: x.gamma_upper(s),
+    sympy.lowergamma: lambda s, x: x.gamma_lower(s),
+    sympy.polygamma: lambda order, x: _real(acb(x).polygamma(order)),
+    sympy.besseli: lambda order, x: x.bessel_i(order),
+    sympy.besselk: lambda order, x: x.bessel_k(order),
+}
+
+
+class Balls(Mode):
+    def value(self, node: Node, env: Env) -> arb:
+        if type(node) is nodes.Linear or (is_algebraic(node) and _is_rational_in(node, env)):
+            return ball(argument(node, env))  # so that a zero is known to be one
+        return _RULES[type(node)](node, env)
+
+    def argument(self, node: Node, env: Env) -> Value:
+        return argument(node, env)
+
+    def add(self, values: Iterable[arb]) -> arb:
+        return sum(values, arb(0))
+
+    def multiply(self, factors: Iterable[tuple[arb, int]]) -> arb:
+        total = arb(1)
+        for factor, power in factors:
+            if power < 0 and factor.is_zero():
+                raise Undefined("division by zero")
+            factor = factor if power == 1 else factor**power
+            total *= factor if factor.is_finite() else arb.nan()
+        return total
+
+    def number(self, value: Value) -> arb:
+        return ball(value)
+
+    def steps(self, first: arb, ratios: Iterable[tuple[int, int]]) -> Iterator[arb]:
+        yield first
+        for up, down in ratios:
+            first = first * up / down
+            yield first
+
+    def stirlings(self, ns: range, ks: range, alpha: Value, r: Value) -> list[arb] | None:
+        return stirling_balls.section(ns, ks, alpha, r)
+
+
+BALLS = Balls()
+
+
+def _is_rational_in(node: Node, env: Env) -> bool:
+    """Whether an algebraic node has a rational value of modest size."""
+    if type(node) is nodes.Term and max(map(abs, node.powers), default=0) > 100:
+        return False
+    return all(is_rational(env[name]) for name in node.names) and all(_is_rational_in(x, env) for x in node.args)
+
+
+def ball(value: Value) -> arb:
+    """An enclosure of an exact value."""
+    if is_rational(value):
+        return to_ball(value)
+    if value.free_symbols:
+        raise OutOfScope(f"{value} is not a number")
+    return BALLS.value(compiled(value), {})
+
+
+def _real(value: acb) -> arb:
+    return value.real if value.imag.contains(0) else arb.nan()
+
+
+def _term(node: nodes.Term, env: Env) -> arb:
+    product, factors = GammaProduct(), []
+    for factor, power in node.factors:
+        if type(factor) is Power:
+            factor, power = resolved_power(factor, power, env)
+        if type(factor) is not Factorial:
+            factors.append((BALLS.value(factor, env), power))
+            continue
+        args = tuple(argument(arg, env) for arg in factor.args)
+        if all(map(is_rational, args)):
+            if not product.include(factor.function, args, power):
+                factors.append((stirling_balls.number(*args), power))
+        else:
+            irrational = GammaProduct()
+            if irrational.include(factor.function, tuple(map(to_sympy, args)), power):
+                factors.append((_gamma_product(irrational), 1))
+            else:
+                factors.append((stirling_balls.triangle(*args[:2], *map(ball, args[2:])), power))
+    return BALLS.multiply([*factors, (_gamma_product(product), 1)])
+
+
+def _gamma_product(product: GammaProduct) -> arb:
+    factors = [(_raised(ball(_value(base)), _value(exponent)), 1) for base, exponent in product.powers]
+    if product.is_zero:
+        return BALLS.multiply([*factors, (arb(0), 1)])
+    return BALLS.multiply(factors + [(ball(_value(x)).gamma(), e) for x, e in product.gammas.items() if e])
+
+
+def _value(x: Any) -> Value:
+    return from_sympy(x) if isinstance(x, sympy.Basic) else normal(x)
+
+
+def _raised(base: arb, exponent: Value) -> arb:
+    if type(exponent) is int:
+        return BALLS.multiply([(base, exponent)]) if base.is_finite() else arb.nan()
+    return base ** ball(exponent)
+
+
+def _power(node: Power, env: Env) -> arb:
+    base, exponent = node.args
+    if is_algebraic(exponent):
+        return _raised(BALLS.value(base, env), argument(exponent, env))
+    return BALLS.value(base, env) ** BALLS.value(exponent, env)
+
+
+def _harmonic(node: nodes.Harmonic, env: Env) -> arb:
+    x, order = (argument(arg, env) for arg in node.args)
+    functions.require_harmonic(x, order)
+    if x == 0:
+        return arb(0)
+    if order == 1:
+        return (ball(x) + 1).digamma() + arb.const_euler()
+    return ball(order).zeta() - _real(acb(ball(order)).zeta(ball(x) + 1))
+
+
+def _call(node: nodes.Call, env: Env) -> arb:
+    if node.function in _FUNCTIONS:
+        return _FUNCTIONS[node.function](*(BALLS.value(arg, env) for arg in node.args))
+    args = [argument(arg, env) for arg in node.args]
+    if hasattr(node.function, "enclose"):
+        return node.function.enclose(*map(to_sympy, args))
+    value = functions.call(node.function, args)
+    if isinstance(value, node.function):
+        raise OutOfScope(f"no certified digits are known for {value}")
+    return ball(value)
+
+
+def _piecewise(node: nodes.Piecewise, env: Env) -> arb:
+    for branch, condition in node.branches:
+        holds = argument(condition, env)
+        if holds is sympy.true:
+            return BALLS.value(branch, env)
+        if holds is not sympy.false:
+            raise OutOfScope(f"cannot tell whether {holds}")
+    raise Undefined("no case of the piecewise expression applies")
+
+
+def _sum(node: nodes.Sum, env: Env) -> arb:
+    low, high = BALLS.limits(node, env)
+    if type(low) is int and high is sympy.oo:
+        heads, tails = series_parts(node, low, env, BALLS)
+        require_convergence(tails)
+        return BALLS.add([*map(ball_sum, heads), *map(tail_sum, tails)])
+    _require_integers(node, low, high)
+    if high - low < SHORT // 4:
+        return BALLS.add(pointwise(node.args[0], node.index, low, high, env, BALLS))
+    return BALLS.add(map(ball_sum, summands(factors_of(node.args[0]), node.index, low, high, env, BALLS)))
+
+
+def _product(node: nodes.Product, env: Env) -> arb:
+    low, high = BALLS.limits(node, env)
+    _require_integers(node, low, high)
+    length = high - low + 1
+    ratio = as_ratio(node.args[0], node.index, env, EXACT) if length > SHORT else None
+    if ratio and ratio.above and ratio.below:
+        return BALLS.multiply([(_polynomial_product(p, low, high), e) for p, e in zip(ratio, (1, -1), strict=True)])
+    require_terms(length)
+    factors = progress(along(node.args[0], node.index, low, high, env, BALLS), length, "factors")
+    return BALLS.multiply((factor, 1) for factor in factors)
+
+
+def _polynomial_product(polynomial: Any, low: int, high: int) -> arb:
+    """The product of a polynomial's values, as rising factorials at its complex roots."""
+    if any(low <= root <= high for root in integer_roots(polynomial)):
+        return arb(0)
+    length = high - low + 1
+    risings = (acb(low - root).rising(length) ** multiplicity for root, multiplicity in polynomial.complex_roots())
+    return to_ball(to_mpq(polynomial.leading_coefficient())) ** length * math.prod(risings, start=acb(1)).real
+
+
+def _require_integers(node: nodes.Loop, low: Value, high: Value) -> None:
+    if type(low) is not int or type(high) is not int:
+        raise OutOfScope(f"no certified digits are known for {node.symbol.name} running from {low} to {high}")
+
+
+def _opaque(node: nodes.Opaque, env: Env) -> arb:
+    value = argument(node, env)
+    if is_rational(value):
+        return to_ball(value)
+    if value not in _CONSTANTS:
+        raise OutOfScope(f"no certified digits are known for {value}")
+    return _CONSTANTS[value]()
+
+
+_RULES: dict[type, Callable[[Any, Env], arb]] = {
+    nodes.Term: _term,
+    nodes.Add: lambda node, env: BALLS.add(BALLS.value(arg, env) for arg in node.args),
+    Power: _power,
+    nodes.Harmonic: _harmonic,
+    nodes.Call: _call,
+    nodes.Piecewise: _piecewise,
+    nodes.Sum: _sum,
+    nodes.Product: _product,
+    nodes.Opaque: _opaque,
+}

@@ -1,0 +1,216 @@
+"""Exact evaluation. What is not a rational number stays a SymPy expression."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from typing import Any
+
+import sympy
+from gmpy2 import mpq
+
+from ..arithmetic import progress, require_size, to_sympy
+from ..arithmetic import stirling as stirling_numbers
+from ..errors import OutOfScope, Undefined
+from . import functions, nodes, values
+from .forms import GammaProduct
+from .mode import Mode
+from .nodes import Factorial, Linear, Node, Power, factors_of, key_of
+from .series import require_convergence, series_parts
+from .stretches import summands
+from .sums import MAX_SYMBOLIC_TERMS, TooManySymbolicTerms, exact_sum, require_terms
+from .tables import SHORT, along, pointwise
+from .values import RATIONAL, Env, Value, from_sympy, is_rational, is_symbolic, normal
+
+
+class Exact(Mode):
+    def value(self, node: Node, env: Env) -> Value:
+        return _RULES[type(node)](node, env)
+
+    def argument(self, node: Node, env: Env) -> Value:
+        return argument(node, env)
+
+    def add(self, terms: Iterable[Value]) -> Value:
+        return values.add(terms)
+
+    def multiply(self, factors: Iterable[tuple[Value, int]]) -> Value:
+        return values.multiply(x if power == 1 else values.power(x, power) for x, power in factors)
+
+    def number(self, value: Value) -> Value:
+        return value
+
+    def steps(self, first: Value, ratios: Iterable[tuple[int, int]]) -> Iterator[Value]:
+        yield first
+        rational = is_rational(first)
+        value = first if rational else 1
+        for up, down in ratios:
+            value *= mpq(up, down)
+            yield value if rational else values.multiply([value, first])
+
+    def stirlings(self, ns: range, ks: range, alpha: Value, r: Value) -> list[Value] | None:
+        return stirling_numbers.section(ns, ks, alpha, r)
+
+
+EXACT = Exact()
+
+
+def argument(node: Node, env: Env) -> Value:
+    return _linear(node, env) if type(node) is Linear else normal(_RULES[type(node)](node, env))
+
+
+def _linear(node: Linear, env: Env) -> Value:
+    total = node.constant
+    for name, coefficient in node.terms:
+        value = env[name]
+        if type(value) not in RATIONAL:
+            return normal(values.add([node.constant, *(values.multiply([c, env[x]]) for x, c in node.terms)]))
+        total += coefficient * value
+    return total if type(total) is int else normal(total)
+
+
+def _term(node: nodes.Term, env: Env) -> Value:
+    small, large, rest = mpq(1), None, []
+    for factor, power in node.factors:
+        if type(factor) is Power:
+            factor, power = resolved_power(factor, power, env)
+        if type(factor) is not Factorial:
+            value = argument(factor, env)
+            rest.append(value if power == 1 else values.power(value, power))
+            continue
+        args = tuple([argument(arg, env) for arg in factor.args])
+        value = functions.small_factorial(factor.function, args, power)
+        if value is not None:
+            small *= value
+        elif not all(map(is_rational, args)):
+            rest.append(values.power(functions.unexpanded(factor.function, args), power))
+        else:
+            large = large or GammaProduct()
+            if not large.include(factor.function, args, power):
+                rest.append(values.power(stirling_numbers.number(*args), power))
+    if not all(map(is_rational, rest)):
+        rest = functions.paired(rest)
+    value = values.multiply([small, *rest]) if rest else small
+    if large is None:
+        return value
+    large.is_zero |= value == 0
+    return values.multiply([value, functions.gamma_product(large)])
+
+
+def resolved_power(node: Power, power: int, env: Env) -> tuple[Node, int]:
+    """A factorial to an exponent that turns out to be an integer is a factor like any other."""
+    (base, inner), *more = factors_of(node.args[0])
+    exponent = argument(node.args[1], env) if type(base) is Factorial and inner == 1 and not more else None
+    if type(exponent) is int and exponent and (exponent > 0 or power > 0):
+        return base, exponent * power
+    return node, power
+
+
+def _piecewise(node: nodes.Piecewise, env: Env) -> Value:
+    pending = []
+    for branch, condition in node.branches:
+        holds = argument(condition, env)
+        if holds is sympy.true and not pending:
+            return argument(branch, env)
+        if holds is not sympy.false:
+            pending.append((_or_nan(branch, env), holds))
+        if holds is sympy.true:
+            break
+    if not pending:
+        raise Undefined("no case of the piecewise expression applies")
+    return from_sympy(sympy.Piecewise(*pending))
+
+
+def _or_nan(node: Node, env: Env) -> sympy.Expr:
+    """A part that may never be reached."""
+    try:
+        return to_sympy(argument(node, env))
+    except Undefined:
+        return sympy.nan
+
+
+def _sum(node: nodes.Sum, env: Env) -> Value:
+    low, high = EXACT.limits(node, env)
+    body = node.args[0]
+    try:
+        if type(low) is int and high is sympy.oo:
+            return _series(node, low, env)
+        if type(low) is not int or type(high) is not int:
+            return _as_written(node, env)
+        if high - low < SHORT:
+            return values.add(pointwise(body, node.index, low, high, env, EXACT))
+        return values.add(map(exact_sum, summands(factors_of(body), node.index, low, high, env, EXACT)))
+    except TooManySymbolicTerms:
+        return _as_written(node, env)
+
+
+def _series(node: nodes.Sum, low: int, env: Env) -> Value:
+    symbolic = any(is_symbolic(env[name]) for name in node.names)
+    try:
+        heads, tails = series_parts(node, low, env, EXACT)
+    except OutOfScope:
+        if symbolic:
+            return _as_written(node, env)
+        raise
+    total = values.add(map(exact_sum, heads))
+    if not symbolic:
+        require_convergence(tails)
+    return _as_written(node, env) if tails else total
+
+
+def _product(node: nodes.Product, env: Env) -> Value:
+    low, high = EXACT.limits(node, env)
+    if type(low) is not int or type(high) is not int:
+        return _as_written(node, env)
+    length = high - low + 1
+    if length > MAX_SYMBOLIC_TERMS and any(is_symbolic(env[name]) for name in node.names):
+        return _as_written(node, env)
+    require_terms(length)
+    factors, bits = [], 0
+    for factor in progress(along(node.args[0], node.index, low, high, env, EXACT), length, "factors"):
+        bits += factor.numerator.bit_length() + factor.denominator.bit_length() if is_rational(factor) else 0
+        require_size(bits, "an exact product of {} factors", length)
+        factors.append(factor)
+    return values.multiply(factors)
+
+
+def _as_written(node: nodes.Loop, env: Env) -> Value:
+    """The sum or product with the values put in, and its index renamed if a value holds a symbol of that name."""
+    low, high = map(to_sympy, EXACT.limits(node, env))
+    if (high - low).is_Integer and high - low < 0:
+        if high - low < -1:
+            raise Undefined(f"the limits ({low}, {high}) of {node.symbol.name} are reversed")
+        return int(type(node) is nodes.Product)
+    taken = {key_of(s) for name in node.names if is_symbolic(env[name]) for s in env[name].atoms(sympy.Symbol)}
+    symbol = node.symbol
+    if node.index in taken:
+        name = next(name for i in count(1) if (name := f"{symbol.name}_{i}") not in taken)
+        symbol = sympy.Symbol(name, **symbol.assumptions0)
+    body = _or_nan(node.args[0], {**env, node.index: symbol})
+    if body is sympy.nan:
+        raise OutOfScope(f"the terms over {symbol.name} are undefined, and it is not known whether there are any")
+    if type(node) is nodes.Sum:
+        return from_sympy(sympy.Sum(body, (symbol, low, high))) if body != 0 else 0
+    return from_sympy(sympy.Product(body, (symbol, low, high)))
+
+
+def _opaque(node: nodes.Opaque, env: Env) -> Value:
+    if not node.names:
+        return from_sympy(node.expr)
+    replacements = {s: to_sympy(env[key_of(s)]) for s in node.expr.free_symbols if s.is_Symbol}
+    return from_sympy(node.expr.subs(replacements, simultaneous=True))
+
+
+def _arguments(node: Node, env: Env) -> list[Value]:
+    return [argument(arg, env) for arg in node.args]
+
+
+_RULES: dict[type, Callable[[Any, Env], Value]] = {
+    Linear: _linear,
+    nodes.Term: _term,
+    nodes.Add: lambda node, env: values.add([_RULES[type(arg)](arg, env) for arg in node.args]),
+    Power: lambda node, env: values.power(*_arguments(node, env)),
+    nodes.Harmonic: lambda node, env: functions.harmonic(*_arguments(node, env)),
+    nodes.Call: lambda node, env: functions.call(node.function, _arguments(node, env)),
+    nodes.Piecewise: _piecewise,
+    nodes.Sum: _sum,
+    nodes.Product: _product,
+    nodes.Opaque: _opaque,
+}

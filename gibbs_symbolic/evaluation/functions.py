@@ -1,0 +1,156 @@
+"""Exact values of single functions and of products of gamma functions."""
+
+import operator
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from gmpy2 import mpq
+
+from ..arithmetic import progress, require_size, to_sympy
+from ..arithmetic import stirling as stirling_numbers
+from ..arithmetic.limits import STEP_BITS
+from ..arithmetic.products import fold, gamma_quotient
+from ..errors import Undefined
+from ..notation import falling, lah, rising, stirling
+from . import values
+from .forms import GammaProduct
+from .values import Value, from_sympy, is_rational, normal, shown
+
+# Factorials whose arguments are all below this are kept in a cache, and multiplied as they come.
+SMALL = 200
+# Gamma(x) is written as a rational multiple of Gamma(x mod 1) up to this size, and past it is left as it is.
+REDUCED_GAMMA = 10_000
+
+
+def _truth(test: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *args: sympy.true if test(*args) else sympy.false
+
+
+_ON_RATIONALS: dict[Any, Callable[..., Any]] = {
+    sympy.floor: lambda x: int(x // 1),
+    sympy.ceiling: lambda x: -int(-x // 1),
+    sympy.Mod: operator.mod,
+    sympy.Abs: abs,
+    sympy.Max: max,
+    sympy.Min: min,
+    sympy.Eq: _truth(operator.eq),
+    sympy.Ne: _truth(operator.ne),
+    sympy.Lt: _truth(operator.lt),
+    sympy.Le: _truth(operator.le),
+    sympy.Gt: _truth(operator.gt),
+    sympy.Ge: _truth(operator.ge),
+}
+
+
+def call(function: Any, args: list[Value]) -> Value:
+    """Any function, by SymPy unless it is a simple one of rational numbers."""
+    if function is sympy.Mod and args[1] == 0:
+        raise Undefined("division by zero")
+    if function in _ON_RATIONALS and all(map(is_rational, args)):
+        return _ON_RATIONALS[function](*args)
+    if (function.__module__ or "").startswith("sympy.functions.combinatorial"):
+        size = max((abs(arg) for arg in args if type(arg) is int), default=0)
+        require_size(size * size // 10, function.__name__ + " of {}", size, growth=2)  # SymPy's are about quadratic
+    return from_sympy(function(*map(to_sympy, args)))
+
+
+@lru_cache(maxsize=2**14)
+def small_factorial(function: Any, args: tuple[Value, ...], power: int) -> Value | None:
+    """A factorial to a power, if its arguments are small rational numbers."""
+    if abs(power) > 8 or not all(is_rational(x) and abs(x) < SMALL and x.denominator < 2**64 for x in args):
+        return None
+    product = GammaProduct()
+    if not product.include(function, args, power):
+        return values.power(stirling_numbers.number(*args), power)
+    value = gamma_product(product)
+    return value if is_rational(value) else None
+
+
+def gamma_product(product: GammaProduct) -> Value:
+    """The value of a product of forms with rational arguments."""
+    plain, rest = [], []
+    for base, exponent in product.powers:
+        if base and is_rational(base) and type(normal(exponent)) is int:
+            plain.append((base, normal(exponent)))
+        else:
+            rest.append(values.power(base, normal(exponent)))
+    if product.is_zero:
+        return 0
+    gammas = Counter(product.gammas)
+    classes: dict[Value, list[Value]] = {}
+    for x in gammas:
+        classes.setdefault(x % 1, []).append(x)
+    for fraction, members in classes.items():
+        left = sum(gammas[x] for x in members)
+        nearest = min(members, key=abs)
+        anchor = 1 if not fraction else fraction if abs(nearest) < REDUCED_GAMMA else nearest
+        gammas[anchor] -= left
+        if fraction and left:
+            rest.append(sympy.gamma(to_sympy(anchor), evaluate=anchor == fraction) ** left)
+    return values.multiply([gamma_quotient(gammas, plain), *rest])
+
+
+def unexpanded(function: Any, args: tuple[Value, ...]) -> Value:
+    """A factorial with an argument that is not a rational number, kept from SymPy's own evaluation."""
+    exprs = [to_sympy(arg) for arg in args]
+    if function in (lah, stirling):
+        n, k = args[:2]
+        if any(is_rational(index) and type(index) is not int for index in (n, k)):
+            raise Undefined("the indices of a Stirling or Lah number must be integers")
+        if type(n) is int and type(k) is int and not 0 <= k < n:
+            return int(0 <= k == n)
+    elif len(args) > 1 and type(args[1]) is int:
+        if function is sympy.binomial:
+            reciprocal = GammaProduct()
+            reciprocal.include(sympy.factorial, args[1:], -1)
+            return values.multiply([gamma_product(reciprocal), unexpanded(falling, (args[0], max(args[1], 0), 1))])
+        if args[1] in (0, 1):
+            return args[0] if args[1] else 1
+        function = {sympy.rf: rising, sympy.ff: falling}.get(function, function)
+    return function(*exprs, evaluate=False)
+
+
+def paired(factors: list[Value]) -> list[Value]:
+    """The factors, with each balanced set of gamma functions whose arguments differ by integers as rising factorials."""
+    classes: dict[Value, list[tuple[int, int, Value]]] = {}
+    rest = []
+    for factor in factors:
+        base, exponent = (None, 1) if is_rational(factor) else factor.as_base_exp()
+        if isinstance(base, (sympy.gamma, sympy.factorial)) and exponent.is_Integer:
+            constant, x = (base.args[0] + int(isinstance(base, sympy.factorial))).as_coeff_Add()
+            classes.setdefault(x + constant % 1, []).append((int(constant // 1), int(exponent), factor))
+        else:
+            rest.append(factor)
+    for x, members in classes.items():
+        if sum(exponent for _, exponent, _ in members):
+            rest += [factor for _, _, factor in members]
+        else:
+            least = min(shift for shift, _, _ in members)
+            rest += [values.power(unexpanded(rising, (x + least, shift - least, 1)), e) for shift, e, _ in members]
+    return rest
+
+
+def harmonic(x: Value, order: Value) -> Value:
+    """A harmonic number. At a fraction it is a rational number plus the harmonic number of x mod 1."""
+    require_harmonic(x, order)
+    if not (is_rational(x) and type(order) is int):
+        return _written_harmonic(x, order)
+    fraction, length = x % 1, abs(int(x // 1))
+    bits = length * (abs(order) * x.numerator.bit_length() + STEP_BITS)
+    require_size(bits, "an exact harmonic number of {} terms", length)
+    start = mpq(min(x, fraction))
+    terms = ((start + i) ** -order for i in range(1, length + 1))
+    total = fold(progress(terms, length, "summing"), operator.add) if length else 0
+    return values.add([total if x > 0 else -total, _written_harmonic(fraction, order) if fraction else 0])
+
+
+def _written_harmonic(x: Value, order: Value) -> sympy.Expr:
+    return sympy.harmonic(*map(to_sympy, (x,) if order == 1 else (x, order)), evaluate=False)
+
+
+def require_harmonic(x: Value, order: Value) -> None:
+    if type(x) is int and x < 0:
+        raise Undefined(f"{shown('harmonic', (x,) if order == 1 else (x, order))} is a pole")

@@ -1,0 +1,209 @@
+"""An expression compiled for evaluation: products are flat lists of factors, and arguments are linear forms."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import sympy
+from sympy.logic.boolalg import BooleanFunction
+
+from ..notation import falling, lah, rising, stirling
+from .values import Value, from_sympy
+
+
+def key_of(symbol: sympy.Symbol) -> str:
+    """What a symbol is matched by: its name. A ``Dummy`` is like no other symbol."""
+    return f"{symbol.name}#{symbol.dummy_index}" if symbol.is_Dummy else str(symbol.name)
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    args: tuple["Node", ...]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The keys of the free symbols."""
+        return frozenset().union(*(arg.names for arg in self.args))
+
+
+@dataclass(frozen=True, eq=False)
+class Linear(Node):
+    """A rational constant plus rational multiples of symbols."""
+
+    constant: Value
+    terms: tuple[tuple[str, Value], ...] = ()
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(name for name, _ in self.terms)
+
+
+@dataclass(frozen=True, eq=False)
+class Opaque(Node):
+    """A constant such as pi, or an expression such as an integral, into which values are only substituted."""
+
+    expr: sympy.Basic
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(key_of(symbol) for symbol in self.expr.free_symbols if symbol.is_Symbol)
+
+
+class Add(Node):
+    """The sum of the arguments."""
+
+
+@dataclass(frozen=True, eq=False)
+class Term(Node):
+    """The product of the arguments, each to an integer power."""
+
+    powers: tuple[int, ...]
+
+    @cached_property
+    def factors(self) -> "Factors":
+        return list(zip(self.args, self.powers, strict=True))
+
+
+class Power(Node):
+    """base, exponent."""
+
+
+class Harmonic(Node):
+    """x, order."""
+
+
+class Piecewise(Node):
+    """value, condition, value, condition, ..."""
+
+    @property
+    def branches(self) -> list[tuple[Node, Node]]:
+        return list(zip(self.args[::2], self.args[1::2], strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Node):
+    """Any other function or relation."""
+
+    function: Any
+
+
+class Factorial(Call):
+    """rising, falling, binomial, factorial, gamma or stirling. ``function`` is as the user wrote it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Loop(Node):
+    """body, low, high."""
+
+    symbol: sympy.Symbol
+    written: sympy.Expr  # the body
+
+    @cached_property
+    def index(self) -> str:
+        return key_of(self.symbol)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        body, low, high = self.args
+        return (body.names - {self.index}) | low.names | high.names
+
+
+class Sum(Loop):
+    pass
+
+
+class Product(Loop):
+    pass
+
+
+Factors = list[tuple[Node, int]]
+
+
+def term_of(factors: Factors) -> Term:
+    return Term(tuple(node for node, _ in factors), tuple(power for _, power in factors))
+
+
+def factors_of(node: Node, power: int = 1) -> Factors:
+    """The factors of node**power."""
+    return [(factor, power * inner) for factor, inner in node.factors] if type(node) is Term else [(node, power)]
+
+
+def compiled(expr: sympy.Basic) -> Node:
+    """The tree of nodes for an expression."""
+    if expr.is_Rational or expr.is_Symbol or expr.is_Add or _is_linear_term(expr):
+        return _sum_of_terms(expr)
+    if expr.is_Mul:
+        return term_of([factor for arg in expr.args for factor in factors_of(compiled(arg))])
+    if expr.is_Pow or isinstance(expr, sympy.exp):
+        return _power(expr.base, expr.exp)
+    if isinstance(expr, (sympy.Sum, sympy.Product)):
+        return _loop(expr)
+    if isinstance(expr, sympy.Piecewise):
+        return Piecewise(tuple(compiled(part) for branch in expr.args for part in branch.args))
+    if isinstance(expr, (sympy.core.function.Application, sympy.Rel, BooleanFunction)):
+        return _call(expr) if not any(isinstance(arg, sympy.Tuple) for arg in expr.args) else Opaque((), expr)
+    return Opaque((), expr)
+
+
+def _is_linear_term(expr: sympy.Basic) -> bool:
+    return bool(expr.is_Mul and len(expr.args) == 2 and expr.args[0].is_Rational and expr.args[1].is_Symbol)
+
+
+def _sum_of_terms(expr: sympy.Expr) -> Node:
+    constant, terms, rest = sympy.S.Zero, [], []
+    for term in sympy.Add.make_args(expr):
+        if term.is_Rational:
+            constant += term
+        elif term.is_Symbol or _is_linear_term(term):
+            coefficient, symbol = term.as_coeff_Mul()
+            terms.append((key_of(symbol), from_sympy(coefficient)))
+        else:
+            rest.append(compiled(term))
+    linear = Linear((), from_sympy(constant), tuple(terms))
+    if not rest:
+        return linear
+    return Add((linear, *rest) if constant or terms else tuple(rest))
+
+
+def _power(base: sympy.Expr, exponent: sympy.Expr) -> Node:
+    node = compiled(base)
+    # The reciprocal of a product that holds a reciprocal is not flattened: 1/(1/x) has no value at 0.
+    if exponent.is_Integer and exponent and (exponent > 0 or all(power > 0 for _, power in factors_of(node))):
+        return term_of(factors_of(node, int(exponent)))
+    return term_of([(Power((node, compiled(exponent))), 1)])
+
+
+def _call(expr: sympy.Basic) -> Node:
+    args, function = tuple(map(compiled, expr.args)), expr.func
+    if function is sympy.harmonic:
+        return Harmonic((*args, Linear((), 1))[:2])
+    if function is sympy.beta:
+        x, y = expr.args[0], expr.args[-1]
+        return term_of([(Factorial((compiled(z),), sympy.gamma), e) for z, e in ((x, 1), (y, 1), (x + y, -1))])
+    if function in (rising, falling, lah, stirling, sympy.rf, sympy.ff, sympy.binomial, sympy.factorial, sympy.gamma):
+        return term_of([(Factorial(args, function), 1)])
+    return Call(args, function)
+
+
+def _loop(expr: sympy.Sum | sympy.Product) -> Node:
+    *inner, (symbol, low, high) = expr.limits
+    body = expr.func(expr.function, *inner) if inner else expr.function
+    if isinstance(expr, sympy.Product):
+        return loop(Product, body, symbol, low, high)
+    if low != -sympy.oo:
+        return loop(Sum, body, symbol, low, high)
+    mirrored = reindexed(body, symbol, -1, 0)
+    if high != sympy.oo:
+        return loop(Sum, *mirrored, -high, sympy.oo)
+    return Add((loop(Sum, *mirrored, sympy.S.One, high), loop(Sum, body, symbol, sympy.S.Zero, high)))
+
+
+def loop(kind: type[Loop], body: sympy.Expr, symbol: sympy.Symbol, low: sympy.Expr, high: sympy.Expr) -> Loop:
+    return kind((compiled(body), compiled(low), compiled(high)), symbol, body)
+
+
+def reindexed(body: sympy.Expr, symbol: sympy.Symbol, stride: int, offset: int) -> tuple[sympy.Expr, sympy.Symbol]:
+    """The body with ``stride * i + offset`` for the symbol, and the new index i."""
+    index = sympy.Dummy(symbol.name, integer=True)
+    old = [s for s in body.free_symbols if s.is_Symbol and key_of(s) == key_of(symbol)]
+    return body.subs(dict.fromkeys(old, stride * index + offset)), index

@@ -1,0 +1,144 @@
+"""Infinite series: whether they converge."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import sympy
+from gmpy2 import mpq
+
+from ..arithmetic import to_mpq, to_sympy
+from ..errors import OutOfScope, Undefined
+from ..notation import falling, rising
+from .forms import Line
+from .mode import Mode
+from .nodes import Call, Factorial, Harmonic, Node, Power, Sum, compiled, factors_of, key_of, reindexed
+from .polynomials import as_line
+from .stretches import Stretch, summands
+from .values import Env, Value, is_rational, is_symbolic, multiply, power
+
+# A series is taken apart into at most this many residue classes.
+MAX_STRIDE = 12
+
+
+class Envelope(NamedTuple):
+    """How a factor that is not hypergeometric behaves from ``start`` on, where it is defined and not zero.
+
+    It grows like ``base**j * j**exponent * log(j)**logs``, and its term ratio is at most
+    ``abs(base) * (1 + 1/(j - start + 1))**bound``.
+    """
+
+    start: int
+    base: Value = 1
+    exponent: Value = 0
+    logs: int = 0
+    bound: Value = 0
+
+
+class Growth(NamedTuple):
+    """Terms of the size of ``factorial(j)**order * rate**j * j**exponent * log(j)**logs``."""
+
+    order: int
+    rate: sympy.Expr
+    exponent: Value
+    logs: int
+    alternates: bool
+
+    @property
+    def converges(self) -> bool:
+        return bool(self[:4] < ((0, 1, 0, 0) if self.alternates else (0, 1, -1, -1)))
+
+
+def series_parts(node: Sum, low: int, env: Env, mode: Mode) -> tuple[list[Stretch], list[Stretch]]:
+    """Finite stretches, and infinite ones that are not zero and have envelopes. Together they are the series."""
+    parts = list(summands(factors_of(node.args[0]), node.index, low, math.inf, env, mode))
+    stride = math.lcm(*(part.stride for part in parts))
+    if 1 < stride <= MAX_STRIDE:
+        classes = [reindexed(node.written, node.symbol, stride, low + offset) for offset in range(stride)]
+        parts = [
+            p for body, i in classes for p in summands(factors_of(compiled(body)), key_of(i), 0, math.inf, env, mode)
+        ]
+    heads, tails = [part for part in parts if part.high != math.inf], []
+    for part in (part for part in parts if part.high == math.inf):
+        start = envelope(part).start
+        if start > part.low:
+            heads.append(replace(part, high=start - 1))
+        is_zero = part.core_at(start) == 0  # for a ball, this is not the opposite of !=
+        if part.weight and not is_zero:
+            tails.append(replace(part, low=start))
+    return heads, tails
+
+
+def require_convergence(tails: list[Stretch]) -> None:
+    """Raise `Undefined` if the sum of the tails diverges, and `OutOfScope` if that cannot be told."""
+    divergent = sorted(((growth(tail), tail) for tail in tails), key=lambda pair: pair[0][:4])
+    divergent = [pair for pair in divergent if not pair[0].converges]
+    if not divergent:
+        return
+    largest, tail = divergent[-1]
+    rivals = [other for other, _ in divergent[:-1] if other[:4] == largest[:4]]
+    is_nonzero = tail.core_at(tail.low) != 0
+    if rivals or not is_nonzero:
+        raise OutOfScope("cannot tell whether the series converges: its divergent parts may cancel")
+    raise Undefined("the series diverges")
+
+
+def growth(tail: Stretch) -> Growth:
+    up, down = tail.ratio
+    slow = envelope(tail)
+    rate = to_sympy(multiply([slow.base, mpq(int(up.leading_coefficient()), int(down.leading_coefficient()))]))
+    exponent = _root_sum(down) - _root_sum(up) + tail.weight.degree() + slow.exponent
+    return Growth(up.degree() - down.degree(), abs(rate), exponent, slow.logs, bool(rate < 0))
+
+
+def _root_sum(polynomial: Any) -> mpq:
+    degree = polynomial.degree()
+    return -to_mpq(polynomial[degree - 1]) / to_mpq(polynomial[degree]) if degree else mpq(0)
+
+
+def envelope(stretch: Stretch) -> Envelope:
+    """The envelope of the product of the other factors."""
+    total = Envelope(stretch.low)
+    for node, exponent in stretch.others:
+        part = _envelope(node, stretch)
+        if part is None:
+            raise OutOfScope("cannot tell whether the series converges: its terms are not hypergeometric")
+        total = Envelope(
+            max(total.start, part.start),
+            multiply([total.base, power(part.base, exponent)]),
+            total.exponent + part.exponent * exponent,
+            total.logs + part.logs * exponent,
+            total.bound + max(part.bound * exponent, 0),
+        )
+    return total
+
+
+def _envelope(node: Node, stretch: Stretch) -> Envelope | None:
+    """For c**(a + bj), and for a power, factorial of fixed length, logarithm or harmonic number of a + bj."""
+    if not isinstance(node, (Power, Harmonic, Call)) or not node.args:
+        return None
+    x, *rest = (as_line(arg, stretch.index, stretch.env, stretch.mode) for arg in node.args)
+    if type(node) is Power and isinstance(rest[0], Line) and x is not None and not isinstance(x, Line):
+        base = power(x, rest[0].slope)
+        real = not is_symbolic(base) and to_sympy(base).is_real and to_sympy(base).is_nonzero
+        return Envelope(stretch.low, base) if real else None
+    if not isinstance(x, Line) or x.slope < 0 or not all(map(is_rational, rest)):
+        return None
+    function = node.function if isinstance(node, Call) else None
+    if type(node) is Power:
+        return Envelope(_start(x), exponent=rest[0], bound=rest[0])
+    if type(node) is Harmonic and rest[0] >= 1:
+        return Envelope(_start(x), logs=int(rest[0] == 1), bound=1)
+    if function is sympy.log and not rest:
+        return Envelope(_start(x), logs=1, bound=1)
+    if type(node) is Factorial and function in (rising, falling, sympy.rf, sympy.ff, sympy.binomial):
+        length, step = (*rest, 1)[:2]
+        if type(length) is int and length >= 0:
+            grows = step >= 0 and function in (rising, sympy.rf)
+            return Envelope(_start(x if grows else x - length * abs(step)), exponent=length, bound=length)
+    return None
+
+
+def _start(x: Line) -> int:
+    """A point from which x is at least 3, where its logarithm passes 1, and at least its own slope."""
+    return int((max(3, x.slope) - x.constant) // x.slope) + 1

@@ -1,0 +1,233 @@
+"""A product along a running index, cut into stretches on which its zeros and poles do not change.
+
+On a stretch the product is ``core * weight * others``. The core is hypergeometric, with a rational term ratio,
+and is zero everywhere, undefined everywhere, or neither anywhere. The weight is a polynomial. The other factors
+are whatever is left: Stirling numbers, inner sums, factors with symbols in them.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import sympy
+from flint import fmpq_poly, fmpz_poly
+
+from ..arithmetic import to_fmpq, to_mpq
+from ..errors import Undefined
+from ..notation import falling, rising
+from ..terms.gammas import is_pole, shift_ratio
+from .forms import POINT, Form, Line, form_of
+from .mode import Mode
+from .nodes import Add, Call, Factorial, Factors, Linear, Node, Piecewise, Power, Product, factors_of, term_of
+from .polynomials import MAX_DEGREE, ONE, J, Ratio, as_line, as_ratio, integer_roots, line_polynomial
+from .values import Env, is_rational, power
+
+# A product of sums is multiplied out into at most this many terms.
+MAX_TERMS = 64
+
+
+class NotHypergeometric(Exception):
+    """A factor has no rational term ratio."""
+
+
+@dataclass
+class Stretch:
+    """It is also the `Region` of its points: to keep an answer the same all along, it moves ``high`` down."""
+
+    index: str
+    low: int
+    high: Any  # an int, or math.inf
+    env: Env
+    mode: Mode
+    core: Factors = field(default_factory=list)
+    others: Factors = field(default_factory=list)
+    rational: Ratio = Ratio(ONE)  # its numerator is the weight, and its denominator belongs to the core
+    step: Ratio = Ratio(ONE)
+    stride: int = 1  # taking only every so many points would make more factors hypergeometric
+
+    @property
+    def length(self) -> Any:
+        return self.high - self.low + 1
+
+    @property
+    def weight(self) -> fmpz_poly:
+        return self.rational.above.numer()
+
+    @cached_property
+    def ratio(self) -> tuple[fmpz_poly, fmpz_poly]:
+        """The core at j + 1 over the core at j, for low <= j < high."""
+        below = self.rational.below
+        return self.step.times(Ratio(below, below(J + 1))).reduced()
+
+    def core_at(self, j: int) -> Any:
+        scale = Linear((), to_mpq(self.rational.below(j) * self.rational.above.denom()))
+        return self.mode.value(term_of([*self.core, (scale, -1)]), {**self.env, self.index: j})
+
+    def is_integer(self, x: Any) -> bool:
+        if not isinstance(x, Line):
+            return POINT.is_integer(x)
+        self._whole_slope(x)
+        return POINT.is_integer(x.constant)
+
+    def is_nonnegative(self, x: Any) -> bool:
+        if not isinstance(x, Line):
+            return POINT.is_nonnegative(x)
+        answer = bool(x.at(self.low) >= 0)
+        if answer and x.slope < 0:
+            self.high = min(self.high, int(x.constant // -x.slope))
+        elif not answer and x.slope > 0:
+            self.high = min(self.high, int(-(x.constant // x.slope)) - 1)
+        return answer
+
+    def line(self, node: Node) -> Any:
+        """A `Line` or a rational number."""
+        line = as_line(node, self.index, self.env, self.mode)
+        if not (isinstance(line, Line) or is_rational(line)):
+            raise NotHypergeometric
+        return line
+
+    def include(self, factor: Node, exponent: int) -> None:
+        """Multiply by a factor to a power."""
+        try:
+            if type(factor) is Piecewise:
+                self._include_branch(factor, exponent)
+            elif self.index not in factor.names:
+                self.core.append((factor, exponent))
+            elif ratio := as_ratio(term_of([(factor, exponent)]), self.index, self.env, self.mode):
+                self._include_rational(ratio)
+            else:
+                self.step = self.step.times(self._step_of(factor, exponent), exponent)
+                self.core.append((factor, exponent))
+        except (NotHypergeometric, Undefined):  # point by point, a factor raises its own error at the right place
+            self.others.append((factor, exponent))
+
+    def _include_rational(self, ratio: Ratio) -> None:
+        if ratio.below.is_zero():
+            raise NotHypergeometric
+        for root in integer_roots(ratio.below):
+            if root >= self.low:
+                self.high = min(self.high, max(root - 1, self.low))
+        self.rational = self.rational.times(ratio)
+
+    def _include_branch(self, factor: Piecewise, exponent: int) -> None:
+        branch = next((value for value, condition in factor.branches if self._holds(condition)), None)
+        if branch is None or (exponent < 0 and any(inner < 0 for _, inner in factors_of(branch))):
+            raise NotHypergeometric
+        for inner in factors_of(branch, exponent):
+            self.include(*inner)
+
+    def _holds(self, condition: Node) -> bool:
+        """Whether a condition made of linear relations holds."""
+        self._fix_signs(condition)
+        answer = self.mode.argument(condition, {**self.env, self.index: self.low})
+        if answer is not sympy.true and answer is not sympy.false:
+            raise NotHypergeometric
+        return bool(answer)
+
+    def _fix_signs(self, condition: Node) -> None:
+        if self.index not in condition.names:
+            return
+        if type(condition) is not Call:
+            raise NotHypergeometric
+        if issubclass(condition.function, sympy.Rel):
+            difference = self.line(condition.args[0]) - self.line(condition.args[1])
+            self.is_nonnegative(difference)
+            self.is_nonnegative(-difference)
+        else:
+            for part in condition.args:
+                self._fix_signs(part)
+
+    def _step_of(self, factor: Node, exponent: int) -> Ratio:
+        """The term ratio of one factor."""
+        if abs(exponent) > MAX_DEGREE:
+            raise NotHypergeometric
+        if type(factor) is Power:
+            return self._geometric_step(*map(self.line, factor.args))
+        if type(factor) is Product:
+            return self._product_step(factor)
+        if type(factor) is not Factorial:
+            raise NotHypergeometric
+        args = tuple(map(self.line, factor.args))
+        varying_step = factor.function in (rising, falling) and isinstance(args[2], Line)
+        form = None if varying_step else form_of(factor.function, args, self)
+        if form is None:
+            raise NotHypergeometric
+        return self._form_step(form)
+
+    def _form_step(self, form: Form) -> Ratio:
+        sign, above, below = form.gammas
+        step = self._geometric_step(-1, sign).times(self._geometric_step(form.base, form.exponent))
+        for arguments, side in ((above, 1), (below, -1)):
+            for x in arguments:
+                is_pole(x, self)  # fixes the answer along the stretch
+                for line, exponent in shift_ratio(x, self._short_slope(x)):
+                    step = step.times(Ratio(line_polynomial(line)), side * exponent)
+        return step
+
+    def _geometric_step(self, base: Any, exponent: Any) -> Ratio:
+        if isinstance(base, Line) or base == 0:
+            raise NotHypergeometric
+        return Ratio(fmpq_poly([to_fmpq(power(base, self._whole_slope(exponent)))]))
+
+    def _product_step(self, product: Product) -> Ratio:
+        """A product of a rational function gains and loses factors at its ends."""
+        body = product.args[0]
+        fixed = self.index not in body.names or self.index == product.index
+        ratio = as_ratio(body, product.index, self.env, self.mode) if fixed else None
+        low, high = map(self.line, product.args[1:])
+        if not (ratio and ratio.above and ratio.below and self.is_integer(low) and self.is_integer(high)):
+            raise NotHypergeometric
+        self.is_nonnegative(high - low + 1)
+        step = Ratio(ONE)
+        for end, side in ((high + 1, 1), (low, -1)):
+            for root in integer_roots(ratio.above * ratio.below):
+                self.is_nonnegative(root - end)
+            for line, exponent in shift_ratio(end, self._short_slope(end)):
+                inner = line_polynomial(line)
+                step = step.times(Ratio(ratio.above(inner), ratio.below(inner)), side * exponent)
+        return step
+
+    def _whole_slope(self, x: Any) -> int:
+        slope = x.slope if isinstance(x, Line) else 0
+        if slope.denominator != 1:
+            self.stride = math.lcm(self.stride, int(slope.denominator))
+            raise NotHypergeometric
+        return int(slope)
+
+    def _short_slope(self, x: Any) -> int:
+        slope = self._whole_slope(x)
+        if abs(slope) > MAX_DEGREE:
+            raise NotHypergeometric
+        return slope
+
+
+def stretches(factors: Factors, index: str, low: int, high: Any, env: Env, mode: Mode) -> Iterator[Stretch]:
+    """The stretches of a product from low to high, in order."""
+    while low <= high:
+        stretch = Stretch(index, low, high, env, mode)
+        for factor in factors:
+            stretch.include(*factor)
+        yield stretch
+        if stretch.high == high:
+            return
+        low = stretch.high + 1
+
+
+def summands(
+    factors: Factors, index: str, low: int, high: Any, env: Env, mode: Mode, budget: int = MAX_TERMS
+) -> Iterator[Stretch]:
+    """Stretches that add up to a product, with the sums among its factors multiplied out."""
+    for stretch in stretches(factors, index, low, high, env, mode):
+        bracket = next((f for f in stretch.others if type(f[0]) is Add and f[1] == 1), None)
+        if bracket is None or len(bracket[0].args) > budget:
+            yield stretch
+            continue
+        terms = bracket[0].args
+        stretch.others.remove(bracket)
+        for term in terms:
+            expanded = [*stretch.core, *stretch.others, *factors_of(term)]
+            for part in summands(expanded, index, stretch.low, stretch.high, env, mode, budget // len(terms)):
+                part.rational = part.rational.times(stretch.rational)
+                yield part

@@ -1,0 +1,94 @@
+"""Exact sums over one stretch."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from flint import fmpq_poly
+from gmpy2 import lcm, mpq, mpz
+
+from ..arithmetic import progress, require_size, to_mpq
+from ..arithmetic.limits import STEP_BITS
+from ..arithmetic.splitting import polynomial_values, split_sum
+from . import values
+from .polynomials import J
+from .stretches import Stretch
+from .tables import cofactors, cores
+
+# Up to this many terms, adding them all is quick and no short cut is looked for.
+LONG = 2000
+# SymPy takes about a millisecond for each term that is not a rational number.
+MAX_SYMBOLIC_TERMS = 2000
+# A term that is not hypergeometric costs about this many steps of a plain loop.
+OTHER_STEPS = 10
+
+
+class TooManySymbolicTerms(Exception):
+    """The sum is better left as it is written."""
+
+
+def exact_sum(stretch: Stretch) -> Any:
+    """The sum over a finite stretch."""
+    if stretch.others:
+        return _weighted_sum(stretch)
+    first = stretch.core_at(stretch.low)
+    if first == 0:
+        return 0
+    short = telescoped(stretch)
+    if short is not None:
+        return short
+    ends = [abs(int(p(j))).bit_length() for p in stretch.ratio for j in (stretch.low, stretch.high)]
+    require_size(stretch.length * max(STEP_BITS, sum(ends) // 2), "an exact sum of {} terms", stretch.length)
+    weights = islice(polynomial_values(stretch.weight, stretch.low), stretch.length)
+    return values.multiply([first, _split(stretch, weights)])
+
+
+def require_terms(length: int) -> None:
+    """Refuse to go through too many terms one by one."""
+    require_size(length * OTHER_STEPS * STEP_BITS, "a sum or product of {} terms", length)
+
+
+def _weighted_sum(stretch: Stretch) -> Any:
+    """Binary splitting with the other factors as weights, over their common denominator."""
+    require_terms(stretch.length)
+    weights, bits = [], 0
+    for weight in progress(cofactors(stretch), stretch.length, "terms"):
+        if values.is_rational(weight):
+            bits += weight.numerator.bit_length() + weight.denominator.bit_length()
+            require_size(bits, "an exact sum of {} terms", stretch.length)
+        elif stretch.length > MAX_SYMBOLIC_TERMS:
+            raise TooManySymbolicTerms
+        weights.append(weight)
+    first = stretch.core_at(stretch.low)
+    if first == 0 or not all(map(values.is_rational, weights)):
+        terms = zip(cores(stretch, stretch.low, stretch.high), weights, strict=True)
+        return values.add(map(values.multiply, terms))
+    common = mpz(1)
+    for weight in weights:
+        common = lcm(common, weight.denominator)
+    scaled = (weight.numerator * (common // weight.denominator) for weight in weights)
+    return values.multiply([first, _split(stretch, scaled), mpq(1, common)])
+
+
+def _split(stretch: Stretch, weights: Iterator[Any]) -> mpq:
+    ups, downs = (polynomial_values(p, stretch.low) for p in stretch.ratio)
+    return split_sum(progress(weights, stretch.length, "summing"), ups, downs)
+
+
+def telescoped(stretch: Stretch) -> Any:
+    """A long sum from its two ends, if up(j) x(j+1) - down(j-1) x(j) = weight(j) for a polynomial x. Else None."""
+    if stretch.length <= LONG:
+        return None
+    up, down = map(fmpq_poly, stretch.ratio)
+    down = down(J - 1)
+    left, x = fmpq_poly(stretch.weight), 0 * J
+    for degree in range(left.degree() + 1, -1, -1):
+        image = up * (J + 1) ** degree - down * J**degree
+        if image and image.degree() == left.degree():
+            factor = left.leading_coefficient() / image.leading_coefficient()
+            left, x = left - factor * image, x + factor * J**degree
+    if left:
+        return None
+    low, high, mode = stretch.low, stretch.high, stretch.mode
+    ends = ((high, up(high) * x(high + 1)), (low, -down(low) * x(low)))
+    return mode.add(mode.multiply([(stretch.core_at(j), 1), (mode.number(to_mpq(c)), 1)]) for j, c in ends)
