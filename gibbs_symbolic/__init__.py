@@ -9,6 +9,7 @@ from typing import Any
 _MODULES = {
     "errors": "GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
     "notation": "rising falling lah stirling stirling_row factorial_coefficient connection bell_polynomial",
+    "arithmetic": "fraction_text size_limit",
     "evaluation": "evaluate",
     "checker": "check",
     "proving": "prove closed_form recurrence Verdict Recurrence",
