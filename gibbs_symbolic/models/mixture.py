@@ -87,10 +87,8 @@ class Mixture(OwnModel):
             raise GibbsError(f"the number of species under a finite prior needs a number for k, not {k}")
         fisher, total = fisher_weight(symbols.alpha), self.weight(n, k)
         values = {"alpha": self.alpha, "n": n, "k": k}
-        possible = (atom for atom in self.prior if atom[0] >= k)
-        return AtomicLaw.of(
-            name, [(x - k, p * EXPRESSIONS.value(fisher, {**values, "xi": x}) / total) for x, p in possible]
-        )
+        joint = [(x, p * EXPRESSIONS.value(fisher, {**values, "xi": x})) for x, p in self.prior if x >= k]
+        return AtomicLaw.of(name, [(x - k, chance / total) for x, chance in joint])
 
 
 def _check_prior(atoms: list[tuple[int, Expr]], total: Expr) -> None:

@@ -111,13 +111,12 @@ class Model:
         posterior, size = self.given(n=n, k=k), whole(size, "size", least=1)
         if is_positive(size - (posterior.n - posterior.k + 1)):
             raise GibbsError(f"size = {size} is not allowed: with n = {n} and k = {k}, no species has over n - k + 1")
-        step = posterior.state.at(m=1, j=0)
-        old = calculate(
-            lambda numbers: numbers.number(size - self.alpha) * step.value(Derivation.ratio, numbers), digits
-        )
-        return OneStep(
-            old, posterior.new_individuals(1).mean(digits) if k != self.most_species else constant(0, digits)
-        )
+
+        def step(weight: Any, new: int) -> Expr:
+            state = posterior.state.at(m=1, j=new)
+            return calculate(lambda numbers: numbers.number(weight) * state.value(Derivation.ratio, numbers), digits)
+
+        return OneStep(step(size - self.alpha, 0), step(1, 1))
 
     def simulate(self, n: Any, seed: int | None = None) -> list[int]:
         """The block sizes of a random partition of n, in order of appearance. No probability is rounded."""

@@ -136,10 +136,9 @@ def test_one_allocation(case, old, new):
     same(post.seating(old, new), brute.path((3, 1), blocks))
     m, opening = len(blocks), blocks[sum(old) :]
     after = (3, 1, *new)
-    stay = (
-        sum(p for _, end, p in brute.futures(after, sum(old)) if end[2:] == new) if brute.path((3, 1), opening) else 0
-    )
-    same(post.new_partition(new, m), comb(m, sum(new)) * brute.path((3, 1), opening) * stay)
+    first = brute.path((3, 1), opening)
+    stay = first and sum(p for _, end, p in brute.futures(after, sum(old)) if end[2:] == new)
+    same(post.new_partition(new, m), comb(m, sum(new)) * first * stay)
 
 
 @pytest.mark.parametrize("n", [1, 2, 5])

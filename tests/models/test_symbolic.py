@@ -1,0 +1,98 @@
+"""Symbols in, expressions out, which give the same numbers."""
+
+from itertools import combinations
+
+import pytest
+import sympy
+from sympy import Rational, Symbol, binomial, harmonic, oo, symbols
+
+import gibbs_symbolic as gs
+from gibbs_symbolic import rising
+
+n, k, m, j, gamma, alpha, theta = symbols("n k m j gamma alpha theta")
+
+MODELS = {
+    "gnedin": (gs.Gnedin, Rational(2, 7)),
+    "gnedin-two": (lambda p: gs.Gnedin(1, p), Rational(3, 2)),
+    "pitman-yor": (lambda p: gs.PitmanYor(p, 2), Rational(2, 5)),
+    "dirichlet": (gs.Dirichlet, Rational(5, 2)),
+    "fisher": (lambda p: gs.Fisher(p, 9), Rational(-2, 3)),
+    "mixture": (lambda p: gs.Mixture(-2, {4: p, 6: 1 - p}), Rational(1, 4)),
+}
+CALLS = {
+    "weight": lambda post, m, x: post.model.weight(post.n, x),
+    "species": lambda post, m, x: post.model.species(post.n).pmf(x),
+    "species-variance": lambda post, m, x: post.model.species(post.n).variance(),
+    "pmf": lambda post, m, x: post.new_species(m).pmf(x),
+    "cdf": lambda post, m, x: post.new_species(m).cdf(x),
+    "variance": lambda post, m, x: post.new_species(m).variance(),
+    "moment": lambda post, m, x: post.new_species(m).factorial_moment(x),
+    "individuals": lambda post, m, x: post.new_individuals(m).pmf(x),
+    "conditional": lambda post, m, x: post.new_individuals(m, new_species=x).mean(),
+    "joint": lambda post, m, x: post.new_species_and_individuals(m).pmf(x, 3),
+    "discovery": lambda post, m, x: post.discovery(m),
+    "confined": lambda post, m, x: post.confined_to([x], m),
+    "reobserved": lambda post, m, x: post.reobserved(m).variance(),
+    "reobserved-times": lambda post, m, x: post.reobserved(m, x).mean(),
+}
+# Each symbol has the name of another letter or of an index, and its own assumptions.
+CLASHING = [Symbol("k"), Symbol("j", positive=True), Symbol("s", integer=True), Symbol("i"), Symbol("n", real=True)]
+
+
+@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.parametrize("model", MODELS)
+def test_symbols_with_any_names_give_the_same_numbers(model, call):
+    (make, parameter), call = MODELS[model], CALLS[call]
+    numbers = [parameter, 5, 3, 4, 2]
+
+    def result(p, n, k, m, x):
+        return call(make(p).given(n=n, k=k), m, x)
+
+    expected = result(*numbers)
+    for places in [*combinations(range(5), 1), range(5)]:
+        symbolic = result(*(CLASHING[i] if i in places else numbers[i] for i in range(5)))
+        assert symbolic.free_symbols <= {CLASHING[i] for i in places}
+        assert gs.evaluate(symbolic, **{x.name: numbers[CLASHING.index(x)] for x in symbolic.free_symbols}) == expected
+
+
+def test_gnedins_laws_are_the_papers():
+    post = gs.Gnedin(gamma).given(n=n, k=k)
+    step = rising(k, j) * rising(k - gamma, j) * rising(gamma + n - k, m - j) / (rising(n, m) * rising(gamma + n, m))
+    assert post.new_species(m).pmf(j) == step * binomial(m, j) * rising(n + k + j, m - j)
+    assert sympy.cancel(post.new_individuals(m).mean() - m * k * (k - gamma) / (n * (n + gamma))) == 0
+
+
+def test_mean_number_unseen():
+    assert sympy.cancel(gs.Gnedin(gamma).given(n=5, k=3).unseen_species().mean() - 3 * (3 - gamma) / (1 + gamma)) == 0
+    assert gs.Gnedin(gamma).given(n=3, k=3).total_species().mean() is oo
+    mean = gs.Gnedin(gamma).given(n=n, k=k).unseen_species().mean()
+    assert mean.subs({n: 4, k: 4}) is oo
+    assert gs.evaluate(mean, n=5, k=3, gamma="1/2") == 5
+
+
+def test_closed_forms_come_back():
+    post = gs.PitmanYor(alpha, theta).given(n=n, k=k)
+    growth = rising(theta + n + alpha, m) / rising(theta + n, m)
+    assert sympy.expand(post.new_species(m).mean() - (k + theta / alpha) * (growth - 1)) == 0
+    for result in (post.new_species(m).variance(), post.discovery(m), post.model.species(n).variance()):
+        assert not result.has(sympy.Sum)
+    assert sympy.expand(gs.Dirichlet(1).species(n).mean()) == harmonic(n)
+    assert sympy.expand(gs.Dirichlet(1).species(n).variance()) == harmonic(n) - harmonic(n, 2)
+
+
+def test_symbolic_block_sizes():
+    a, b = symbols("a b")
+    symbolic, numeric = gs.Gnedin("1/3").given([a, b, 2]), gs.Gnedin("1/3").given([4, 1, 2])
+    for call in (lambda post: post.seating([1, 0, 2], [2]), lambda post: post.reobserved(3, 1).variance()):
+        assert gs.evaluate(call(symbolic), a=4, b=1) == call(numeric)
+    assert gs.evaluate(symbolic.model.eppf([a, b, 2]), a=4, b=1) == numeric.model.eppf([4, 1, 2])
+
+
+def test_general_weights():
+    V = sympy.Function("V")
+    post = gs.Gibbs(alpha, V).given(n=n, k=k)
+    assert post.new_species(m).pmf(j) == V(n + m, k + j) / V(n, k) * gs.stirling(m, j, alpha, k * alpha - n)
+    assert post.new_individuals(m).mean() == m * V(n + 1, k + 1) / V(n, k)
+    general = gs.Gibbs("1/2", V).given(n=4, k=2).reobserved(3).variance()
+    model = gs.PitmanYor("1/2", 3)
+    assert general.replace(V, model.weight) == model.given(n=4, k=2).reobserved(3).variance()
