@@ -1,0 +1,134 @@
+"""The rules of proof. Each takes a goal and a step, and gives the goals from which that goal follows.
+
+Every goal's expression is defined on its cell. A rule that brings in an expression first shows that it is defined.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..terms.algebra import Algebra, require_defined
+from ..terms.cases import Equal, Goal, Residues, Split
+from ..terms.expressions import Expr, add, flatten, limit_over, mul, substitute, subtract, sum_over, variables_of
+from ..terms.polynomials import Poly
+from .series import far_limit, taylor
+from .statements import Scope, require
+
+Step = Mapping[str, Any]
+
+
+def algebra(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    require(goal.cell.is_empty or not Algebra(goal.cell).residual(goal.expr), "the terms do not cancel")
+    return []
+
+
+def split(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    return Split(scope.poly(step["form"])).of(goal)
+
+
+def residues(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    return Residues(scope.variable(step["variable"]), step["modulus"]).of(goal)
+
+
+def equal(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    return Equal(scope.variable(step["variable"]), scope.integer(step["value"])).of(goal)
+
+
+def _new_index(goal: Goal, name: str, scope: Scope) -> int:
+    k = scope.variable(name)
+    require(k in scope.ring.open and k not in variables_of(goal.expr) | goal.cell.variables, "the index is in use")
+    return k
+
+
+def _gathered(goal: Goal, step: Step, scope: Scope) -> tuple[int, Poly, Poly | None, Expr, Expr]:
+    """Take a common range out of some sums: the index, its limits, the summand, and all that is left."""
+    cell, k = goal.cell, _new_index(goal, step["index"], scope)
+    low, high = scope.integer(step["low"]), None if step["high"] is None else scope.integer(step["high"])
+    require(high is None or cell.implies(high - low + 1), "the limits may be reversed")
+    parts, rest = flatten(goal.expr, cell)
+    untouched, summands, left = dict(enumerate(parts)), [], [rest]
+    for position, sign, tree in step["sums"]:
+        (coefficient, node), offset = untouched.pop(position), scope.integer(tree)
+        require(all(x is None or k not in x.variables for x in (low, high, offset)), "a limit holds the index")
+        require(node.low.is_integer and (node.high is None or node.high.is_integer), "a limit may not be whole")
+        if sign == -1 and node.high is not None:
+            first, last = offset - node.high, offset - node.low
+        else:
+            require(sign == 1, "the direction is neither 1 nor -1")
+            first, last = node.low - offset, None if node.high is None else node.high - offset
+        require(cell.implies(low - first), "the range starts too early")
+        require(last is None or (high is not None and cell.implies(last - high)), "the range ends too late")
+        body = node.at(scope.ring.variables[k] * sign + offset)
+        summands.append(mul(coefficient, body))
+        left.append(mul(coefficient, sum_over(k, first, low - 1, body)))
+        if high is not None:
+            left.append(mul(coefficient, sum_over(k, high + 1, last, body)))
+    return k, low, high, add(*summands), add(*left, *(mul(*part) for part in untouched.values()))
+
+
+def gather(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    k, low, high, summand, rest = _gathered(goal, step, scope)
+    return [Goal(add(sum_over(k, low, high, summand), rest), goal.cell)]
+
+
+def telescope(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    """If the summand is ``remainder(k) + G(k + 1) - G(k)``, its sum is the remainder's plus G at the two ends."""
+    k, low, high, summand, rest = _gathered(goal, step, scope)
+    ring, cell = scope.ring, goal.cell
+    g, remainder = scope.expr(step["antidifference"]), scope.expr(step["remainder"])
+    require_defined(g, cell.between(k, low, None if high is None else high + 1))
+    end = limit_over(ring, k, g) if high is None else substitute(g, {k: high + 1})
+    kept = ring.zero if remainder is ring.zero else sum_over(k, low, high, remainder)
+    require_defined(add(kept, end) if high is None else kept, cell)
+    difference = subtract(substitute(g, {k: ring.variables[k] + 1}), g, ring)
+    return [
+        Goal(subtract(summand, add(remainder, difference), ring), cell.between(k, low, high)),
+        Goal(add(rest, kept, subtract(end, substitute(g, {k: low}), ring)), cell),
+    ]
+
+
+def swap(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    """Exchange the order of a finite double sum."""
+    k, low, high, summand, rest = _gathered(goal, step, scope)
+    inside = Goal(summand, goal.cell.between(k, low, high))
+    j = _new_index(inside, step["inner"], scope)
+    ((coefficient, node), *others), extra = flatten(*inside)
+    require(high is not None and node.high is not None and not others, "not one finite double sum")
+    j_low, j_high, k_low, k_high = map(scope.integer, step["limits"])
+    require(not {j, k} & {*j_low.variables, *j_high.variables}, "an outer limit holds an index")
+    require(k not in {*k_low.variables, *k_high.variables}, "an inner limit holds its index")
+    before = inside.cell.between(j, node.low, node.high)
+    after = goal.cell.between(j, j_low, j_high).between(k, k_low, k_high)
+    for one, other in ((before, after), (after, before)):
+        require(all(one.implies(form) for form, _ in other.inequalities[-4:]), "the two ranges differ")
+    swapped = sum_over(j, j_low, j_high, sum_over(k, k_low, k_high, mul(coefficient, node.at(scope.ring.variables[j]))))
+    require_defined(swapped, goal.cell)
+    kept = extra if extra is scope.ring.zero else sum_over(k, low, high, extra)
+    return [Goal(add(swapped, kept, rest), goal.cell)]
+
+
+def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    """Strong induction on a measure. Where the step applies, a recurrence gives the goal from earlier points."""
+    ring, inner, starts = scope.ring, goal.cell, []
+    for tree in step["where"]:
+        start, (_, inner) = Split(scope.integer(tree)).of(Goal(goal.expr, inner))
+        starts.append(start)
+    measure, lead = scope.integer(step["measure"]), scope.expr(step["lead"])
+    require(inner.implies(measure), "the measure may be negative")
+    require_defined(add(lead, ("^", lead, ring.minus_one)), inner)
+    total = [mul(lead, goal.expr)]
+    for tree, shift in step["earlier"]:
+        values = {scope.variable(name): scope.names[name] + scope.integer(by) for name, by in shift.items()}
+        require(all(variable < ring.open.stop for variable in values), "a parameter is shifted")
+        require(inner.implies(measure - measure.substitute(values) - 1), "the measure does not fall")
+        stays = (inner.implies(form.substitute(values), strict) for form, strict in goal.cell.inequalities)
+        require(all(stays), "an earlier point may lie outside the cell")
+        coefficient = scope.expr(tree)
+        require_defined(coefficient, inner)
+        total.append(mul(coefficient, substitute(goal.expr, values)))
+    return [*starts, Goal(add(*total), inner)]
+
+
+RULES: dict[str, Callable[[Goal, Step, Scope], list[Goal]]] = {
+    rule.__name__: rule
+    for rule in (algebra, split, residues, equal, gather, telescope, swap, induction, far_limit, taylor)
+}

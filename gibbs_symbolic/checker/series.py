@@ -1,0 +1,84 @@
+"""Two rules for infinite series that no induction reaches."""
+
+from collections.abc import Mapping
+from itertools import permutations
+from typing import Any
+
+from ..terms.algebra import require_defined
+from ..terms.asymptotics import require_convergent
+from ..terms.cases import Goal
+from ..terms.cells import Cell
+from ..terms.collect import rational
+from ..terms.expressions import Expr, Sum, add, flatten, fresh_index, limit_over, mul, substitute, subtract, sum_over
+from ..terms.polynomials import Poly
+from ..terms.reader import Reader
+from .statements import Rejected, Scope, require
+
+
+def taylor_series(name: str, k: int, z: Poly, a: Poly) -> tuple[Poly, Expr, Expr]:
+    """The first index, the term and the value of one of three Taylor series."""
+    ring, index = z.ring, z.ring.variables[k]
+    power, over_factorial = ("^", z, index), ("^", ("gamma", index + 1), ring.minus_one)
+    return {
+        "exp": (ring.zero, mul(power, over_factorial), ("^", ring.variables[-1], z)),
+        "binomial": (ring.zero, mul(("rising", a, index, ring.one), power, over_factorial), ("^", 1 - z, -a)),
+        "log": (ring.one, mul(power, ("^", index, ring.minus_one)), mul(ring.minus_one, ("log", 1 - z))),
+    }[name]
+
+
+def taylor(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
+    """Add a multiple of (value - series), which is zero wherever the series converges."""
+    z, a, multiple = scope.poly(step["z"]), scope.poly(step["a"]), scope.expr(step["multiple"])
+    k = fresh_index(("*", z, a), goal.cell)
+    low, term, value = taylor_series(step["series"], k, z, a)
+    nothing = mul(multiple, subtract(value, sum_over(k, low, None, term), scope.ring))
+    require_defined(nothing, goal.cell)
+    return [Goal(add(goal.expr, nothing), goal.cell)]
+
+
+def far_limit(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
+    """If scale times the expression has period 1 in a variable, it equals its limit as that variable grows.
+
+    In that limit each series is its first term, by dominated convergence.
+    """
+    ring, cell, v = scope.ring, goal.cell, scope.variable(step["variable"])
+    scale, forward = scope.expr(step["scale"]), {v: ring.variables[v] + 1}
+    require(not cell.weights, "the weights may depend on the variable")
+    require(all(form.is_linear and form.slope(v).constant >= 0 for form, _ in cell.inequalities), "the cell is left")
+    require_defined(add(scale, ("^", scale, ring.minus_one)), cell)
+    scaled = mul(scale, goal.expr)
+    parts, rest = flatten(scaled, cell)
+    firsts = [mul(coefficient, node.at(node.low)) for coefficient, node in parts]
+    for _, node in parts:
+        _require_fading_tail(node, v, cell)
+    t = fresh_index(scaled, cell)
+    limits = [limit_over(ring, t, substitute(x, {v: ring.variables[v] + ring.variables[t]})) for x in (*firsts, rest)]
+    require_defined(add(*limits), cell)
+    return [Goal(subtract(substitute(scaled, forward), scaled, ring), cell), Goal(add(*limits), cell)]
+
+
+def _require_fading_tail(node: Sum, v: int, cell: Cell) -> None:
+    """Each later term over the first must, for large v, fall in size to 0 as v goes up by 1.
+
+    That holds if its ratio in v is a product of (v + a)/(v + b) with a <= b, once strictly, and a not falling in k.
+    """
+    ring, k = cell.ring, fresh_index(node, cell)
+    require(node.high is None and v not in node.low.variables, "not a series with a fixed start")
+    body, over_first = node.at(ring.variables[k]), ("^", node.at(node.low), ring.minus_one)
+    require_convergent(body, k, cell, absolutely=True)
+    require_defined(over_first, cell)
+    tail = cell.between(k, node.low + 1, None)
+    (term,) = Reader(tail).terms(mul(body, over_first))
+    if (ratio := rational(term.shifted({v: 1}) / term)) is None:
+        raise Rejected("the term is not hypergeometric in the variable")
+    above: list[Poly] = []
+    below: list[Poly] = []
+    for poly, exponent in ratio.polys():
+        require(poly.is_linear and v in poly.variables, "the ratio has a factor that is not linear in the variable")
+        ratio.scale *= poly.slope(v).constant ** exponent
+        (above if exponent > 0 else below).extend([poly / poly.slope(v)] * abs(exponent))
+    require(ratio.scale == 1 and len(above) == len(below) <= 5, "the ratio does not tend to 1")
+    require(all(a.slope(k).constant >= 0 for a in above), "a factor of the ratio falls with the index")
+    pairings = ([b - a for a, b in zip(above, order, strict=True)] for order in permutations(below))
+    fades = (all(map(tail.implies, gaps)) and tail.implies(ring.total(gaps), strict=True) for gaps in pairings)
+    require(any(fades), "the later terms may not fade")

@@ -1,0 +1,150 @@
+"""Reading the JSON of a certificate: its expressions and its statement. See docs/certificates.md."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from flint import fmpq
+
+from ..errors import GibbsError, OutOfScope
+from ..terms.cases import Goal
+from ..terms.cells import Cell, Inequality, Weights
+from ..terms.expressions import Expr, add, as_poly, bound_index, bound_sum, mul, polynomial, subtract
+from ..terms.polynomials import Poly, Ring
+
+FORMAT = "gibbs_symbolic certificate"
+VERSION = 1
+
+_ARITY = {"rising": 3, "falling": 3, "binomial": 2, "gamma": 1, "harmonic": 2, "log": 1, "lah": 3, "stirling": 4}
+
+
+class Rejected(GibbsError):
+    """The certificate is malformed, or one of its steps does not follow."""
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise Rejected(reason)
+
+
+def _nesting(tree: Any) -> int:
+    if not isinstance(tree, list):
+        return 0
+    return max(map(_nesting, tree), default=0) + (tree[:1] in (["sum"], ["limit"]))
+
+
+class Scope:
+    """The meaning of the names that an expression may use."""
+
+    def __init__(self, ring: Ring, names: Mapping[str, Poly], floors: Mapping[str, Poly]) -> None:
+        self.ring, self.names, self.floors = ring, names, floors
+
+    def variable(self, name: str) -> int:
+        return self.names[name].variables[0]
+
+    def poly(self, tree: Any) -> Poly:
+        return polynomial(self.expr(tree))
+
+    def integer(self, tree: Any) -> Poly:
+        form = self.poly(tree)
+        require(form.is_integer and form.is_linear, "a form is not linear with whole coefficients")
+        return form
+
+    def expr(self, tree: Any) -> Expr:
+        ring = self.ring
+        match tree:
+            case int() if not isinstance(tree, bool):
+                return ring.number(tree)
+            case str():
+                return self.names[tree]
+            case ["number", str(text)] if re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", text):
+                return ring.number(fmpq(text))
+            case ["+", _, *_]:
+                total = add(*map(self.expr, tree[1:]))
+                return total if (poly := as_poly(total)) is None else poly
+            case ["*", _, *_]:
+                return mul(*map(self.expr, tree[1:]))
+            case ["^", base, exponent]:
+                return ("^", self.expr(base), self.poly(exponent))
+            case ["exp", exponent]:
+                return ("^", ring.variables[-1], self.poly(exponent))
+            case ["floor", _]:
+                return self.floors[repr(tree)]
+            case ["if", form, yes, no]:
+                return ("if", self.poly(form), self.expr(yes), self.expr(no))
+            case ["call", str(name), *arguments]:
+                return ("call", name, *map(self.poly, arguments))
+            case ["sum", str(name), low, high, body]:
+                index, inner = self._inside(name, body)
+                return bound_sum(index, self.poly(low), None if high is None else self.poly(high), inner)
+            case ["limit", str(name), body]:
+                return ("limit", *self._inside(name, body))
+            case [str(head), *arguments] if _ARITY.get(head) == len(arguments):
+                return (head, *map(self.poly, arguments))
+        raise Rejected(f"not an expression: {str(tree)[:60]}")
+
+    def _inside(self, name: str, body: Any) -> tuple[int, Expr]:
+        if any(name in _names(floor) for floor in _floors(body)):
+            raise OutOfScope("a floor or a remainder of the index of a sum")
+        index = bound_index(self.ring, _nesting(body))
+        return index, Scope(self.ring, {**self.names, name: self.ring.variables[index]}, self.floors).expr(body)
+
+
+def _floors(tree: Any) -> list[Any]:
+    """The floors in a tree, inner ones first."""
+    if not isinstance(tree, list):
+        return []
+    return [floor for part in tree for floor in _floors(part)] + ([tree] if tree[:1] == ["floor"] else [])
+
+
+def _names(tree: Any) -> list[Any]:
+    return [name for part in tree[1:] for name in _names(part)] if isinstance(tree, list) else [tree]
+
+
+def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scope]:
+    """The two sides, the cell of admissible points, and the names that proof steps may use."""
+    require(
+        set(statement) == {"integers", "parameters", "assuming", "weights", "lhs", "rhs"}, "unknown or missing fields"
+    )
+    integers, parameters, assuming = statement["integers"], statement["parameters"], statement["assuming"]
+    declared = [*integers, *parameters]
+    require(
+        len(set(declared)) == len(declared) and not any(name[0] in "#%" for name in declared), "a bad variable name"
+    )
+    # Each floor becomes one more integer variable q, with q <= x < q + 1.
+    floors = {repr(floor): floor for floor in _floors([statement["lhs"], statement["rhs"], assuming])}
+    quotients = [f"#q{i + 1}" for i in range(len(floors))]
+    ring = Ring([*integers, *quotients], parameters)
+    names = dict(zip(ring.names, ring.variables, strict=True))
+    values = {text: names[name] for text, name in zip(floors, quotients, strict=True)}
+    scope = Scope(ring, {name: names[name] for name in declared}, values)
+    sides = [scope.expr(statement["lhs"]), scope.expr(statement["rhs"])]
+    inequalities = []
+    for floor in floors.values():
+        fraction = scope.poly(floor[1]) - scope.poly(floor)
+        if fraction.has_parameters or not fraction.is_linear:
+            raise OutOfScope("a floor or a remainder of a form that is not linear in the integers")
+        inequalities += [Inequality(fraction), Inequality(1 - fraction, strict=True)]
+    for relation, tree in assuming:
+        form = scope.poly(tree)
+        require(form.is_linear and relation in (">=", ">", "!="), "an assumption is not a linear inequality")
+        if relation == "!=":
+            require(form.is_integer, "only integers can be assumed to differ")
+            sides = [("if", form - 1, side, ("if", -form - 1, side, ring.zero)) for side in sides]
+        elif form.has_parameters and relation == ">=":
+            # Parameters are taken as generic, so they need room to move: prove it on a slightly wider, open domain.
+            inequalities.append(Inequality(form + ring.number(fmpq(1, 10**6)), strict=True))
+        else:
+            inequalities.append(Inequality(form, relation == ">"))
+    weights = {}
+    for name, known in statement["weights"].items():
+        weights[name] = Weights(scope.poly(known["alpha"]), known["starts_at_one"] is True)
+        require(weights[name].alpha.is_constant, "the alpha of the weights holds an integer variable")
+    cell = Cell(ring, tuple(inequalities), weights, tuple(ring.variables[: len(integers)]))
+    require(not cell.is_empty, "the assumptions leave no admissible point")
+    usable = {name: poly for name, poly in names.items() if name[0] != "%"}
+    return sides, cell, Scope(ring, usable, {})
+
+
+def goal_of(sides: list[Expr], cell: Cell) -> Goal:
+    return Goal(subtract(sides[0], sides[1], cell.ring), cell)

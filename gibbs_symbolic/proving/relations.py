@@ -1,0 +1,106 @@
+"""The recurrence in one variable that an expression obeys, with its right-hand side. Found here, proved elsewhere."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..errors import ClosedFormNotFound
+from ..summation.absorb import expression
+from ..summation.shifts import shift
+from ..terms.algebra import Algebra
+from ..terms.cases import Goal, Split, rounded, toward_unit_slope, walls
+from ..terms.cells import Cell
+from ..terms.collect import combined, groups, residual
+from ..terms.expressions import Expr, add, flatten, mul, substitute, subtract
+from ..terms.polynomials import Poly
+from ..terms.term import Term
+from .operators import Operator, away_from_zeros, conditions, factored
+from .ranges import ensure
+from .reduction import Reducer
+
+
+class Relation(NamedTuple):
+    """``sum(coefficients[i] * sequence(n + i)) = rhs`` on the cell."""
+
+    sequence: Expr
+    n: int
+    coefficients: list[Poly]
+    rhs: Expr
+    cell: Cell
+
+    @property
+    def order(self) -> int:
+        return len(self.coefficients) - 1
+
+    def at(self, index: Poly) -> Expr:
+        return substitute(self.sequence, {self.n: index})
+
+    @property
+    def claim(self) -> Goal:
+        ring = self.cell.ring
+        terms = (mul(factored(c), self.at(ring.variables[self.n] + i)) for i, c in enumerate(self.coefficients) if c)
+        return Goal(subtract(add(*terms), self.rhs, ring), self.cell)
+
+    def clear_of(self, *polys: Poly) -> Relation:
+        """The relation from where these polynomials have no more zeros."""
+        cell = self.cell
+        for poly in polys:
+            cell = cell.given(*away_from_zeros(poly, {self.n: -1}, cell))
+        return self._replace(cell=cell)
+
+    def start(self, domain: Cell) -> Poly:
+        """The first n at which the relation holds, asking for cases until it holds from there to the domain's end."""
+        index, starts = domain.ring.variables[self.n], []
+        for wall in walls(self.cell):
+            slope = wall.slope(self.n).offset
+            if slope > 1:
+                raise toward_unit_slope(wall, self.n)
+            if slope == 1:
+                starts.append(index - wall)
+            elif not ensure(domain, wall - slope * self.order):
+                raise ClosedFormNotFound("the recurrence does not reach these values")
+        if not starts:
+            raise Split(index)
+        latest = starts[0]
+        for start in starts[1:]:
+            latest = latest if domain.implies(latest - start) or not ensure(domain, start - latest) else start
+        return latest
+
+    def divided(self, ratio: Term) -> Relation:
+        """The relation, one order lower, of ``sequence(n + 1) - ratio * sequence(n)``, for the ratio of a solution."""
+        ring, quotient = self.cell.ring, [[Term.of(self.coefficients[-1])]]
+        ratios = [ratio.shifted({self.n: i}) for i in range(self.order)]
+        for i in range(self.order - 1, 0, -1):
+            quotient.insert(0, combined([Term.of(self.coefficients[i]), *(term * ratios[i] for term in quotient[0])]))
+        ((common, cofactors),) = groups(quotient)
+        sequence = subtract(self.at(ring.variables[self.n] + 1), mul(expression(ratio), self.sequence), ring)
+        rhs = self.rhs if self.rhs is ring.zero else mul(self.rhs, expression(common**-1))
+        relation = Relation(sequence, self.n, list(map(ring.poly, cofactors)), rhs, self.cell)
+        return relation.clear_of(*(poly for term in (*ratios, common) for poly, _ in term.polys()))
+
+
+def relation_of(goal: Goal, operator: Operator, n: int, reducer: Reducer) -> Relation:
+    """Apply an operator of backward steps in n to the goal's expression, and telescope all its sums away."""
+    ring = goal.cell.ring
+    if (where := conditions(operator, goal.cell)) is None:
+        raise ClosedFormNotFound("the recurrence holds nowhere in the domain")
+    steps = [moves.get(n, 0) for moves in operator.shifts]
+    shifted = (substitute(goal.expr, {n: ring.variables[n] + step}) for step in steps)
+    applied = Goal(add(*map(mul, map(factored, operator.coefficients), shifted)), goal.cell.given(*where))
+    reducer.remember(goal, operator, applied)
+    while True:
+        try:
+            rhs = reducer.reduced(applied).expr
+            if flatten(rhs, applied.cell)[0]:
+                raise ClosedFormNotFound("the right-hand side of the recurrence holds a sum")
+            rhs = rhs if residual(Algebra(applied.cell).terms(rhs)) else ring.zero
+            break
+        except Split as split:
+            if n not in split.form.variables or not split.form.is_linear:
+                raise
+            form = rounded(split.form)
+            applied = Goal(applied.expr, applied.cell.given(form if form.slope(n).offset > 0 else -form - 1))
+    order, by_step = -min(steps), dict(zip(steps, operator.coefficients, strict=True))
+    coefficients = [shift(by_step.get(i - order, ring.zero), n, order) for i in range(order + 1)]
+    rhs, cell = Goal(rhs, applied.cell).substitute({n: ring.variables[n] + order})
+    return Relation(goal.expr, n, coefficients, rhs, cell)

@@ -1,0 +1,176 @@
+"""The search for a proof. It proposes steps, and the checker's rules say what each one leaves to prove."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from ..checker.rules import RULES
+from ..checker.statements import Rejected, Scope
+from ..errors import GibbsError, OutOfScope
+from ..terms.algebra import Algebra
+from ..terms.cases import Cases, Equal, Goal, Residues, Split, forced, walls
+from ..terms.cells import Cell
+from ..terms.collect import Group
+from ..terms.deadline import tick
+from ..terms.expressions import flatten, variables_of
+from ..terms.polynomials import Poly
+from ..terms.reader import Reader
+from .closing import Closer
+from .infinite import far_limit_steps, taylor_steps
+from .operators import MAX_ORDER, Operator, Operators, change, conditions, factored
+from .points import Point, bounds, integer_points
+from .ranges import THIN, Step, cut, slices
+from .rearranging import swaps, termwise
+from .reduction import Reducer
+from .trees import tree
+
+# A cell this narrow is taken slice by slice when all else has failed.
+NARROW = 64
+# Inductions within the step of an induction, and exchanges of sums, on one branch.
+MAX_DETOURS = 3
+# Steps on one branch. The search is recursive, and stays within Python's default limit.
+MAX_DEPTH = 250
+# A sum of a fixed length up to this is added up term by term, before any other attempt.
+WRITE_OUT = 100
+
+
+class Stuck(OutOfScope):
+    """No step leads to a proof."""
+
+
+def case_step(cases: Cases, cell: Cell) -> Step:
+    names = cell.ring.names
+    match cases:
+        case Split(form):
+            return {"rule": "split", "form": tree(form)}
+        case Residues(variable, modulus):
+            return {"rule": "residues", "variable": names[variable], "modulus": modulus}
+        case Equal(variable, value):
+            return {"rule": "equal", "variable": names[variable], "value": tree(value)}
+    raise cases
+
+
+class Search:
+    """`suspect` hears of points at which a goal seems false, and may end the search by raising."""
+
+    def __init__(self, scope: Scope, suspect: Callable[[Cell, Point], None]) -> None:
+        self.scope, self.suspect, self.reducer = scope, suspect, Reducer(scope)
+
+    def prove(self, goal: Goal, detours: int = 0, depth: int = 0) -> list[Step]:
+        tick()
+        if depth > MAX_DEPTH:
+            raise Stuck("the proof needs too many cases")
+        failure: GibbsError | None = None
+        for step, operator in self._steps(goal, detours):
+            try:
+                goals = [] if step["rule"] == "algebra" else RULES[step["rule"]](goal, step, self.scope)
+                if operator:
+                    self.reducer.remember(goal, operator, goals[-1])
+                proof = [step]
+                for each in goals:
+                    detour = step["rule"] in ("induction", "far_limit", "swap", "taylor") and each is goals[-1]
+                    proof += self.prove(each, detours + detour, depth + 1)
+                return proof
+            except GibbsError as error:
+                failure = failure or (None if isinstance(error, Rejected) else error)
+        raise failure or Stuck("no recurrence or rearrangement was found that proves it")
+
+    def _steps(self, goal: Goal, detours: int) -> Iterator[tuple[Step, Operator | None]]:
+        try:
+            if goal.cell.is_empty:
+                yield {"rule": "algebra"}, None
+                return
+            if cases := forced(goal.cell):
+                raise cases
+            yield from self._attempts(goal, detours)
+            slices(goal, NARROW)
+        except Cases as cases:
+            yield case_step(cases, goal.cell), None
+
+    def _attempts(self, goal: Goal, detours: int) -> Iterator[tuple[Step, Operator | None]]:
+        nodes = [node for _, node in flatten(*goal)[0]]
+        if all(node.length is not None and node.length <= WRITE_OUT for node in nodes):
+            if not (left := Algebra(goal.cell).residual(goal.expr)):
+                yield {"rule": "algebra"}, None
+                return
+            if nodes or not any(key[0] == "sum" for group in left for key, _ in group.common.functions()):
+                self._explain(goal, left)
+            if not nodes:
+                slices(goal, THIN)
+                if detours < MAX_DETOURS and any(any(group.common.functions("stirling")) for group in left):
+                    yield from self._inductions(goal, range(1, 3))
+                return
+        slices(goal, THIN)
+        if not any(v < goal.cell.ring.open.stop for v in variables_of(goal.expr)):
+            self.suspect(goal.cell, next(integer_points(goal.cell, self._located(goal)), {}))
+        if step := cut(goal) or self.reducer.step(goal):
+            yield step, None
+            if step["rule"] == "gather":
+                return
+        yield from ((step, None) for step in termwise(goal))
+        if all(node.length is not None for node in nodes) and not Algebra(goal.cell).residual(goal.expr):
+            yield {"rule": "algebra"}, None
+        if detours < MAX_DETOURS:
+            yield from ((step, None) for step in Closer(self.scope).inner_steps(goal))
+            yield from ((step, None) for step in taylor_steps(goal))
+            yield from self._inductions(goal, range(1, 3))
+            yield from ((step, None) for step in (*swaps(goal), *far_limit_steps(goal)))
+            yield from self._inductions(goal, range(3, MAX_ORDER + 1))
+
+    def _located(self, goal: Goal) -> list[int]:
+        """The integer variables that fix a point of the statement and of the goal."""
+        present = variables_of(("+", goal.expr, *goal.cell.origin)) | goal.cell.variables
+        return sorted(v for v in present if v < goal.cell.ring.open.stop)
+
+    def _explain(self, goal: Goal, left: list[Group]) -> None:
+        """Terms remain. Ask for cases in which some vanish, or else report points at which they do not."""
+        reader, edges = Reader(goal.cell), []
+        for term in Algebra(goal.cell).terms(goal.expr):
+            for key, exponent in term.functions("gamma", "stirling"):
+                if key[0] == "stirling":
+                    edges += [key[2], key[2] - 1, key[1] - key[2], key[1] - key[2] - 1]
+                elif exponent < 0 and key[1].is_integer and key[1].is_linear:
+                    reader.is_nonnegative(key[1] - 1)
+        ring = goal.cell.ring
+        candidates = islice(integer_points(goal.cell, self._located(goal)), 1000)
+        survivors = (
+            p for p in candidates if any(_survives(group, {v: ring.number(x) for v, x in p.items()}) for group in left)
+        )
+        for point in islice(survivors, 3):
+            self.suspect(goal.cell, point)
+        for edge in edges:
+            reader.is_nonnegative(edge)
+
+    def _inductions(self, goal: Goal, orders: range) -> Iterator[tuple[Step, Operator]]:
+        operators, cell, names = Operators(goal), goal.cell, goal.cell.ring.names
+        done = set()
+        for order in orders:
+            for v in operators.variables()[: None if order <= 3 else 1]:
+                if v not in cell.variables:
+                    raise Split(cell.ring.variables[v])
+                low = bounds(cell, v)[0]
+                measures = ([] if low is None else [cell.ring.variables[v] - int(low // 1)]) + walls(cell)
+                backward = any(change(measure, {v: -1}) < 0 for measure in measures)
+                for shifts in [] if v in done else operators.shift_sets(v, order, -1 if backward else 1):
+                    measure = next((m for m in measures if all(change(m, shift) < 0 for shift in shifts[:-1])), None)
+                    operator = None if measure is None else operators.find(shifts)
+                    if operator is None or len(operator.shifts) == 1 or measure is None:
+                        continue
+                    done.add(v)
+                    if (where := conditions(operator, cell)) is not None:
+                        lead, *earlier = (tree(factored(c)) for c in operator.coefficients)
+                        moves = [{names[x]: by for x, by in shift.items()} for shift in operator.shifts[1:]]
+                        fields = {"measure": tree(measure), "where": list(map(tree, where)), "lead": lead}
+                        yield (
+                            {
+                                "rule": "induction",
+                                **fields,
+                                "earlier": list(map(list, zip(earlier, moves, strict=True))),
+                            },
+                            operator,
+                        )
+
+
+def _survives(group: Group, values: dict[int, Poly]) -> bool:
+    ring = group.common.ring
+    polys = [ring.poly(group.cofactors[0]), *(poly for poly, exponent in group.common.polys() if exponent > 0)]
+    return all(poly.substitute(values) for poly in polys)

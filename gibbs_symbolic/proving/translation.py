@@ -1,0 +1,187 @@
+"""Between SymPy expressions and the JSON trees of a certificate."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from ..arithmetic import exact, to_fmpq
+from ..errors import OutOfScope
+from ..notation import falling, lah, rising, stirling
+from .trees import Tree, number_tree
+
+_UNDEFINED: Tree = ["^", 0, -1]
+_HEADS: dict[str, Any] = {
+    "+": sympy.Add,
+    "*": sympy.Mul,
+    "exp": sympy.exp,
+    "log": sympy.log,
+    "floor": sympy.floor,
+    "binomial": sympy.binomial,
+    "rising": rising,
+    "falling": falling,
+    "lah": lah,
+    "stirling": stirling,
+}
+_NAMES = {function: head for head, function in _HEADS.items()}
+_CHOICES = (sympy.Min, sympy.Max, sympy.Abs, sympy.Piecewise)
+
+
+def _minus(a: Tree, b: Tree) -> Tree:
+    return ["+", a, ["*", -1, b]]
+
+
+def name_of(symbol: sympy.Symbol) -> str:
+    """Symbols are matched by name, but a `Dummy` is only itself."""
+    return f"{symbol.name}_{symbol.dummy_index}" if isinstance(symbol, sympy.Dummy) else symbol.name
+
+
+def _if(condition: Any, yes: Tree, no: Tree) -> Tree:
+    """A choice between two trees. Conditions must compare integers."""
+    if condition in (sympy.true, sympy.false):
+        return yes if condition else no
+    if isinstance(condition, (sympy.And, sympy.Or)):
+        for part in condition.args:
+            yes, no = (_if(part, yes, no), no) if isinstance(condition, sympy.And) else (yes, _if(part, yes, no))
+        return yes if isinstance(condition, sympy.And) else no
+    if not isinstance(condition, sympy.Rel):
+        raise OutOfScope(f"the condition {condition} is not an inequality")
+    up, down = (to_tree(condition.args[i] - condition.args[1 - i]) for i in (0, 1))
+    return {
+        ">=": ["if", up, yes, no],
+        "<": ["if", up, no, yes],
+        "<=": ["if", down, yes, no],
+        ">": ["if", down, no, yes],
+        "==": ["if", up, ["if", down, yes, no], no],
+        "!=": ["if", up, ["if", down, no, yes], yes],
+    }[condition.rel_op]
+
+
+def _branches(choice: Any) -> list[tuple[Any, Any]]:
+    if isinstance(choice, sympy.Piecewise):
+        return [tuple(pair) for pair in choice.args]
+    first, rest = choice.args[0], -choice.args[0] if isinstance(choice, sympy.Abs) else choice.func(*choice.args[1:])
+    if rest.has(*_CHOICES) or first.has(*_CHOICES):
+        raise OutOfScope(f"{choice} chooses among more than two values")
+    return [(first, (sympy.Le if isinstance(choice, sympy.Min) else sympy.Ge)(first, rest)), (rest, sympy.true)]
+
+
+def _chosen(expr: Any, choice: Any) -> Tree:
+    """The expression, case by case of a minimum, maximum, absolute value or piecewise part of it."""
+    tree = _UNDEFINED
+    for value, condition in reversed(_branches(choice)):
+        with sympy.evaluate(False):
+            case = expr.xreplace({choice: value})
+        tree = _if(condition, to_tree(case), tree)
+    return tree
+
+
+def _product(body: Any, index: sympy.Symbol, low: Any, high: Any) -> Tree:
+    """A product of powers of linear factors, as rising factorials."""
+    length, factors = to_tree(high - low + 1), []
+    for factor in sympy.Mul.make_args(body):
+        base, exponent = factor.as_base_exp()
+        if base.is_Add and not base.is_polynomial(index):
+            factors.append(["^", _product(sympy.together(base), index, low, high), to_tree(exponent)])
+            continue
+        if (
+            not exponent.is_Integer
+            or not base.is_polynomial(index)
+            or (step := base.diff(index)).has(index)
+            or high.is_infinite
+        ):
+            raise OutOfScope(f"the product of {body} is not a finite one of linear factors")
+        factors.append(["^", ["rising", to_tree(base.xreplace({index: low})), length, to_tree(step)], int(exponent)])
+    return ["if", length, ["*", *factors], _UNDEFINED]
+
+
+def _sum(expr: Any) -> Tree:
+    *inner, (index, low, high) = expr.limits
+    body = expr.func(expr.function, *inner) if inner else expr.function
+    if choices := [
+        part for limit in (low, high) for part in sympy.preorder_traversal(limit) if isinstance(part, _CHOICES)
+    ]:
+        return _chosen(expr, choices[0])
+    if isinstance(expr, sympy.Product):
+        return _product(body, index, low, high)
+    if low.is_infinite or high is -sympy.oo:
+        raise OutOfScope("a sum that runs to minus infinity")
+    return ["sum", name_of(index), to_tree(low), None if high is sympy.oo else to_tree(high), to_tree(body)]
+
+
+def to_tree(expr: Any) -> Tree:
+    if isinstance(expr, sympy.Symbol):
+        return name_of(expr)
+    if expr.is_Rational or expr.is_Float:
+        return number_tree(to_fmpq(exact(expr, "a number")))
+    if isinstance(expr, (sympy.Sum, sympy.Product)):
+        return _sum(expr)
+    if isinstance(expr, sympy.Limit) and expr.args[2] is sympy.oo:
+        return ["limit", name_of(expr.args[1]), to_tree(expr.args[0])]
+    if isinstance(expr, _CHOICES):
+        return _chosen(expr, expr)
+    if isinstance(expr, sympy.Function) or expr.is_Pow:
+        inside = (part for argument in expr.args[expr.is_Pow :] for part in sympy.preorder_traversal(argument))
+        if (choice := next((part for part in inside if isinstance(part, _CHOICES)), None)) is not None:
+            return _chosen(expr, choice)
+    if expr is sympy.pi or (expr.is_Pow and expr.base is sympy.pi):
+        return ["^", ["gamma", ["number", "1/2"]], to_tree(2 * expr.as_base_exp()[1])]
+    if isinstance(expr, sympy.KroneckerDelta):
+        return _if(sympy.Eq(*expr.args[:2], evaluate=False), 1, 0)
+    if isinstance(expr, AppliedUndef):
+        return ["call", expr.name, *map(to_tree, expr.args)]
+    if expr.func in _NAMES:
+        return [_NAMES[expr.func], *map(to_tree, expr.args)]
+    if expr.func in _SPELLINGS:
+        return _SPELLINGS[expr.func](*map(to_tree, expr.args))
+    raise OutOfScope(f"{expr.func.__name__} is not among the functions that the prover knows")
+
+
+_SPELLINGS: dict[Any, Callable[..., Tree]] = {
+    sympy.Pow: lambda base, exponent: ["^", base, exponent],
+    sympy.gamma: lambda x: ["gamma", x],
+    sympy.factorial: lambda n: ["gamma", ["+", n, 1]],
+    sympy.rf: lambda x, n: ["rising", x, n, 1],
+    sympy.ff: lambda x, n: ["falling", x, n, 1],
+    sympy.harmonic: lambda n, order=1: ["harmonic", n, order],
+    sympy.beta: lambda a, b: ["*", ["gamma", a], ["gamma", b], ["^", ["gamma", ["+", a, b]], -1]],
+    sympy.catalan: lambda n: ["*", ["binomial", ["*", 2, n], n], ["^", ["+", n, 1], -1]],
+    sympy.ceiling: lambda x: ["*", -1, ["floor", ["*", -1, x]]],
+    sympy.Mod: lambda a, b: _minus(a, ["*", b, ["floor", ["*", a, ["^", b, -1]]]]),
+    sympy.UnevaluatedExpr: lambda x: x,
+    type(sympy.E): lambda: ["exp", 1],
+    type(sympy.zoo): lambda: _UNDEFINED,
+    type(sympy.nan): lambda: _UNDEFINED,
+}
+
+
+def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset[str]) -> Any:
+    """The SymPy expression of a tree. A gamma of integer variables is written as a factorial."""
+    if isinstance(tree, (int, str)):
+        return sympy.Integer(tree) if isinstance(tree, int) else symbols[tree]
+    head, *arguments = tree
+    if head == "number":
+        return exact(arguments[0], "a number")
+    if head in ("sum", "limit"):
+        symbols = {arguments[0]: sympy.Symbol(arguments[0]), **symbols}
+        integers |= {arguments[0]}
+    parts = [sympy.oo if part is None else to_expr(part, symbols, integers) for part in arguments[head == "call" :]]
+    match head:
+        case "call":
+            return symbols.get(f"{arguments[0]}()", sympy.Function(arguments[0]))(*parts)
+        case "sum":
+            return sympy.Sum(parts[3], tuple(parts[:3]))
+        case "limit":
+            return sympy.Limit(parts[1], parts[0], sympy.oo)
+        case "if":
+            constant, rest = parts[0].as_coeff_Add()
+            return sympy.Piecewise((parts[1], rest >= -constant), (parts[2], True))
+        case "remainder":
+            cases = [(part, sympy.Eq(sympy.Mod(parts[0], len(parts) - 1), r)) for r, part in enumerate(parts[1:-1])]
+            return sympy.Piecewise(*cases, (parts[-1], True))
+        case "gamma":
+            whole = all(c.is_Integer for c in parts[0].as_coefficients_dict().values())
+            counts = {symbols[name] for name in integers if name in symbols}
+            return sympy.factorial(parts[0] - 1) if whole and parts[0].free_symbols <= counts else sympy.gamma(parts[0])
+    return {**_HEADS, "^": sympy.Pow, "harmonic": sympy.harmonic}[head](*parts)

@@ -1,0 +1,42 @@
+"""Writing the prover's expressions as the JSON trees of a certificate."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly
+
+from ..terms.expressions import Expr, walk
+from ..terms.polynomials import EULER, Poly
+
+Tree = Any
+
+
+def number_tree(value: fmpq) -> Tree:
+    """Large and fractional numbers are text, which every JSON reader keeps whole."""
+    return int(value.p) if value.q == 1 and value.p.bit_length() < 53 else ["number", str(value)]
+
+
+def joined(head: str, parts: list[Tree], empty: int) -> Tree:
+    return empty if not parts else parts[0] if len(parts) == 1 else [head, *parts]
+
+
+def _raw_tree(raw: fmpq_mpoly, names: Sequence[Tree]) -> Tree:
+    monomials = []
+    for exponents, c in raw.terms():
+        powers = [name if e == 1 else ["^", name, int(e)] for name, e in zip(names, exponents, strict=True) if e]
+        monomials.append(joined("*", powers if c == 1 else [number_tree(c), *powers], 1))
+    return joined("+", monomials, 0)
+
+
+def tree(expr: Expr) -> Tree:
+    if isinstance(expr, Poly):
+        names = [["exp", 1] if name == EULER else name for name in expr.ring.names]
+        top = _raw_tree(expr.top, names)
+        return ["*", top, ["^", _raw_tree(expr.bottom, names), -1]] if expr.is_fraction else top
+    head, *arguments = expr
+    if head == "call":
+        return [head, arguments[0], *map(tree, arguments[1:])]
+    if head in ("sum", "limit"):
+        name = next(part for part in walk(expr) if isinstance(part, Poly)).ring.names[arguments[0]]
+        return [head, name, *(None if part is None else tree(part) for part in arguments[1:])]
+    return [head, *map(tree, arguments)]

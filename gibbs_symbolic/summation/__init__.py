@@ -1,0 +1,1 @@
+"""Summation algorithms on formal terms. They propose; only the checker's rules prove."""

@@ -1,0 +1,141 @@
+"""Creative telescoping: Zeilberger's algorithm (A = B, chapter 6), for several sums at once.
+
+Given summands f_0, ..., f_r, find polynomials c_i free of k, with the last not zero, and a G such that
+``sum(c_i * f_i) = G(k + 1) - G(k)``. With one summand this is Gosper's problem.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from flint import fmpq_mpoly
+
+from ..errors import TooLarge
+from ..terms.cells import Cell
+from ..terms.collect import Group, combined, groups
+from ..terms.expressions import variables_of
+from ..terms.polynomials import Poly, coefficients
+from ..terms.term import Term
+from .gosper import abramov_ansatz, gosper_ansatz
+from .linear import Row, dependencies
+from .sequences import moving_functions, on_one_level, slide
+from .shifts import degree
+
+# The linear system has one unknown for each degree; past this its solution takes minutes.
+MAX_ANSATZ = 300
+
+
+class Problem(NamedTuple):
+    """One sum's summands. `recurrences` maps a function's name to terms in its shifts that add up to zero."""
+
+    summands: list[list[Term]]
+    recurrences: Mapping[str, list[Term]] = {}
+
+
+class Telescoper(NamedTuple):
+    coefficients: list[Poly]
+    antidifferences: list[list[Term]]
+
+
+class _Unknown(NamedTuple):
+    """A polynomial x(k) that adds ``x(k + step) * term`` for each part to the summand, and likewise its share to G."""
+
+    degree: int
+    parts: list[tuple[int, Term]]
+    share: list[tuple[int, Term]]
+
+
+def _harmonic_degree(term: Term, k: int) -> int:
+    return sum(exponent for key, exponent in term.functions("harmonic") if k in variables_of(key))
+
+
+def _unknown(common: Term, size: int, k: int, recurrences: Mapping[str, list[Term]]) -> _Unknown | None:
+    moving = moving_functions(common, k)
+    if not moving:
+        harmonics = Term(common.ring)
+        harmonics.factors = dict(common.functions("harmonic"))
+        if found := gosper_ansatz(common / harmonics, size, k):
+            base = found.base * harmonics
+            return _Unknown(found.degree, [(1, -base.shifted({k: 1})), (0, base)], [(0, base)])
+    elif len(moving) == 1 and moving[0][1] in recurrences and common.factors[moving[0]] == 1:
+        # Add y(k) times the recurrence, which is zero, and slide each of its terms back to the function's place.
+        relation = recurrences[moving[0][1]]
+        first = moving_functions(relation[0], k)[0]
+        offset = next(b.offset - a.offset for a, b in zip(first[2:], moving[0][2:], strict=True) if k in a.variables)
+        slid = [term.shifted({k: offset - i}) for i, term in enumerate(relation)][::-1]
+        if moving[0] not in slid[0].factors:
+            return None
+        if found := abramov_ansatz(common.without(moving[0]), size, [term.without(moving[0]) for term in slid], k):
+            parts = [(i, term * found.base.shifted({k: i})) for i, term in enumerate(slid)]
+            share = [(i + h, term.shifted({k: h})) for i, term in parts for h in range(len(slid) - 1 - i)]
+            return _Unknown(found.degree, parts, share)
+    return None
+
+
+def _unknowns(totals: list[list[Term]], k: int, problem: Problem) -> tuple[list[_Unknown], list[Group]]:
+    """Harmonic numbers shed lower terms when shifted, so the groups are taken from the highest power down."""
+    unknowns: list[_Unknown] = []
+    found = groups(totals)
+    for level in range(max((_harmonic_degree(group.common, k) for group in found), default=-1), -1, -1):
+        extra = [0] * len(totals) + [unknown.degree for unknown in unknowns for _ in unknown.parts]
+        for common, cofactors in found:
+            if _harmonic_degree(common, k) == level:
+                size = max(degree(c, k) + more for c, more in zip(cofactors, extra, strict=True) if not c.is_zero())
+                if (unknown := _unknown(common, size, k, problem.recurrences)) and unknown.degree >= 0:
+                    if unknown.degree > MAX_ANSATZ:
+                        raise TooLarge(f"an antidifference may need a polynomial of degree {unknown.degree}")
+                    unknowns.append(unknown)
+        found = groups(totals + [[term] for unknown in unknowns for _, term in unknown.parts])
+    return unknowns, found
+
+
+def equations(columns: Mapping[int, fmpq_mpoly], k: int) -> list[Row]:
+    rows: dict[int, Row] = {}
+    for column, raw in columns.items():
+        for power, entry in enumerate(coefficients(raw, k)):
+            if not entry.is_zero():
+                rows.setdefault(power, {})[column] = entry
+    return list(rows.values())
+
+
+def telescoper(problems: Sequence[Problem], k: int, cell: Cell, alone: Sequence[list[Term]] = ()) -> Telescoper | None:
+    """One set of coefficients for all the problems.
+
+    The Stirling numbers in `alone`, one total for each coefficient, must cancel with no telescoping.
+    """
+    ring, count = cell.ring, len(problems[0].summands) if problems else len(alone)
+    index = ring.gens[k]
+    rows: list[Row] = []
+    layouts, width = [], 0
+    for problem in problems:
+        totals, slid = slide(on_one_level(problem.summands, k, cell), k)
+        unknowns, found = _unknowns(totals, k, problem)
+        starts = [width + sum(each.degree + 1 for each in unknowns[:i]) for i in range(len(unknowns))]
+        width += sum(unknown.degree + 1 for unknown in unknowns)
+        layouts.append((slid, list(zip(starts, unknowns, strict=True))))
+        for _, cofactors in found:
+            # The coefficients' columns are numbered from the end until the width is known.
+            columns, images = {i - count: cofactors[i] for i in range(count)}, iter(cofactors[count:])
+            for start, unknown in layouts[-1][1]:
+                parts = [(index + step, next(images)) for step, _ in unknown.parts]
+                for j in range(unknown.degree + 1):
+                    columns[start + j] = sum(x**j * image for x, image in parts)
+            rows += equations(columns, k)
+    for common, cofactors in groups(on_one_level(list(alone), None, cell)):
+        if any(common.functions("stirling")):
+            rows += equations({i - count: cofactor for i, cofactor in enumerate(cofactors)}, k)
+    width += count
+    rows = [{column % width: entry for column, entry in row.items()} for row in rows]
+    if (solution := next(dependencies(ring, rows, width, last_only=True), None)) is None:
+        return None
+    weights = [ring.poly(solution[j]) if j in solution else ring.zero for j in range(width - count, width)]
+    antidifferences = []
+    for slid, placed in layouts:
+        terms = [term * Term.of(weight) for weight, total in zip(weights, slid, strict=True) for term in total]
+        for start, unknown in placed:
+            for step, share in unknown.share:
+                x = sum(
+                    (solution.get(start + j, 0) * (index + step) ** j for j in range(unknown.degree + 1)), ring.zero.top
+                )
+                terms.append(share * Term.of(ring.poly(x)))
+        antidifferences.append(combined(terms))
+    return Telescoper(weights, antidifferences)

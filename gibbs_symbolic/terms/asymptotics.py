@@ -1,0 +1,140 @@
+"""Limits of terms and convergence of series, by Stirling's formula."""
+
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ..errors import OutOfScope
+from .cases import Split, UndefinedOn
+from .cells import Cell
+from .collect import groups, reflected
+from .expressions import Expr, variables_of
+from .polynomials import Poly
+from .reader import Reader
+from .term import Term
+
+
+class Eventually(Reader):
+    """Reads for all large values of one variable, of which the cell says nothing."""
+
+    def __init__(self, cell: Cell, index: int) -> None:
+        super().__init__(cell)
+        self.index = index
+
+    def implies(self, form: Poly, strict: bool = False) -> bool:
+        if self.index in form.variables:
+            return self.cell.implies(form.lead(self.index), strict=True)
+        return self.cell.implies(form, strict)
+
+    def is_nonnegative(self, x: Poly) -> bool:
+        if self.index in x.variables and x.slope(self.index).variables:
+            raise OutOfScope("an argument in a limit or a series is not linear in the index")
+        return super().is_nonnegative(x)
+
+    def is_integer(self, x: Poly) -> bool:
+        if not x.has_parameters and not x.slope(self.index).is_integer:
+            raise OutOfScope("an argument in a limit or a series moves by a fraction of the index")
+        return super().is_integer(x)
+
+    def _require_some_nonzero(self, candidates: list[Poly]) -> None:
+        super()._require_some_nonzero([x.lead(self.index) for x in candidates])
+
+    def require_nonzero(self, x: Poly) -> None:
+        super().require_nonzero(x.lead(self.index) if x else x)
+
+
+class Growth(NamedTuple):
+    """A term is ``lead * k!**factorials * rate**k * k**exponent``, up to logarithms and a factor that tends to 1."""
+
+    factorials: int
+    rate: Term
+    exponent: Poly
+    lead: Term
+    logarithms: bool
+
+
+def _whole_slope(x: Poly, k: int) -> int:
+    if (slope := x.slope(k).whole) is None:
+        raise OutOfScope("a term of a limit or a series is not hypergeometric")
+    return slope
+
+
+def _growth(term: Term, k: int) -> Growth:
+    ring = term.ring
+    for key, _ in list(term.functions("gamma")):
+        if _whole_slope(key[1], k) < 0:
+            if key[1].is_integer or k in (key[1] - key[1].integer_part).variables:
+                raise OutOfScope("a term of a limit or a series is not hypergeometric")
+            term = reflected(term, key)
+    factorials, count, logarithms = 0, 0, False
+    rate, lead, exponent = Term(ring), Term(ring, term.scale), ring.zero
+    for key, e in term.factors.items():
+        if k not in variables_of(key):
+            lead.bump(key, e)
+        elif isinstance(key, Poly):
+            lead.include(key.lead(k), e)
+            exponent += key.degree(k) * e
+        elif key[0] == "gamma":
+            # Gamma(ak + b) ~ sqrt(2 pi) (ak)^(ak + b - 1/2) exp(-ak)
+            a = _whole_slope(key[1], k)
+            power = (key[1] - ring.variables[k] * a - ring.number(fmpq(1, 2))) * e
+            factorials, count, exponent = factorials + a * e, count + e, exponent + power
+            rate.include(ring.number(a), a * e)
+            lead *= Term(ring, a).raised(power)
+        elif key[0] == "harmonic" and e > 0 and _whole_slope(key[1], k) > 0:
+            logarithms = True
+        else:
+            raise OutOfScope(f"the growth of a {key[0]} in a limit or a series is not known")
+    for key, power in term.powers.items():
+        if k in variables_of(key) or (k in power.variables and not isinstance(key, Poly)):
+            raise OutOfScope("a term of a limit or a series is not hypergeometric")
+        slope = _whole_slope(power, k)
+        rate.include(key, slope)
+        lead.include_power(key, power - ring.variables[k] * slope)
+    half = ring.number(fmpq(1, 2))
+    lead = lead.include(("gamma", half), count) * Term(ring, 2).raised(half * count)
+    return Growth(factorials, rate, exponent, lead, logarithms)
+
+
+def growths(body: Expr, k: int, cell: Cell) -> list[Growth]:
+    """The growth of each group of similar terms that does not fall off at least geometrically."""
+    found, ring = [], cell.ring
+    for common, (cofactor,) in groups([Eventually(cell, k).terms(body)]):
+        growth = _growth(common.include(ring.poly(cofactor)), k)
+        if growth.factorials < 0:
+            continue
+        top, bottom = ring.number(growth.rate.scale), ring.one
+        for poly, e in growth.rate.polys():
+            for _ in range(abs(e)):
+                top, bottom = (top * poly, bottom) if e > 0 else (top, bottom * poly)
+        margin = bottom * bottom - top * top
+        if growth.factorials > 0 or (margin and not cell.implies(margin, strict=True)):
+            beyond = [top - bottom, -top - bottom]
+            doubt = next((cell.given(x) for x in beyond if x.is_linear and not cell.given(x).is_empty), cell)
+            raise UndefinedOn("terms that may grow geometrically or faster", doubt)
+        if not margin:
+            found.append(growth)
+    return found
+
+
+def _require_negative(exponent: Poly, cell: Cell, what: str) -> None:
+    if not cell.implies(-exponent, strict=True):
+        if exponent.is_linear and not exponent.has_parameters and not cell.implies(exponent):
+            raise Split(exponent)
+        raise UndefinedOn(what, cell.given(exponent) if exponent.is_linear else cell)
+
+
+def require_convergent(body: Expr, k: int, cell: Cell, absolutely: bool = False) -> None:
+    for growth in growths(body, k, cell):
+        alternating = growth.rate.scale < 0 and not absolutely
+        _require_negative(growth.exponent + (0 if alternating else 1), cell, "a series that may diverge")
+
+
+def limit_terms(body: Expr, k: int, cell: Cell) -> list[Term]:
+    found = []
+    for growth in growths(body, k, cell):
+        if not growth.exponent and growth.rate.scale > 0 and not growth.logarithms:
+            found.append(growth.lead)
+        else:
+            _require_negative(growth.exponent, cell, "a limit that may not exist")
+    return found

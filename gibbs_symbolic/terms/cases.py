@@ -1,0 +1,128 @@
+"""Goals, and the three ways to divide one into cases."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import gcd
+from typing import NamedTuple
+
+from ..errors import OutOfScope, Undefined
+from .cells import Cell
+from .expressions import Expr, substitute
+from .polynomials import Poly
+
+MAX_MODULUS = 64
+
+
+class Goal(NamedTuple):
+    """The claim that an expression is zero on a cell."""
+
+    expr: Expr
+    cell: Cell
+
+    def substitute(self, values: Mapping[int, Poly]) -> Goal:
+        return Goal(substitute(self.expr, values), self.cell.substitute(values))
+
+
+class UndefinedOn(Undefined):
+    """The expression could not be shown to have a value on this cell."""
+
+    def __init__(self, reason: str, cell: Cell) -> None:
+        super().__init__(reason)
+        self.cell = cell
+
+
+class Cases(Exception):
+    """Raised when a question has different answers within a cell."""
+
+    def of(self, goal: Goal) -> list[Goal]:
+        """Goals that together amount to this one."""
+        raise NotImplementedError
+
+
+@dataclass
+class Split(Cases):
+    """Below 0, or at least 0."""
+
+    form: Poly
+
+    def of(self, goal: Goal) -> list[Goal]:
+        if self.form.has_parameters or not self.form.is_linear:
+            raise OutOfScope("the result turns on the sign of a form that is not linear in the integers")
+        return [Goal(goal.expr, goal.cell.given(-self.form, strict=True)), Goal(goal.expr, goal.cell.given(self.form))]
+
+
+@dataclass
+class Residues(Cases):
+    """Put ``modulus * variable + r`` for the variable, for each remainder r."""
+
+    variable: int
+    modulus: int
+
+    def of(self, goal: Goal) -> list[Goal]:
+        ring = goal.cell.ring
+        if self.variable >= ring.open.stop or not 2 <= self.modulus <= MAX_MODULUS:
+            raise OutOfScope(f"the result turns on remainders by {self.modulus}")
+        multiple = ring.variables[self.variable] * self.modulus
+        return [goal.substitute({self.variable: multiple + r}) for r in range(self.modulus)]
+
+
+@dataclass
+class Equal(Cases):
+    """The cell forces a variable to one value."""
+
+    variable: int
+    value: Poly
+
+    def of(self, goal: Goal) -> list[Goal]:
+        cell = goal.cell
+        gap = cell.ring.variables[self.variable] - self.value
+        if not (gap.is_integer and gap.is_linear and cell.implies(gap) and cell.implies(-gap)):
+            raise OutOfScope("the cell does not force this value")
+        return [goal.substitute({self.variable: self.value})]
+
+
+def rounded(form: Poly, strict: bool = False) -> Poly:
+    """The form with coprime whole slopes that is at least 0 at the same integer points."""
+    slopes, constant = form.row
+    divisor, ring = gcd(*slopes), form.ring
+    return (
+        ring.total(ring.variables[v] * (slopes[v] // divisor) for v in form.variables) + (constant - strict) // divisor
+    )
+
+
+def walls(cell: Cell) -> list[Poly]:
+    """The cell's inequalities in integer variables, rounded."""
+    linear = (each for each in cell.inequalities if each.form.variables and each.form.is_linear)
+    return list(dict.fromkeys(rounded(*each) for each in linear if not each.form.has_parameters))
+
+
+def toward_unit_slope(form: Poly, variable: int) -> Residues:
+    """Cases after which, in the end, the rounded form has slope 1 or -1 in the variable."""
+    slopes = form.row[0]
+    return Residues(next(v for v in form.variables if slopes[v] % slopes[variable]), abs(slopes[variable]))
+
+
+def forced(cell: Cell) -> Cases | None:
+    """The step that removes an equation hidden among the cell's inequalities."""
+    for form in walls(cell):
+        if cell.implies(-form):
+            slopes = form.row[0]
+            variable = min(reversed(form.variables), key=lambda v: abs(slopes[v]))
+            if abs(slopes[variable]) > 1:
+                return toward_unit_slope(form, variable)
+            return Equal(variable, cell.ring.variables[variable] - form * slopes[variable])
+    return None
+
+
+def in_every_case(goal: Goal, test: Callable[[Goal], None]) -> None:
+    """Run the test, dividing the goal for as long as the test asks for cases."""
+    waiting = [goal]
+    while waiting:
+        goal = waiting.pop()
+        try:
+            if not goal.cell.is_empty:
+                test(goal)
+        except Cases as cases:
+            waiting += reversed((forced(goal.cell) or cases).of(goal))

@@ -1,0 +1,28 @@
+"""A time limit that long loops poll. It uses no signals, so it works in any thread."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
+from time import monotonic
+
+_END: ContextVar[float] = ContextVar("deadline", default=inf)
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Limit the block's time. An enclosing limit still holds."""
+    token = _END.set(min(_END.get(), monotonic() + seconds))
+    try:
+        yield
+    finally:
+        _END.reset(token)
+
+
+def tick() -> None:
+    if monotonic() > _END.get():
+        raise OutOfTime

@@ -1,0 +1,231 @@
+"""Polynomials in integer variables and real parameters, on python-flint."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from math import comb, lcm
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from ..errors import TooLarge
+from .deadline import tick
+
+MAX_NESTING = 4
+# One FLINT call cannot be interrupted. These sizes keep a power, and its factorization, to about a second.
+MAX_DEGREE = 600
+MAX_MONOMIALS = 200_000
+
+# Indices of sums while a proof step looks inside them, and while they are bound.
+OPEN_INDICES = tuple(f"#{i + 1}" for i in range(MAX_NESTING))
+BOUND_INDICES = tuple(f"%{i + 1}" for i in range(MAX_NESTING))
+# Euler's number is transcendental, so it behaves as one more generic parameter.
+EULER = "%e"
+
+
+class Ring:
+    """The variables of one statement, known by their positions. The integer ones come first."""
+
+    def __init__(self, integers: Sequence[str], parameters: Sequence[str]) -> None:
+        self.names = (*integers, *OPEN_INDICES, *BOUND_INDICES, *parameters, EULER)
+        self.open = range(len(integers), len(integers) + MAX_NESTING)
+        self.bound = range(self.open.stop, self.open.stop + MAX_NESTING)
+        self.parameters = range(self.bound.stop, len(self.names))
+        self.context = fmpq_mpoly_ctx.get(("x", len(self.names)), "lex")
+        self.unit = self.context.constant(1)
+        self.gens = self.context.gens()
+        self._known: dict[str, Poly] = {}
+        self.variables = [self.poly(gen) for gen in self.gens]
+        self.zero, self.one, self.minus_one = map(self.number, (0, 1, -1))
+
+    def poly(self, top: fmpq_mpoly, bottom: fmpq_mpoly | None = None) -> Poly:
+        """Equal polynomials are one object, so they compare and hash by identity."""
+        if bottom is not None:
+            common = top.gcd(bottom) * bottom.leading_coefficient()
+            top, bottom = top / common, bottom / common
+        if bottom is None or bottom.is_one():
+            key, bottom = str(top), self.unit
+        else:
+            key = f"{top}|{bottom}"
+        if key not in self._known:
+            self._known[key] = Poly(self, top, bottom)
+        return self._known[key]
+
+    def number(self, value: int | fmpq) -> Poly:
+        return self.poly(self.context.constant(value))
+
+    def total(self, polys: Iterable[Poly]) -> Poly:
+        top, fractions = self.zero.top, self.zero
+        for poly in polys:
+            if poly.is_fraction:
+                fractions += poly
+            else:
+                top = top + poly.top
+        return self.poly(top) + fractions
+
+
+def raw_power(raw: fmpq_mpoly, exponent: int) -> fmpq_mpoly:
+    if exponent == 1:
+        return raw
+    degree = raw.total_degree() * exponent
+    if len(raw) > 1:
+        count = sum(d > 0 for d in raw.degrees())
+        if degree > MAX_DEGREE or min(comb(degree + count, count), comb(exponent + len(raw), exponent)) > MAX_MONOMIALS:
+            raise TooLarge(f"a polynomial of degree {degree} in {count} variables is too large to multiply out")
+    return raw**exponent
+
+
+def coefficients(raw: fmpq_mpoly, variable: int) -> list[fmpq_mpoly]:
+    """The coefficients of the powers of one variable, lowest first."""
+    gen, found = raw.context().gen(variable), []
+    while not raw.is_zero():
+        raw, low = divmod(raw, gen)
+        found.append(low)
+    return found
+
+
+class Poly:
+    """``top/bottom``, where the bottom holds parameters only. Made by `Ring.poly`."""
+
+    def __init__(self, ring: Ring, top: fmpq_mpoly, bottom: fmpq_mpoly) -> None:
+        self.ring, self.top, self.bottom = ring, top, bottom
+        self.is_fraction = bottom is not ring.unit
+        self._shifted: dict[int, Poly] = {0: self}
+
+    def __add__(self, other: Poly | int) -> Poly:
+        if isinstance(other, int):
+            if other not in self._shifted:
+                self._shifted[other] = self._like(self.top + other * self.bottom)
+            return self._shifted[other]
+        if self.is_fraction or other.is_fraction:
+            return self.ring.poly(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+        return self.ring.poly(self.top + other.top)
+
+    def __mul__(self, other: Poly | int | fmpq) -> Poly:
+        if not isinstance(other, Poly):
+            return self._like(self.top * other)
+        if other.is_fraction:
+            return self.ring.poly(self.top * other.top, self.bottom * other.bottom)
+        return self._like(self.top * other.top)
+
+    def __neg__(self) -> Poly:
+        return self._negated
+
+    def __sub__(self, other: Poly | int) -> Poly:
+        return self + -other
+
+    def __rsub__(self, other: int) -> Poly:
+        return -self + other
+
+    def __truediv__(self, other: Poly) -> Poly:
+        return self.ring.poly(self.top * other.bottom, self.bottom * other.top)
+
+    def __bool__(self) -> bool:
+        return not self.top.is_zero()
+
+    def _like(self, top: fmpq_mpoly) -> Poly:
+        return self.ring.poly(top, self.bottom if self.is_fraction else None)
+
+    @cached_property
+    def _negated(self) -> Poly:
+        return self._like(-self.top)
+
+    def substitute(self, values: Mapping[int, Poly]) -> Poly:
+        """Replace variables, all at once, by polynomials without a bottom."""
+        if not any(variable in values for variable in self.variables):
+            return self
+        images = list(self.ring.gens)
+        for variable, value in values.items():
+            images[variable] = value.top
+        return self.ring.poly(self.top.compose(*images), self.bottom.compose(*images) if self.is_fraction else None)
+
+    @cached_property
+    def variables(self) -> tuple[int, ...]:
+        degrees = (self.top * self.bottom if self.is_fraction else self.top).degrees()
+        return tuple(i for i, degree in enumerate(degrees) if degree > 0)
+
+    @cached_property
+    def has_parameters(self) -> bool:
+        return any(variable in self.ring.parameters for variable in self.variables)
+
+    @cached_property
+    def is_constant(self) -> bool:
+        """Whether it is free of integer variables."""
+        return all(variable in self.ring.parameters for variable in self.variables)
+
+    @cached_property
+    def is_integer(self) -> bool:
+        """Whether it has whole coefficients and no parameters."""
+        return not self.has_parameters and all(c.q == 1 for c in self.top.coeffs())
+
+    @cached_property
+    def is_linear(self) -> bool:
+        return not self.is_fraction and self.top.total_degree() <= 1
+
+    @cached_property
+    def constant(self) -> fmpq:
+        """The constant term; of the quotient, if there is a bottom."""
+        return (self.top // self.bottom if self.is_fraction else self.top)[(0,) * len(self.ring.names)]
+
+    @cached_property
+    def whole(self) -> int | None:
+        """The value, if this is a whole number."""
+        return self.offset if self.is_integer and not self.variables else None
+
+    @cached_property
+    def offset(self) -> int:
+        return int(self.constant.floor())
+
+    @cached_property
+    def base(self) -> Poly:
+        """The same for all polynomials that differ by whole numbers."""
+        return self - self.offset
+
+    @cached_property
+    def integer_part(self) -> Poly:
+        """The monomials with whole coefficients and no parameters, and the floor of the constant."""
+        first = self.ring.parameters.start
+        kept = {m: c for m, c in (self.top // self.bottom).terms() if c.q == 1 and any(m) and not any(m[first:])}
+        return self.ring.poly(self.ring.context.from_dict(kept)) + self.offset
+
+    @cached_property
+    def row(self) -> tuple[tuple[int, ...], int]:
+        """A positive multiple of a linear polynomial: a whole coefficient for each variable, and the constant."""
+        values = self.top.coeffs()
+        scale = lcm(*(int(c.q) for c in values))
+        slopes = [0] * len(self.ring.names)
+        for variable, value in zip(self.variables, values, strict=False):
+            slopes[variable] = int((value * scale).p)
+        return tuple(slopes), int((self.constant * scale).p)
+
+    @cached_property
+    def factors(self) -> tuple[fmpq, list[tuple[Poly, int]]]:
+        """The content, and the irreducible factors with their exponents."""
+        tick()
+        if self.top.total_degree() > MAX_DEGREE and len(self.top) > 1:
+            raise TooLarge(f"a polynomial of degree {self.top.total_degree()} is too large to factor")
+        content, parts = self.top.factor()
+        found = [(self.ring.poly(part), int(exponent)) for part, exponent in parts]
+        if self.is_fraction:
+            below, parts = self.bottom.factor()
+            return content / below, found + [(self.ring.poly(part), -int(exponent)) for part, exponent in parts]
+        return content, found
+
+    def degree(self, variable: int) -> int:
+        return int(self.top.degrees()[variable])
+
+    def slope(self, variable: int) -> Poly:
+        """The derivative by an integer variable; by any variable if there is no bottom."""
+        return self._like(self.top.derivative(variable))
+
+    def lead(self, variable: int) -> Poly:
+        """The coefficient of the highest power of an integer variable."""
+        return self._like(coefficients(self.top, variable)[-1])
+
+    def by_parameters(self) -> list[Poly]:
+        """The coefficients of the top's monomials in the parameters: polynomials in the integer variables."""
+        parts = [self.top]
+        for variable in self.variables:
+            if variable in self.ring.parameters:
+                parts = [c for part in parts for c in coefficients(part, variable) if not c.is_zero()]
+        return [self.ring.poly(part) for part in parts]

@@ -1,0 +1,42 @@
+"""The recurrences of Stirling numbers and of Gibbs weights."""
+
+from typing import Any
+
+from .cells import Cell
+from .polynomials import Poly
+
+Relation = list[tuple[Poly, Any]]  # coefficient times function, adding up to zero
+
+
+def indices(key: Any) -> tuple[Poly, Poly]:
+    return (key[1], key[2]) if key[0] == "stirling" else (key[2], key[3])
+
+
+def moved(key: Any, rows: int, columns: int) -> Any:
+    n, k = indices(key)
+    return (key[0], n + rows, k + columns, *key[3:]) if key[0] == "stirling" else (*key[:2], n + rows, k + columns)
+
+
+def family(key: Any) -> Any:
+    """The same for all entries of one triangle whose indices differ by whole numbers."""
+    n, k = indices(key)
+    return moved(key, -n.offset, -k.offset)
+
+
+def has_triangle(key: Any, cell: Cell) -> bool:
+    if key[0] == "call":
+        return key[1] in cell.weights and len(key) == 4 and key[2].is_integer and key[3].is_integer
+    return bool(key[0] == "stirling")
+
+
+def triangle(key: Any, cell: Cell) -> tuple[Relation, list[Poly]]:
+    """The relation that gives this entry by two in the next row, and the forms that must be at least 0 for it.
+
+    The next row is the one before for Stirling numbers, and the one after for weights.
+    """
+    n, k = indices(key)
+    one = cell.ring.one
+    if key[0] == "stirling":
+        return [(-one, key), (one, moved(key, -1, -1)), (n - 1 - k * key[3] - key[4], moved(key, -1, 0))], [n - 1]
+    alpha = cell.weights[key[1]].alpha
+    return [(-one, key), (one, moved(key, 1, 1)), (n - k * alpha, moved(key, 1, 0))], [k - 1, n - k]
