@@ -91,7 +91,7 @@ def file_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_reading(**options: Any) -> None:
-        reading = {name: options.pop(name) for name in ("layout", "site", "total", "header", "sheet", "encoding")}
+        reading = {name: options.pop(name) for name in ("layout", "site", "total", "sites", "header", "sheet", "encoding")}
         command(reading=reading, **options)
 
     layouts = click.Choice(["histogram", "counts", "observations"], case_sensitive=False)
@@ -99,6 +99,7 @@ def file_options(command: Command) -> Command:
         click.option("--encoding", default="utf-8-sig", help="The file's encoding, if it is not UTF-8."),
         click.option("--sheet", help="The sheet of a spreadsheet."),
         click.option("--header/--no-header", default=None, help="Whether the file's first row names the columns."),
+        click.option("--sites", type=click.Choice(["rows", "columns"]), help="Which way a table of sites lies."),
         click.option("--total", is_flag=True, help="Add up all the sites of a table."),
         click.option("--site", help="The row or column of a table to read."),
         click.option("--layout", type=layouts, help="The file's layout, where its header does not settle it."),

@@ -7,8 +7,8 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
-from gibbs_symbolic.arithmetic import whole
-from gibbs_symbolic.errors import GibbsError
+from ..arithmetic import whole
+from ..errors import GibbsError
 
 
 @dataclass(frozen=True, init=False)

@@ -157,8 +157,9 @@ class _Printer(LatexPrinter):
 
     def _base(self, expr: Expr) -> str:
         text = self._print(expr)
-        is_bare = (expr.is_Symbol and text != "e" and "^" not in text) or (expr.is_Integer and expr >= 0)
-        return str(text) if is_bare or expr == S.Pi else _bracketed(text)
+        if expr.is_Symbol:  # a bare e^x would be read as the exponential
+            return f"{{{text}}}" if text == "e" or "^" in text else str(text)
+        return str(text) if expr == S.Pi or (expr.is_Integer and expr >= 0) else _bracketed(text)
 
     def _print_factorial(self, expr: Expr) -> str:
         argument = expr.args[0]

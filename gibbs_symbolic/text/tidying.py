@@ -28,7 +28,7 @@ def _argument(factor: Expr) -> Expr | None:
     """The x of a factor that is Gamma(x)."""
     if not isinstance(factor, sympy.gamma | sympy.factorial) or not is_polynomial(factor.args[0]):
         return None
-    return factor.args[0] + isinstance(factor, sympy.factorial)
+    return factor.args[0] + int(isinstance(factor, sympy.factorial))
 
 
 def _gammas(factors: list[Expr]) -> list[tuple[Expr, Expr]]:

@@ -1,0 +1,66 @@
+"""One cell of a file as a count, or the reason that it is not one."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from ..errors import GibbsError
+
+MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "?"}
+_MISSING_NUMBERS = {"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", "—", "."}
+_MOST_DIGITS = 18  # no sample is that large, so a longer number is a barcode or a slip
+_DECIMAL = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'’\s])[0-9]{3}(?:\1[0-9]{3})*")
+_POOLED = re.compile(r"[<>≤≥]=?\s*\d+|\d+\s*(?:\+|(?:or|and) (?:more|over|above))|\d+\s*(?:-|–|to)\s*\d+", re.I)
+
+
+class Cell(NamedTuple):
+    line: int
+    text: str
+
+
+def fault(line: int, cause: str) -> GibbsError:
+    return GibbsError(f"line {line}: {cause}")
+
+
+def is_number(text: str) -> bool:
+    return text.isdigit() or bool(_DECIMAL.fullmatch(text) or _GROUPED.fullmatch(text))
+
+
+def is_missing(text: str) -> bool:
+    return text in MISSING or text.lower() in _MISSING_NUMBERS
+
+
+def stands_for_number(text: str) -> bool:
+    """Whether a cell is a number, or what people write in place of one."""
+    return is_number(text) or bool(text and is_missing(text)) or bool(_POOLED.fullmatch(text))
+
+
+def counts(cells: list[Cell]) -> list[int]:
+    # 3.000 is three among other numbers that are all written so. Alone it may be three thousand.
+    three_decimals = len(cells) > 1 and all(cell.text.endswith((".000", ",000")) for cell in cells)
+    return [_count(cell, three_decimals) for cell in cells]
+
+
+def _count(cell: Cell, three_decimals: bool) -> int:
+    line, text = cell
+    if text.isascii() and text.isdigit() and len(text) <= _MOST_DIGITS:
+        return int(text)
+    if is_missing(text):
+        raise fault(line, f"a value is missing ({text!r}): write 0 if the species was not seen")
+    if _POOLED.fullmatch(text):
+        raise fault(line, f"{text!r} pools several counts, and the exact ones are needed")
+    if not is_number(text):
+        raise fault(line, f"{text[:40]!r} is not a count")
+    grouped = None if three_decimals else _GROUPED.fullmatch(text)
+    if grouped and grouped[1] in ".," and text.count(grouped[1]) == 1:
+        raise fault(line, f"{text!r} could be thousands or a decimal: write counts without separators")
+    value = Decimal(text.replace(grouped[1], "") if grouped else text.replace(",", ".").replace("−", "-"))
+    if value < 0:
+        raise fault(line, f"the count {text} is negative")
+    if value >= 10**_MOST_DIGITS:
+        raise fault(line, f"{text[:40]} is too large for a count")
+    if value != int(value):
+        hint = ": these look like proportions, and counts are needed" if value < 1 else ""
+        raise fault(line, f"{text[:40]} is not a whole number{hint}")
+    return int(value)

@@ -1,0 +1,51 @@
+"""Read a sample from a file."""
+
+from os import PathLike
+from pathlib import Path
+
+from ..errors import GibbsError
+from .layouts import histogram, layout_of, observations
+from .rows import read_rows
+from .sample import Sample
+from .sites import Choice, at_site, counted
+from .table import columns_of
+
+LAYOUTS = ("histogram", "counts", "observations")
+
+
+def read_sample(
+    path: str | PathLike[str],
+    layout: str | None = None,
+    *,
+    site: str | int | None = None,
+    total: bool = False,
+    sites: str | None = None,
+    header: bool | None = None,
+    sheet: str | None = None,
+    encoding: str = "utf-8-sig",
+) -> Sample:
+    """The sample in a text file or a spreadsheet. What the file leaves in doubt is an error that names the option.
+
+    ``layout`` is "histogram" (times seen, number of species), "counts" (one per species) or "observations" (one
+    label per individual). From a table of species and sites, read one ``site`` or the ``total``; ``sites`` says
+    whether they are its "rows" or its "columns". ``header`` says whether the first row names the columns.
+    """
+    if not isinstance(path, str | PathLike):
+        raise GibbsError(f"path must be the name of a file, not this {type(path).__name__}")
+    if layout not in (None, *LAYOUTS):
+        raise GibbsError(f"layout must be one of {', '.join(LAYOUTS)}, not {layout!r}")
+    if sites not in (None, "rows", "columns"):
+        raise GibbsError(f'sites must be "rows" or "columns", not {sites!r}')
+    if site is not None and total:
+        raise GibbsError("give either site or total, not both")
+    choice = Choice(None if site is None else str(site), total, sites)
+    try:
+        rows = read_rows(Path(path), sheet, encoding, labels=layout == "observations")
+        columns = columns_of(rows, header, layout)
+        layout = layout or layout_of(columns, by_site=site is not None or total)
+        if layout == "counts":
+            return counted(columns, choice)
+        columns = columns if choice.site is None else at_site(columns, choice.site)
+        return histogram(columns) if layout == "histogram" else observations(columns)
+    except GibbsError as error:
+        raise GibbsError(f"{path}: {error}") from None

@@ -1,0 +1,194 @@
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gibbs_symbolic as gs
+
+FIVE_ONE_ONE = gs.Sample({1: 2, 5: 1})
+BY_SPECIES = "species,north,south\noak,5,2\nash,1,0\nelm,1,0\nfir,0,4\n"
+BY_SITE = "site,oak,ash,elm,fir\nnorth,5,1,1,0\nsouth,2,0,0,4\n"
+LONG = "site,species,count\nnorth,oak,5\nnorth,ash,1\nnorth,elm,1\nsouth,oak,2\nsouth,fir,4\n"
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("samples") / "sample.csv"
+
+    def read_text(text, **options):
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return gs.read_sample(path, **options)
+
+    return read_text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "times_seen,species\n1,2\n5,1\n",
+        "\ufeffTIMES SEEN;Species\r\n\r\n1;2\r\n;\r\n5;1\r\n",
+        "Moths, 2019\n\ntimes_seen,species,\n1,2,\n5,1,\nTotal,3,",
+        "Table 1\nj n_j\n0 0\n1   2\n5 1",
+        "n_j\tj\n2\t1\n1\t5\n",
+        "# j n_j\n1.0e+00 2.0e+00\n5.0e+00 1.0e+00\n",
+        '"","j","n_j"\n"1",1,2\n"2",5,1\n',
+        "5\n1\n0\n1\n",
+        "# counts\n5 1 1",
+        "Moths\n5,1,1,\n",
+        "count\n5.0\n1.0\n1.0\n",
+        "5.000\n1.000\n1.000\n",
+        "oak;5,0\nash;1\nelm;1\nTotal;7\n",
+        "Quercus robur 5\nAcer 1\nUlmus minor Mill. 1\n",
+        "   5 red oak\n   1 ash\n   1 elm\n",
+        '"x"\n"1" 5\n"2" 1\n"3" 1\n',
+        '"x"\n"red oak" 5\n"ash" 1\n"elm" 1\n',
+        "Survey,\nArt,Anzahl\noak,5\nash,1\nelm,1\n",
+        "id,count\n7,5\n8,1\n9,1\n",
+        "species,count\n7,5\n8,1\n9,1\n",
+        "species,height,count\noak,3.5,5\nash,2,1\nelm,9,1\n",
+        "oak,ash,elm\n5,1,1\n",
+        "type,5\nword,1\nname,1\n",
+        "species\n" + "oak\n" * 4 + "OAK\nash\nelm\n",
+        "Survey 2019\nSpecies\n" + "Quercus robur\n" * 5 + "Acer\nUlmus minor\n",
+        '\ufeffid;Espèce\n1;"a;b"\n2;"a;c"\n3;é\n4;é\n5;e\u0301\n6;é\n7;é\n',
+        "ash\n" + "oak\n" * 5 + "elm",
+    ],
+)
+def test_layouts_that_the_file_settles(read, text):
+    assert read(text) == FIVE_ONE_ONE
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("1 2\n5 1\n", {"layout": "histogram"}),
+        ("Moths\n1,2\n5,1\n", {"layout": "histogram"}),
+        ("species,times_seen\n2,1\n1,5\n", {"layout": "histogram"}),
+        ("1,5\n2,1\n3,1\n", {"layout": "counts"}),
+        ("a,b\n1,5\n2,1\n3,1\n", {"layout": "counts"}),
+        ("7\n7\n7\n7\n7\n8\n9\n", {"layout": "observations"}),
+        ("sp 1\n" * 5 + "sp 2\nsp 3\n", {"layout": "observations"}),
+        ("a b a a c a a", {"layout": "observations"}),
+        ("Baum\n" + "oak\n" * 5 + "ash\nelm\n", {"header": True}),
+        ("word\n" + "the\n" * 5 + "end\n", {"header": False}),
+        ("oak,2\nash,1\noak,3\nelm,1\n", {"total": True}),
+        ("é,5\nb,1\nc,1".encode("cp1252"), {"encoding": "cp1252"}),
+        (BY_SPECIES, {"site": "North"}),
+        (BY_SITE, {"site": "north"}),
+        (LONG, {"site": "north"}),
+        ('"a" "b"\n"oak" 5 2\n"ash" 1 0\n"elm" 1 0\n', {"site": "a"}),
+        ('"oak" "ash" "elm"\n"1" 2 0 0\n"2" 5 1 1\n', {"site": 2}),
+        ("species,2019,2020\noak,5,2\nash,1,0\nelm,1,0\n", {"site": 2019}),
+        ("#OTU ID\ta\tb\ttaxonomy\nx\t3\t2\tFungi\ny\t1\t0\tFungi\nz\t0\t1\tFungi\n", {"total": True}),
+        ("species,a,b,Total\noak,3,2,5\nash,1,0,1\nelm,0,1,1\nTotal,4,3,7\n", {"total": True}),
+        (",a,b\noak,3,2\nash,1,0\nelm,0,1\n", {"total": True, "sites": "columns"}),
+    ],
+)
+def test_options_settle_the_rest(read, text, options):
+    assert read(text, **options) == FIVE_ONE_ONE
+
+
+@pytest.mark.parametrize("text", [BY_SPECIES, BY_SITE, LONG])
+def test_total_of_sites(read, text):
+    assert read(text, total=True) == gs.Sample({7: 1, 1: 2, 4: 1})
+    with pytest.raises(ValueError, match="several sites"):
+        read(text)
+    with pytest.raises(ValueError, match="no site is named 'oak'; the file has: north, south"):
+        read(text, site="oak")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,2\n5,1\n", "line 1: the layout is ambiguous.*--layout"),
+        ("a,b\n1,2\n5,1\n", "line 2: the layout is ambiguous"),
+        ("species,times_seen\n2,1\n1,5\n", "ambiguous"),
+        ("1,9\n2,4\n25+,1\n", "ambiguous"),
+        ("species\n7\n7\n8\n", "counts or labels"),
+        ("1,oak\n2,ash\n3,elm\n", "row numbers"),
+        ("j,n_j\n1,9\n25+,1\n", r"line 3: '25\+' pools"),
+        ("j n_j\n0 12\n1 3\n", "line 2: 12 species are seen 0 times"),
+        ("j,n_j\n1,9\n1,2\n", "line 3: .* already, on line 2"),
+        ("j,n_j\n1,9\n\n2,\n", "line 4: a value is missing"),
+        ("j n_j\n1 9\n2\n", "line 3: a value is missing"),
+        ("NA\n5\n3\n", "line 1: a value is missing"),
+        ("5\n#N/A\n3\n", "line 2: a value is missing"),
+        ("5,,3", "line 1: a value is missing"),
+        ("oak,\nash,3\nelm,1\n", "line 1: a value is missing"),
+        ("tree,seen\noak,many\nash,3\nelm,1\n", "line 2: 'many' is not a count"),
+        ("5 3 x 1", "line 1: 'x' is not a count"),
+        ("species\noak\nNA\n", "line 3: a label is missing"),
+        ("5\n-3\n", "line 2: the count -3 is negative"),
+        ("0.5 0.3 0.2", "proportions"),
+        ("a;1.000\nb;7\n", "line 1: '1.000' could be thousands"),
+        ("oak,5\nash,1\nTotal,9\n", "line 3: .* add up to 6"),
+        ("oak,5\nash,1\noak,2\n", "line 3: 'oak' has a row already"),
+        ('species\n"oak\nash\n', "line 2: a quotation mark"),
+        ("0 0 0", "empty"),
+        ("", "empty"),
+        ("species,count\n", "empty"),
+        ("é,5".encode("utf-16"), "encoding"),
+    ],
+)
+def test_faults_name_the_line_and_the_cause(read, text, message):
+    with pytest.raises(ValueError, match=f"sample.csv: .*{message}"):
+        read(text)
+
+
+def test_zeros_are_not_species(read):
+    assert read("5000 0") == gs.Sample({5000: 1})
+
+
+def test_a_total_needs_to_know_which_way_the_table_lies(read):
+    with pytest.raises(ValueError, match="option sites"):
+        read(",a,b\noak,3,2\nash,1,0\n", total=True)
+
+
+PIECES = ["1", "0", "25+", "2.5", "oak", "species", "count", "site", "j", "n_j", "Total", "NA", *',,;\t  \n\n\n"#']
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=600)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=14).map("".join),
+    st.sampled_from([None, "histogram", "counts", "observations"]),
+    st.sampled_from([{}, {"total": True}, {"site": "oak"}, {"site": 1}, {"header": True}, {"header": False}]),
+)
+def test_any_file_is_read_or_refused(read, text, layout, options):
+    try:
+        sample = read(text, layout=layout, **options)
+    except gs.GibbsError as error:
+        assert "sample.csv" in str(error)
+    else:
+        assert 1 <= sample.k <= sample.n
+
+
+def test_spreadsheets(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([None, "Moths"], [], [None, "Times seen", "Species"], [None, 1, 2], [None, 5, 1.0]):
+        book.active.append(row)
+    book.save(tmp_path / "one.xlsx")
+    book.create_sheet("Notes").append([3, -1, 4])
+    book.save(tmp_path / "two.xlsx")
+    (tmp_path / "broken.xlsx").write_text("5 1 1")
+    assert gs.read_sample(tmp_path / "one.xlsx") == gs.read_sample(tmp_path / "two.xlsx", sheet="sheet") == FIVE_ONE_ONE
+    for name, sheet, message in [
+        ("two", None, "Sheet, Notes"),
+        ("two", "Notes", "line 1"),
+        ("broken", None, "readable"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            gs.read_sample(tmp_path / f"{name}.xlsx", sheet=sheet)
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "k"),
+    [("bci_trees", 21457, 225), ("dickens_words", 2817208, 41116), ("exome_reads", 51458385, 17493688)],
+)
+def test_real_samples(name, n, k):
+    path = Path(__file__).parents[3] / "shared" / "data" / f"{name}.csv"
+    if not path.exists():
+        pytest.skip("the real samples are not distributed with the package")
+    sample = gs.read_sample(path)
+    assert (sample.n, sample.k) == (n, k)

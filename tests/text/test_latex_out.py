@@ -1,0 +1,161 @@
+import contextlib
+from itertools import product
+
+import pytest
+import sympy
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from sympy import Rational, binomial, factorial, gamma
+
+import gibbs_symbolic as gs
+
+k, n, x = sympy.symbols("k n x")
+NAMES = "k n x e f H gamma lambda k_star n_1 alpha_j x_hat rate k_star_prime"
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=250)
+
+atoms = st.sampled_from([*sympy.symbols(NAMES), *map(Rational, [2, 10, -1, -3, "1/2", "-5/3"])])
+letters = st.sampled_from(sympy.symbols("k n x"))
+
+
+def compounds(parts):
+    return st.one_of(
+        st.builds(sympy.Add, parts, parts),
+        st.builds(sympy.Mul, parts, parts, parts),
+        st.builds(lambda a, b: a / (b + x), parts, parts),
+        st.builds(sympy.Pow, parts, st.sampled_from([2, -2, k, -n, n - k, Rational(1, 2), Rational(-2, 3)])),
+        st.builds(gs.rising, parts, letters, st.one_of(st.just(1), parts)),
+        st.builds(gs.falling, parts, letters),
+        st.builds(lambda a, b: gs.stirling(n, k, a + x, b), parts, parts),
+        st.builds(binomial, parts, letters),
+        st.builds(
+            lambda f, a: f(a + x), st.sampled_from([gamma, factorial, sympy.harmonic, sympy.exp, sympy.log]), parts
+        ),
+        st.builds(sympy.Function("V"), parts, parts),
+        st.builds(lambda big, a: big(a, (k, 0, n)), st.sampled_from([sympy.Sum, sympy.Product]), parts),
+    )
+
+
+@seeded
+@given(st.recursive(atoms, compounds, max_leaves=8))
+def test_round_trip(expr):
+    assume(not expr.has(sympy.I, sympy.zoo, sympy.nan))
+    assert gs.parse(gs.latex(expr, tidy=False)) == expr
+
+
+PIECES = [
+    r"\frac",
+    r"\binom",
+    r"\choose",
+    r"\sum",
+    r"\prod",
+    r"\Gamma",
+    r"\sqrt",
+    r"\uparrow",
+    r"\overline",
+    r"\left",
+    r"\infty",
+    r"\atop",
+    r"\bmod",
+    r"\log",
+    r"\\",
+    r"\quad",
+    r"$",
+    r"&",
+    r"=",
+    r"<",
+    r"_",
+    r"^",
+    r"{",
+    r"}",
+    r"{",
+    r"}",
+    r"(",
+    r")",
+    r"(",
+    r")",
+    r"[",
+    r"]",
+    r"|",
+    r",",
+    r".",
+    r"!",
+    r"+",
+    r"-",
+    r"/",
+    r"*",
+    r"**",
+    r"'",
+    r"0",
+    r"1",
+    r"23",
+    r"1.5",
+    r"k",
+    r"n",
+    r"S",
+    r"V",
+    r"H",
+    r"C",
+    r"e",
+    r"oo",
+    r"sum",
+    r"rf",
+    r"gamma",
+    r"Pr",
+    r"_{k=0}^n",
+    r"_{n,k}",
+    r"(n,k)",
+    r"{x}",
+    r"\begin{cases}",
+    r"\end{cases}",
+    r"\begin{pmatrix}",
+    r"\end{pmatrix}",
+    r"\text{otherwise}",
+    r"\mathcal{C}",
+    r"é",
+]
+
+
+@settings(seeded, max_examples=1000)
+@given(st.lists(st.sampled_from([*PIECES, " "]), max_size=9).map("".join))
+def test_any_text_is_read_or_refused(text):
+    with contextlib.suppress(gs.GibbsError):
+        assert isinstance(gs.latex(gs.parse(text)), str)
+
+
+@pytest.mark.parametrize(
+    ("expr", "text"),
+    [
+        (gamma(x + n) / gamma(x), r"\left(x\right)_{n}"),
+        (gamma(x) / gamma(x + n), r"\frac{1}{\left(x\right)_{n}}"),
+        (gamma(n + 1) / gamma(k + 1) / gamma(n - k + 1), r"\binom{n}{k}"),
+        (factorial(n) / factorial(k), r"\frac{n!}{k!}"),
+        (gamma(2 * x) / gamma(x), r"\frac{\Gamma\left(2 x\right)}{\Gamma\left(x\right)}"),
+        (sympy.ff(x, n), r"\left(x\right)_{n \downarrow}"),
+        (1 - sympy.Symbol("gamma"), r"1 - \gamma"),
+        (sympy.Symbol(r"a}\input{b} $%"), r"\mathit{a\}\backslash{}input\{b\}\ \$\%}"),
+    ],
+)
+def test_prints(expr, text):
+    assert gs.latex(expr) == text
+
+
+def test_tidying_keeps_the_value_wherever_there_is_one():
+    expr = gamma(x + n) * gamma(n + 1) * gamma(x + 1) / (gamma(x) * gamma(k + 1) * gamma(n - k + 1) * gamma(x + k))
+    text = gs.latex(expr)
+    assert "Gamma" not in text
+    compared = 0
+    for point in product([Rational(1, 3), *range(-2, 3)], range(-2, 4), range(-2, 5)):
+        values = dict(zip("xnk", point, strict=True))
+        try:
+            expected = gs.evaluate(expr, **values)
+        except gs.Undefined:
+            continue
+        assert gs.evaluate(gs.parse(text), **values) == expected
+        compared += 1
+    assert compared > 50
+
+
+def test_cases_and_long_numbers_read_back():
+    cases = sympy.Piecewise((1, sympy.Eq(n, 0)), (x / 2, sympy.Eq(sympy.Mod(n, 2), 1) & (n > 3)), (0, True))
+    for expr in (cases, Rational(7**6000, 3), sympy.oo, sympy.Eq(k, n)):
+        assert gs.parse(gs.latex(expr)) == expr
