@@ -1,6 +1,6 @@
 """Exact and certified arithmetic on plain numbers, and the conversions between number types."""
 
-from .balls import certify, to_ball
+from .balls import certify, to_ball, working_precision
 from .conversions import to_fmpq, to_mpq, to_sympy
 from .digits import decimal_text, fraction_text
 from .inputs import exact, whole
@@ -20,4 +20,5 @@ __all__ = [
     "to_mpq",
     "to_sympy",
     "whole",
+    "working_precision",
 ]

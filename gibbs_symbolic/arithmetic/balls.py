@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 from flint import arb, ctx
+from gmpy2 import mpq
 from mpmath import libmp
 
 from ..errors import GibbsError, OutOfScope
@@ -25,8 +26,23 @@ _precision_lock = RLock()
 
 def to_ball(x: Any) -> arb:
     """An enclosure of a rational number, at the working precision."""
-    p, q = int(x.numerator), int(x.denominator)
-    return arb(p) / q if q != 1 else +arb(p)
+    p, q = x.numerator, x.denominator
+    return _integer_ball(p) / _integer_ball(q) if q != 1 else _integer_ball(p)
+
+
+def _integer_ball(n: Any) -> arb:
+    extra = n.bit_length() - ctx.prec
+    return arb(int(n)) if extra < 1000 else arb(int(n >> extra), 1) * arb((1, extra))  # copies only the leading bits
+
+
+def rising_ball(x: mpq, length: int, step: Any = 1) -> arb:
+    """An enclosure of x(x + step)...(x + (length - 1) step)."""
+    if step == 0:
+        return to_ball(x) ** length
+    x, scale = x / step, to_ball(step) ** length
+    if not x.is_integer() or x > 0:
+        return scale * to_ball(x + length).gamma() * to_ball(x).rgamma()
+    return arb(0) if length > -x else scale * (-1) ** length * to_ball(1 - x - length).rising(length)
 
 
 def certify(compute: Callable[[], arb], digits: int) -> sympy.Float:
@@ -36,7 +52,7 @@ def certify(compute: Callable[[], arb], digits: int) -> sympy.Float:
     """
     digits = checked_digits(digits)
     for precision in precisions(digits):
-        with working(precision):
+        with working_precision(precision):
             result = certified(compute(), digits)
         if result is not None:
             return result
@@ -53,7 +69,7 @@ def precisions(digits: int) -> Iterator[int]:
 
 
 @contextmanager
-def working(precision: int) -> Iterator[None]:
+def working_precision(precision: int) -> Iterator[None]:
     """Work at this precision, and then go back to the caller's."""
     with _precision_lock, ctx.workprec(precision):
         yield

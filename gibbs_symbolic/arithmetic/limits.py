@@ -14,6 +14,8 @@ from .inputs import whole
 DEFAULT_DIGITS = 500_000_000
 # One step of a loop in Python takes about as long as this many bits of a long product do.
 STEP_BITS = 160
+# The same for one term or factor that SymPy builds.
+SYMBOLIC_BITS = 20_000
 
 _limit: ContextVar[int] = ContextVar("size_limit", default=DEFAULT_DIGITS)
 

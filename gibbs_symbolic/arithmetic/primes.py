@@ -1,76 +1,102 @@
-"""Long products in lowest terms without a gcd: sieve each progression, add up the exponents, multiply once."""
+"""Long products of progressions in lowest terms, by adding up the exponent of each prime. No gcd is taken.
+
+A small prime's exponent comes from counting multiples. A large prime divides a factor at most once, as
+``cofactor * prime``, so each cofactor brings in all the primes of an interval and a residue class.
+"""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress, pairwise
 
-import numpy as np
 from gmpy2 import mpz
 
-from .products import LEAF, Progression, multiply
 from .progress import progress
+from .progressions import LEAF, Progression, multiply
 
-# Factors sieved at a time. A block of this size stays in the processor's cache.
-BLOCK = 2**17
+# The sieve is used if it takes at most this many of its cheap steps for each factor that a tree would multiply.
+STEPS_PER_FACTOR = 30
 
 
-def cancelled(runs: Sequence[Progression]) -> tuple[list[mpz], list[mpz]]:
-    """The factors of the numerator and of the denominator, coprime, of a product of positive progressions."""
-    primes, exponents = _exponents(runs)
-    above, below = [], []
-    for exponent in np.unique(exponents).tolist():
+def can_sieve(runs: Sequence[Progression]) -> bool:
+    """Whether the factors are dense enough among the integers."""
+    modulus, largest = _modulus(runs), max(run.largest for run in runs)
+    steps = modulus * math.isqrt(largest) + largest // modulus
+    return steps <= STEPS_PER_FACTOR * sum(run.length for run in runs)
+
+
+def cancelled(runs: Sequence[Progression]) -> tuple[mpz, mpz]:
+    """The numerator and the denominator of a product of positive progressions."""
+    modulus = _modulus(runs)
+    bound = max(modulus, math.isqrt(max(run.largest for run in runs)))
+    small = _primes_to(bound)
+    by_exponent: defaultdict[int, list[int]] = defaultdict(list)
+    for prime in small:
+        by_exponent[sum(run.power * _valuation(run, prime) for run in runs)].append(prime)
+    changes = _changes(runs, modulus, bound)
+    for residue in progress(changes, len(changes), "sieving"):
+        for exponent, primes in _large_primes(residue, modulus, changes[residue], small):
+            by_exponent[exponent] += _packed(primes)
+    by_exponent.pop(0, None)
+    powers = [(e > 0, multiply(_packed(factors)) ** abs(e)) for e, factors in by_exponent.items()]
+    above, below = (multiply(sorted(power for side, power in powers if side == wanted)) for wanted in (True, False))
+    return above, below
+
+
+def _modulus(runs: Sequence[Progression]) -> int:
+    return math.lcm(2, *(run.step for run in runs))
+
+
+def _valuation(run: Progression, prime: int) -> int:
+    total, power, largest = 0, prime, run.largest
+    while run.step % prime and power <= largest:
+        total += len(range(-run.start * pow(run.step, -1, power) % power, run.length, power))
+        power *= prime
+    return total
+
+
+def _changes(runs: Sequence[Progression], modulus: int, bound: int) -> dict[int, Counter[int]]:
+    """For each residue, by how much the exponent of ``residue + modulus * i`` changes at each i."""
+    changes: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for run in runs:
+        largest = run.largest
+        for cofactor in range(1, largest // bound + 1):
+            low, high = max(bound + 1, -(-run.start // cofactor)), largest // cofactor
+            if low > high or math.gcd(cofactor, run.step) > 1:
+                continue
+            for residue in range(run.start * pow(cofactor, -1, run.step) % run.step, modulus, run.step):
+                if math.gcd(residue, modulus) == 1:
+                    changes[residue][-((residue - low) // modulus)] += run.power
+                    changes[residue][(high - residue) // modulus + 1] -= run.power
+    return changes
+
+
+def _large_primes(
+    residue: int, modulus: int, changes: Counter[int], small: list[int]
+) -> Iterator[tuple[int, list[int]]]:
+    """Groups of primes in one residue class, with their exponent."""
+    size = max(changes)
+    is_prime = bytearray([1]) * size
+    for prime in small:
+        if prime * prime > residue + modulus * size:
+            break
+        if modulus % prime:
+            first = -residue * pow(modulus, -1, prime) % prime
+            is_prime[first::prime] = bytearray(len(range(first, size, prime)))
+    exponent = 0
+    for low, high in pairwise(sorted(changes)):
+        exponent += changes[low]
         if exponent:
-            power = _product(primes[exponents == exponent]) ** abs(exponent)
-            (above if exponent > 0 else below).append(power)
-    return sorted(above), sorted(below)
-
-
-def _exponents(runs: Sequence[Progression]) -> tuple[np.ndarray, np.ndarray]:
-    """Distinct primes, and the exponent of each in the product."""
-    small = _primes_to(math.isqrt(max(run.largest for run in runs)))
-    totals = [0] * len(small)
-    found, weights = [np.array(small, dtype=np.int64)], []
-    blocks = [block for run in runs for block in _blocks(run)]
-    for block in progress(blocks, len(blocks), "cancelling"):
-        large = _sieve(block, small, totals)
-        found.append(large)
-        weights.append(np.full(len(large), block.power, dtype=np.int64))
-    primes = np.concatenate(found)
-    order = np.argsort(primes)
-    primes = primes[order]
-    starts = np.flatnonzero(np.diff(primes, prepend=0))
-    return primes[starts], np.add.reduceat(np.concatenate([np.array(totals, dtype=np.int64), *weights])[order], starts)
-
-
-def _blocks(run: Progression) -> Iterator[Progression]:
-    for done in range(0, run.length, BLOCK):
-        yield Progression(run.start + done * run.step, run.step, min(BLOCK, run.length - done), run.power)
-
-
-def _sieve(run: Progression, primes: list[int], totals: list[int]) -> np.ndarray:
-    """Add the exponents of the small primes to ``totals``. Returns the large primes that are left."""
-    smooth = np.ones(run.length, dtype=np.int64)
-    largest = run.largest
-    for position, prime in enumerate(primes):
-        modulus = prime
-        while run.step % prime and modulus <= largest:
-            multiples = smooth[-run.start * pow(run.step, -1, modulus) % modulus :: modulus]
-            if not len(multiples):
-                break
-            multiples *= prime
-            totals[position] += run.power * len(multiples)
-            modulus *= prime
-    left = np.arange(run.start, largest + 1, run.step, dtype=np.int64) // smooth
-    return left[left > 1]
+            candidates = range(residue + modulus * low, residue + modulus * high, modulus)
+            yield exponent, list(compress(candidates, is_prime[low:high]))
 
 
 def _primes_to(limit: int) -> list[int]:
-    is_prime = np.ones(limit + 1, dtype=bool)
-    is_prime[:2] = False
+    is_prime = bytearray([0, 0]) + bytearray([1]) * (limit - 1)
     for n in range(2, math.isqrt(limit) + 1):
-        is_prime[n * n :: n] = False
-    return list(np.flatnonzero(is_prime).tolist())
+        is_prime[n * n :: n] = bytearray(len(range(n * n, limit + 1, n)))
+    return list(compress(range(limit + 1), is_prime))
 
 
-def _product(factors: np.ndarray) -> mpz:
-    values = factors.tolist()
-    return multiply(mpz(math.prod(values[i : i + LEAF])) for i in range(0, len(values), LEAF))
+def _packed(factors: Sequence[int]) -> list[mpz]:
+    return [mpz(math.prod(factors[i : i + LEAF])) for i in range(0, len(factors), LEAF)]

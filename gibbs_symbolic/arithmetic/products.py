@@ -1,67 +1,18 @@
 """Products of arithmetic progressions, which is what ratios of factorials come to."""
 
-import math
-import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 from gmpy2 import mpq, mpz
 
 from .conversions import coprime
 from .limits import require_size
+from .primes import can_sieve, cancelled
+from .progressions import Progression, multiply, progression
 
-T = TypeVar("T")
-
-# Up to this many word-sized factors, Python multiplies them in one call faster than a tree does.
-LEAF = 32
-# With this many bits above and below the line, the gcd costs more than importing NumPy and sieving do.
-SIEVE_BITS = 800_000
-
-
-class Progression(NamedTuple):
-    """``(start * (start + step) * ...) ** power``, with ``length`` integer factors."""
-
-    start: int
-    step: int
-    length: int
-    power: int
-
-    @property
-    def largest(self) -> int:
-        return max(abs(self.start), abs(self.start + self.step * (self.length - 1)))
-
-    @property
-    def bits(self) -> int:
-        return self.length * (self.largest - 1).bit_length() * abs(self.power)
-
-
-def fold(items: Iterable[T], combine: Callable[[T, T], T]) -> T:
-    """Combine one or more items in order, as a balanced tree, holding only a logarithmic number at a time."""
-    stack: list[T] = []
-    for count, item in enumerate(items, 1):
-        while count % 2 == 0:
-            item, count = combine(stack.pop(), item), count // 2
-        stack.append(item)
-    result = stack.pop()
-    while stack:
-        result = combine(stack.pop(), result)
-    return result
-
-
-def multiply(factors: Iterable[Any]) -> Any:
-    """The product of many factors, by a product tree."""
-    return fold([*factors] or [mpz(1)], operator.mul)
-
-
-def progression(start: int, step: int, length: int) -> mpz:
-    """start * (start + step) * ..., with ``length`` factors, by a product tree."""
-    if step == 0:
-        return mpz(start) ** length
-    if length <= LEAF:
-        return mpz(math.prod(range(start, start + step * length, step)))
-    half = length // 2
-    return progression(start, step, half) * progression(start + half * step, step, length - half)
+# With this many bits both above and below the line, product trees and their gcd take as long as the sieve.
+SIEVE_BITS = 100_000
 
 
 def gamma_quotient(gammas: Mapping[Any, int], powers: Iterable[tuple[Any, int]] = ()) -> mpq:
@@ -98,11 +49,9 @@ def quotient(runs: Iterable[Progression]) -> mpq:
     bits = [sum(p.bits for p in side) for side in (above, below)]
     size = max((p.length * abs(p.power) for p in parts), default=0)
     require_size(sum(bits), "an exact product of {} factors", size)
-    if min(bits) >= SIEVE_BITS and _can_sieve(parts):
-        from .primes import cancelled
-
+    if min(bits) >= SIEVE_BITS and can_sieve(parts):
         numerator, denominator = cancelled(parts)
-        return coprime(sign * multiply(numerator), multiply(denominator))
+        return coprime(sign * numerator, denominator)
     return mpq(sign * _multiplied(above), _multiplied(below))
 
 
@@ -115,11 +64,6 @@ def _positive_parts(run: Progression) -> Iterator[Progression]:
     yield Progression(-1, 1, 1, negative * run.power)
     yield Progression(run.step - turn, run.step, negative, run.power)
     yield Progression(turn, run.step, run.length - negative, run.power)
-
-
-def _can_sieve(runs: Sequence[Progression]) -> bool:
-    """Whether the primes up to the square root of the largest factor are few beside the factors themselves."""
-    return math.isqrt(max(run.largest for run in runs)) <= sum(run.length for run in runs)
 
 
 def _multiplied(runs: Sequence[Progression]) -> mpz:

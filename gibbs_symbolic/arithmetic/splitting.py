@@ -7,7 +7,7 @@ from typing import Any
 from flint import fmpz_poly
 from gmpy2 import mpq, mpz
 
-from .products import fold
+from .progressions import fold
 
 # Terms are joined one at a time in runs of this length, where the numbers are still a few words long.
 RUN = 24

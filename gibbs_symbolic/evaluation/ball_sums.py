@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq_poly, fmpz_poly
 
-from ..arithmetic import progress, require_size, to_ball, to_mpq
+from ..arithmetic import progress, require_size, to_ball, to_mpq, working_precision
 from ..arithmetic.limits import STEP_BITS
 from ..arithmetic.splitting import polynomial_values
 from ..errors import OutOfScope
@@ -57,12 +57,11 @@ def _term(stretch: Stretch, j: int) -> arb:
 
 
 def _shape(stretch: Stretch) -> Shape:
-    weight = fmpq_poly(stretch.weight)
-    up, down = Ratio(*map(fmpq_poly, stretch.ratio)).times(Ratio(weight(J + 1), weight)).reduced()
+    up, down = stretch.term_ratio
     turns: set[int] = set()
     for polynomial in (up - down, up + down, stretch.weight):
         if polynomial.degree() > 0:
-            with ctx.workprec(polynomial.height_bits() + 64):  # encloses each root to within far less than 1
+            with working_precision(polynomial.height_bits() + 64):  # encloses each root to within far less than 1
                 for root, _ in polynomial.complex_roots():
                     if root.imag.contains(0):
                         nearest = int(root.real.mid().floor().unique_fmpz())

@@ -1,21 +1,24 @@
 """The evaluator's entry points."""
 
+import math
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 import sympy
-from flint import arb
+from flint import arb, fmpz_poly
 
 from ..arithmetic import exact, progress, to_sympy
-from ..arithmetic.balls import certified, checked_digits, precisions, uncertain, working
+from ..arithmetic.balls import certified, checked_digits, precisions, uncertain, working_precision
 from ..arithmetic.inputs import without_floats
 from ..errors import GibbsError, TooLarge
 from .enclosures import BALLS, ball
 from .exact import EXACT
-from .nodes import compiled, key_of
+from .nodes import compiled, factors_of, key_of
+from .polynomials import integer_roots
 from .rational_functions import tidied
+from .stretches import stretches
 from .tables import along
 from .values import Env, Value, from_sympy, is_rational, is_symbolic
 
@@ -82,6 +85,17 @@ class Formula:
         key, env = self._bind_table(index, values)
         return along(self._root, key, int(low), int(high), self._numeric(env), BALLS)
 
+    def ratio(
+        self, index: str, low: int, high: int | None, values: Mapping[str, Any]
+    ) -> tuple[fmpz_poly, fmpz_poly] | None:
+        """Polynomials with t(j + 1)/t(j) = up(j)/down(j) for low <= j < high, where no t(j) is zero. Else None."""
+        key, env = self._bind_table(index, values)
+        end = math.inf if high is None else int(high)
+        stretch = next(stretches(factors_of(self._root), key, int(low), end, self._numeric(env), BALLS))
+        if stretch.high != end or stretch.others or not stretch.weight or stretch.core_at(stretch.low).is_zero():
+            return None
+        return None if any(low <= root <= end for root in integer_roots(stretch.rational.above)) else stretch.term_ratio
+
     def _bind(self, values: Mapping[str, Any]) -> Env:
         env = {}
         for key, symbol in self._symbols.items():
@@ -106,7 +120,7 @@ class Formula:
     def _digits(self, env: Env, digits: int) -> sympy.Expr:
         closed_form = None
         for attempt, precision in enumerate(precisions(digits), 1):
-            with working(precision):
+            with working_precision(precision):
                 enclosure = BALLS.value(self._root, env) if closed_form is None else ball(closed_form)
             result = certified(enclosure, digits)
             if result is not None:
@@ -127,7 +141,7 @@ class Formula:
         enclosures = along(self._root, key, low, high, env, BALLS)
         precision = next(precisions(digits)) + (high - low).bit_length()
         for start in range(low, high + 1, CHUNK):
-            with working(precision):
+            with working_precision(precision):
                 chunk = list(islice(enclosures, CHUNK))
             for j, enclosure in enumerate(chunk, start):
                 result = certified(enclosure, digits)

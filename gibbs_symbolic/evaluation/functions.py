@@ -12,7 +12,8 @@ from gmpy2 import mpq
 from ..arithmetic import progress, require_size, to_sympy
 from ..arithmetic import stirling as stirling_numbers
 from ..arithmetic.limits import STEP_BITS
-from ..arithmetic.products import fold, gamma_quotient
+from ..arithmetic.products import gamma_quotient
+from ..arithmetic.progressions import fold
 from ..errors import Undefined
 from ..notation import falling, lah, rising, stirling
 from . import values

@@ -8,10 +8,10 @@ import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ..arithmetic import to_fmpq, to_sympy
-from ..arithmetic.products import fold, multiply
+from ..arithmetic.progressions import fold, multiply
 from ..arithmetic.stirling_polynomials import polynomial_expression, stirling_polynomials
 from ..errors import Undefined
-from ..notation import Notation, falling, lah, rising, stirling
+from ..notation import Notation, falling, rising
 from .forms import stirling_arguments
 
 # A lone product with more factors than this reads better as rising factorials.
@@ -49,8 +49,7 @@ def tidied(expr: sympy.Basic, from_sum: bool) -> sympy.Basic:
 
 def _is_rational_function(expr: sympy.Expr) -> bool:
     if isinstance(expr, Notation):
-        counts = expr.args[:2] if isinstance(expr, (lah, stirling)) else expr.args[1:2]
-        return all(count.is_Integer for count in counts) and all(map(_is_rational_function, expr.args))
+        return all(count.is_Integer for count in expr.counts) and all(map(_is_rational_function, expr.args))
     if expr.is_Pow:
         return bool(expr.exp.is_Integer and _is_rational_function(expr.base))
     if expr.is_Add or expr.is_Mul:
@@ -102,9 +101,13 @@ class Ring:
         factors = [(polynomial, 1), *((self.irreducibles[key], power) for key, power in powers.items() if power)]
         scale, written = fmpq(1), []
         for factor, power in factors:
-            content = _content(factor)
+            content = _content(factor) * (-1 if _sign_votes(factor) < 0 else 1)
             scale *= content**power
             written.append(polynomial_expression(factor / content, self.symbols) ** power)
+        differences = [i for i, (factor, power) in enumerate(factors) if power % 2 and _sign_votes(factor) == 0]
+        if scale < 0 and differences:
+            base, power = written[differences[0]].as_base_exp()
+            scale, written[differences[0]] = -scale, (-base) ** power
         return sympy.Mul(to_sympy(scale), *written)
 
     def _polynomial(self, expr: sympy.Expr) -> fmpq_mpoly:
@@ -174,6 +177,11 @@ class Ring:
     def _require_degree(self, degree: int, symbols: int) -> None:
         if math.comb(degree + symbols, symbols) > MAX_MONOMIALS:
             raise NotRational
+
+
+def _sign_votes(polynomial: fmpq_mpoly) -> int:
+    """Positive terms less negative ones, with a constant counted twice: 2 - x reads better than x - 2."""
+    return sum((1 if c > 0 else -1) * (1 if any(exponents) else 2) for exponents, c in polynomial.terms())
 
 
 def _content(polynomial: fmpq_mpoly) -> fmpq:

@@ -61,6 +61,12 @@ class Stretch:
         below = self.rational.below
         return self.step.times(Ratio(below, below(J + 1))).reduced()
 
+    @property
+    def term_ratio(self) -> tuple[fmpz_poly, fmpz_poly]:
+        """The same for the core times the weight."""
+        weight = self.rational.above
+        return Ratio(*map(fmpq_poly, self.ratio)).times(Ratio(weight(J + 1), weight)).reduced()
+
     def core_at(self, j: int) -> Any:
         scale = Linear((), to_mpq(self.rational.below(j) * self.rational.above.denom()))
         return self.mode.value(term_of([*self.core, (scale, -1)]), {**self.env, self.index: j})

@@ -11,7 +11,8 @@ import sympy
 from gmpy2 import mpq
 
 from ..arithmetic import to_mpq, to_sympy
-from ..arithmetic.products import fold, gamma_quotient
+from ..arithmetic.products import gamma_quotient
+from ..arithmetic.progressions import fold
 from ..errors import Undefined
 
 Value = Any

@@ -1,7 +1,18 @@
 """Factorials and connection coefficients as SymPy functions."""
 
 from .base import Notation
+from .bell import bell_polynomial
 from .coefficients import connection, factorial_coefficient, lah, stirling, stirling_row
 from .factorials import falling, rising
 
-__all__ = ["Notation", "connection", "factorial_coefficient", "falling", "lah", "rising", "stirling", "stirling_row"]
+__all__ = [
+    "Notation",
+    "bell_polynomial",
+    "connection",
+    "factorial_coefficient",
+    "falling",
+    "lah",
+    "rising",
+    "stirling",
+    "stirling_row",
+]

@@ -3,10 +3,12 @@
 from typing import Any
 
 import sympy
-from sympy.printing.precedence import PRECEDENCE
 
 from ..arithmetic import certify, exact, to_ball, to_mpq
 from ..errors import GibbsError, Undefined
+
+# SymPy calls ``expand`` inside many of its routines, and takes about a second over a product this long.
+MAX_EXPANDED = 100
 
 
 class Notation(sympy.Function):
@@ -24,8 +26,7 @@ class Notation(sympy.Function):
         if digits is None:
             options = {} if evaluate is None else {"evaluate": evaluate}
             return super().__new__(cls, *args, **options)
-        if not all(arg.is_Rational for arg in args):
-            raise GibbsError(f"digits= needs rational arguments here, not {args}: use gs.evaluate for other numbers")
+        require_rational(*args)
         return certify(lambda: cls.enclose(*args), digits)
 
     @classmethod
@@ -41,9 +42,16 @@ class Notation(sympy.Function):
     def enclose(cls, *args: sympy.Expr) -> Any:
         """An enclosure of the value at rational arguments."""
         value = cls(*args)
+        if value is sympy.zoo:
+            raise Undefined(f"{cls.__name__}{args} is a pole")
         if not value.is_Rational:
-            raise Undefined(f"{cls.__name__}{args} is not a rational number: use gs.evaluate")
+            raise GibbsError(f"{cls.__name__}{args} is not a rational number: gs.evaluate gives its digits")
         return to_ball(to_mpq(value))
+
+    @property
+    def counts(self) -> tuple[sympy.Expr, ...]:
+        """The arguments that must be known integers for it to be multiplied out."""
+        return self.args[:2]
 
     def doit(self, **hints: Any) -> sympy.Expr:
         args = [arg.doit(**hints) for arg in self.args] if hints.get("deep", True) else self.args
@@ -52,6 +60,15 @@ class Notation(sympy.Function):
 
     def _eval_expand_func(self, **hints: Any) -> sympy.Expr:
         return self.doit(deep=False)
+
+    def _eval_expand_basic(self, **hints: Any) -> sympy.Expr:
+        """``expand``, and so ``Poly`` and ``cancel``, multiply out what is short."""
+        short = all(count.is_Integer and abs(count) <= MAX_EXPANDED for count in self.counts)
+        return self.doit(deep=False) if short else self
+
+    def _eval_is_polynomial(self, symbols: set[sympy.Symbol]) -> bool | None:
+        known = all(count.is_Integer and count >= 0 for count in self.counts)
+        return (known and all(arg._eval_is_polynomial(symbols) for arg in self.args)) or None
 
     def _eval_derivative(self, symbol: sympy.Symbol) -> sympy.Expr | None:
         value = self.expanded(*self.args)
@@ -73,6 +90,20 @@ class Notation(sympy.Function):
         raise NotImplementedError
 
 
+def require_rational(*values: sympy.Expr) -> None:
+    for value in values:
+        if not value.is_Rational:
+            raise GibbsError(f"digits= needs rational numbers here, not {value}: gs.evaluate takes any real number")
+
+
+def rounded(value: sympy.Expr, digits: int | None) -> sympy.Expr:
+    """An exact value, or its digits if they are asked for."""
+    if digits is None:
+        return value
+    require_rational(value)
+    return certify(lambda: to_ball(to_mpq(value)), digits)
+
+
 def operand(printer: Any, expr: sympy.Expr) -> str:
     """LaTeX for an expression, in brackets if it is a sum."""
-    return str(printer.parenthesize(expr, PRECEDENCE["Add"], strict=False) if expr.is_Add else printer._print(expr))
+    return rf"\left({printer._print(expr)}\right)" if expr.is_Add else str(printer._print(expr))

@@ -3,24 +3,38 @@
 from typing import Any
 
 import sympy
+from flint import arb, fmpz
 
-from ..arithmetic import exact, to_mpq, to_sympy, whole
+from ..arithmetic import certify, exact, require_size, stirling_balls, to_ball, to_mpq, to_sympy, whole
 from ..arithmetic import stirling as numeric
+from ..arithmetic.stirling_polynomials import stirling_expressions
 from ..errors import GibbsError
-from .base import Notation
+from .base import Notation, require_rational, rounded
+from .factorials import rising
 
 
-def _expanded(n: sympy.Expr, k: sympy.Expr, alpha: sympy.Expr, r: sympy.Expr) -> sympy.Expr | None:
+def _whole_indices(n: sympy.Expr, k: sympy.Expr) -> bool:
     for name, index in (("n", n), ("k", k)):
         if index.is_number and not index.is_Integer:
             raise GibbsError(f"{name} must be an integer in a Stirling or Lah number, not {index}")
-    if not (n.is_Integer and k.is_Integer):
+    return bool(n.is_Integer and k.is_Integer)
+
+
+def _expanded(n: sympy.Expr, k: sympy.Expr, alpha: sympy.Expr, r: sympy.Expr) -> sympy.Expr | None:
+    if not _whole_indices(n, k):
         return None
     if not 0 <= k <= n:
         return sympy.S.Zero
     if alpha.is_Rational and r.is_Rational:
         return to_sympy(numeric.number(int(n), int(k), to_mpq(alpha), to_mpq(r)))
-    return stirling_row(n, alpha, r)[k]
+    if alpha == -1:
+        return sympy.binomial(n, k) * rising(k - r, n - k).doit(deep=False)
+    return stirling_expressions(int(n), range(k, k + 1), alpha, r)[0]
+
+
+def _enclosed(n: sympy.Expr, k: sympy.Expr, alpha: sympy.Expr, r: sympy.Expr) -> arb:
+    _whole_indices(n, k)
+    return stirling_balls.number(int(n), int(k), to_mpq(alpha), to_mpq(r))
 
 
 class stirling(Notation):
@@ -37,6 +51,10 @@ class stirling(Notation):
     @classmethod
     def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
         return _expanded(*args)
+
+    @classmethod
+    def enclose(cls, *args: sympy.Expr) -> arb:
+        return _enclosed(*args)
 
     def written(self, printer: Any) -> str:
         return _written(printer, *self.args)
@@ -56,6 +74,11 @@ class lah(Notation):
         n, k, r = args
         return _expanded(n, k, sympy.S.NegativeOne, r)
 
+    @classmethod
+    def enclose(cls, *args: sympy.Expr) -> arb:
+        n, k, r = args
+        return _enclosed(n, k, sympy.S.NegativeOne, r)
+
     def written(self, printer: Any) -> str:
         n, k, r = self.args
         return _written(printer, n, k, sympy.S.NegativeOne, r)
@@ -66,23 +89,72 @@ def _written(printer: Any, n: sympy.Expr, k: sympy.Expr, alpha: sympy.Expr, r: s
     return "S_{{{}}}^{{{}}}".format(*(",".join(map(printer._print, part)) for part in ((n, k), above)))
 
 
-def stirling_row(n: Any, alpha: Any, r: Any = 0) -> list[sympy.Expr]:
-    """``stirling(n, k, alpha, r)`` for k = 0..n."""
+def stirling_row(n: Any, alpha: Any, r: Any = 0, *, digits: int | None = None) -> list[sympy.Expr]:
+    """``stirling(n, k, alpha, r)`` for k = 0..n.
+
+    >>> stirling_row(3, sympy.Symbol("alpha"))
+    [0, alpha**2 - 3*alpha + 2, 3 - 3*alpha, 1]
+    """
     n, alpha, r = whole(n, "n"), exact(alpha, "alpha"), exact(r, "r")
-    if alpha.is_Rational and r.is_Rational:
-        return [to_sympy(value) for value in numeric.row(n, to_mpq(alpha), to_mpq(r))]
-    row = [sympy.S.One]
-    for i in range(n):
-        row = [sympy.expand(a + (i - k * alpha - r) * b) for k, (a, b) in enumerate(zip([0, *row], [*row, 0]))]
-    return row
+    if not isinstance(n, int):
+        raise GibbsError(f"n must be a whole number for a row, not {n}: stirling(n, k, alpha) takes a symbolic n")
+    if not (alpha.is_Rational and r.is_Rational):
+        row = stirling_expressions(n, range(n + 1), alpha, r)
+    else:
+        row = [to_sympy(value) for value in numeric.row(n, to_mpq(alpha), to_mpq(r))]
+    return [rounded(value, digits) for value in row]
 
 
-def factorial_coefficient(n: Any, k: Any, alpha: Any, r: Any = 0) -> sympy.Expr:
-    """The generalized factorial coefficient, alpha**k * stirling(n, k, alpha, r)."""
-    return exact(alpha, "alpha") ** exact(k, "k") * stirling(n, k, alpha, r)
+def factorial_coefficient(n: Any, k: Any, alpha: Any, r: Any = 0, *, digits: int | None = None) -> sympy.Expr:
+    """The generalized factorial coefficient, ``alpha**k * stirling(n, k, alpha, r)``.
+
+    >>> factorial_coefficient(4, 2, "1/2")
+    15/16
+    """
+    return _scaled(exact(alpha, "alpha"), exact(k, "k"), (n, k, alpha, r), digits)
 
 
-def connection(n: Any, k: Any, eta: Any, beta: Any) -> sympy.Expr:
-    """The S with falling(x, n, eta) = sum over k of S * falling(x, k, beta)."""
+def connection(n: Any, k: Any, eta: Any, beta: Any, *, digits: int | None = None) -> sympy.Expr:
+    """The S with falling(x, n, eta) = sum over k of S * falling(x, k, beta).
+
+    >>> connection(4, 2, 0, 1), connection(4, 2, 1, 0), connection(4, 2, -1, 1)
+    (7, 11, 36)
+    """
     n, k, eta, beta = exact(n, "n"), exact(k, "k"), exact(eta, "eta"), exact(beta, "beta")
-    return (-eta) ** (n - k) * stirling(n, k, beta / eta)
+    if eta == 0:
+        return rounded(_second_kind(n, k, beta), digits)
+    if n.is_Integer and k.is_Integer and 0 <= k <= n and not (eta.is_Rational and beta.is_Rational):
+        x = sympy.Dummy()  # the result is homogeneous, and has no pole at eta = 0
+        terms = sympy.Poly(stirling(n, k, x).doit(), x).terms()
+        return rounded(sympy.Add(*(c * (-1) ** (n - k) * beta**e * eta ** (n - k - e) for (e,), c in terms)), digits)
+    return _scaled(-eta, n - k, (n, k, beta / eta, 0), digits)
+
+
+def _scaled(base: sympy.Expr, exponent: sympy.Expr, args: tuple[Any, ...], digits: int | None) -> sympy.Expr:
+    """base**exponent * stirling(*args)."""
+    if digits is None:
+        number = stirling(*args)
+        return number if number == 0 else _times_power(number, base, exponent)
+    args = stirling(*args, evaluate=False).args
+    require_rational(*args, base)
+    if stirling(*args, digits=1).is_zero:
+        return rounded(sympy.S.Zero, digits)
+    return certify(lambda: to_ball(base) ** int(exponent) * stirling.enclose(*args), digits)
+
+
+def _second_kind(n: sympy.Expr, k: sympy.Expr, beta: sympy.Expr) -> sympy.Expr:
+    """beta**(n - k) times the Stirling number of the second kind."""
+    if not _whole_indices(n, k):
+        i = sympy.Dummy("i", integer=True)
+        number = sympy.Sum((-1) ** (k - i) * sympy.binomial(k, i) * i**n, (i, 0, k)) / sympy.factorial(k)
+        return sympy.Piecewise((beta ** (n - k) * number, (k >= 0) & (k <= n)), (0, True))
+    if not 0 <= k <= n:
+        return sympy.S.Zero
+    require_size(int(n * k) * int(k).bit_length() // 10, "an exact Stirling number with n = {}", int(n), growth=2)
+    return _times_power(to_sympy(fmpz.stirling_s2(int(n), int(k))), beta, n - k)
+
+
+def _times_power(number: sympy.Expr, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+    if number.is_Rational and base.is_Rational:  # SymPy's own product would not stay printable
+        return to_sympy(to_mpq(number) * to_mpq(base) ** int(exponent))
+    return base**exponent * number

@@ -3,13 +3,13 @@
 from typing import Any
 
 import sympy
+from flint import arb
 
 from ..arithmetic import require_size, to_mpq, to_sympy
+from ..arithmetic.balls import rising_ball
+from ..arithmetic.limits import SYMBOLIC_BITS
 from ..arithmetic.products import rising_product
 from .base import Notation, operand
-
-# SymPy takes about as long over one symbolic factor as GMP does over this many bits.
-SYMBOLIC_FACTOR_BITS = 20_000
 
 
 class Factorial(Notation):
@@ -32,8 +32,23 @@ class Factorial(Notation):
             return 1 / cls.expanded(x + n * h, -n, step)
         if x.is_Rational and h.is_Rational:
             return to_sympy(rising_product(to_mpq(x), int(n), to_mpq(h)))
-        require_size(int(n) * SYMBOLIC_FACTOR_BITS, "a symbolic product of {} factors", int(n))
+        require_size(int(n) * SYMBOLIC_BITS, "a symbolic product of {} factors", int(n))
         return sympy.Mul(*(x + i * h for i in range(n)))
+
+    @property
+    def counts(self) -> tuple[sympy.Expr, ...]:
+        return self.args[1:2]
+
+    @classmethod
+    def enclose(cls, *args: sympy.Expr) -> arb:
+        x, n, step = map(to_mpq, args)
+        h = cls.direction * step
+        if not n.is_integer():
+            return super().enclose(*args)
+        if n >= 0:
+            return rising_ball(x, int(n), h)
+        reciprocal = rising_ball(x + n * h, int(-n), h)
+        return super().enclose(*args) if reciprocal.is_zero() else 1 / reciprocal
 
     @classmethod
     def _as_gammas(cls, x: sympy.Expr, n: sympy.Expr, step: sympy.Expr) -> sympy.Expr:

@@ -1,0 +1,158 @@
+"""Algorithms for the integers T(n, k) = S(n, k, alpha, r) * scale**(n - k).
+
+Putting x = -i alpha into the defining identity shows that k! (-alpha)**k S(n, k) is the k-th difference at 0 of
+a(i) = (-i alpha - r)_n. For alpha = p/q, a(i + q)/a(i) is a rational function of i.
+"""
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from flint import fmpz_poly
+from gmpy2 import divexact, fac, gcd, mpq, mpz
+
+from .progress import progress
+from .progressions import fold, progression
+from .splitting import polynomial_values
+
+K = fmpz_poly([0, 1])
+
+
+class Scaled(NamedTuple):
+    """alpha and r, times their common denominator."""
+
+    alpha: int
+    r: int
+    scale: int
+
+    @classmethod
+    def of(cls, alpha: Any, r: Any) -> "Scaled":
+        scale = math.lcm(int(alpha.denominator), int(r.denominator))
+        return cls(int(alpha * scale), int(r * scale), scale)
+
+    @property
+    def period(self) -> int:
+        """The q of alpha = p/q."""
+        return int(mpq(self.alpha, self.scale).denominator)
+
+    @property
+    def shift(self) -> int:
+        """The p of alpha = p/q."""
+        return self.alpha * self.period // self.scale
+
+    def bits(self, n: int) -> int:
+        """About the largest size of T(n, k)."""
+        return n * (n * (self.scale + abs(self.alpha)) + abs(self.r)).bit_length()
+
+    def start(self, i: Any) -> Any:
+        """The first factor of a(i), scaled."""
+        return -i * self.alpha - self.r
+
+    def ratio_starts(self, n: int, i: Any) -> tuple[Any, Any]:
+        """a(i + q)/a(i) is a quotient of two progressions of |p| factors. These are their first factors."""
+        if self.shift > 0:
+            later = self.start(i + self.period)
+            return later, later + n * self.scale
+        return self.start(i) + n * self.scale, self.start(i)
+
+
+def triangle_rows(n: int, first: int, last: int, scaled: Scaled) -> Iterator[list[mpz]]:
+    """For i = 0..n, the part of row i that T(n, first..last) depends on."""
+    values, low = [mpz(1)], 0
+    yield values
+    for i in range(n):
+        factor = i * scaled.scale - scaled.r
+        pairs = enumerate(zip([0, *values], [*values, 0], strict=True), low)
+        values = [left + (factor - k * scaled.alpha) * above for k, (left, above) in pairs][: last - low + 1]
+        if low < first - (n - i - 1):
+            values, low = values[1:], low + 1
+        yield values
+
+
+def by_expansion(n: int, last: int, scaled: Scaled) -> list[mpz]:
+    """For alpha = 0, T(n, 0..last) are the coefficients of the product of the x + i - r."""
+    factors = (K + (i * scaled.scale - scaled.r) for i in range(n))
+    product = fold(factors, lambda a, b: a.mul_low(b, last + 1)) if n else K**0
+    return [mpz(int(product[k])) for k in range(last + 1)]
+
+
+def by_sum(n: int, k: int, scaled: Scaled) -> mpz:
+    """T(n, k) as one k-th difference."""
+    common = _common_factor(n, scaled)
+    terms = progress(_weighted_values(n, k, scaled, common), k + 1, "Stirling number")
+    total = sum(term if (k - i) % 2 == 0 else -term for i, term in enumerate(terms))
+    return divexact(total * common, fac(k) * mpz(-scaled.alpha) ** k)
+
+
+def by_differences(n: int, last: int, scaled: Scaled) -> list[mpz]:
+    """T(n, 0..last) from all the differences at once. With binomial weights they are one Taylor shift."""
+    common = _common_factor(n, scaled)
+    values = [int(value) for value in progress(_weighted_values(n, last, scaled, common), last + 1, "Stirling numbers")]
+    shifted = fmpz_poly(values[::-1])(K - 1)
+    result, factor = [], mpq(common)
+    for k in range(last + 1):
+        result.append(divexact(int(shifted[last - k]), factor.denominator) * factor.numerator)
+        factor /= -scaled.alpha * max(last - k, 1)
+    return result
+
+
+def by_recurrence(n: int, last: int, scaled: Scaled) -> Iterator[mpz]:
+    """T(n, 0..last) by a recurrence of order |p| + q."""
+    order = scaled.period + abs(scaled.shift)
+    window = deque(by_differences(n, min(last, order - 1), scaled), maxlen=order)
+    yield from window
+    coefficients = zip(*(polynomial_values(c, 0) for c in _recurrence(n, scaled)), strict=False)
+    for k, (*earlier, leading) in zip(range(order, last + 1), coefficients, strict=False):
+        total = sum(c * value for c, value in zip(earlier, window, strict=True))
+        window.append(divexact(total, -leading) if leading else by_sum(n, k, scaled))
+        yield window[-1]
+
+
+def _recurrence(n: int, scaled: Scaled) -> list[fmpz_poly]:
+    """c such that c[0](k) T(n, k) + c[1](k) T(n, k + 1) + ... = 0.
+
+    Write down(i) a(i + q) = up(i) a(i) for the differences b(k) of a: a shift of i turns b(k) into
+    b(k) + b(k + 1), and a factor i turns it into k (b(k) + b(k - 1)).
+    """
+    p, q = abs(scaled.shift), scaled.period
+    up, down = scaled.ratio_starts(n, K)
+    shifted = _times_progression({s: K**0 * math.comb(q, s) for s in range(q + 1)}, down, p, scaled.scale)
+    plain = _times_progression({0: K**0}, up, p, scaled.scale)
+    weights = accumulate((-scaled.alpha * (K + s) for s in range(1, p + q + 1)), lambda a, b: a * b, initial=K**0)
+    return [(shifted[s] - plain[s])(K + p) * weight for s, weight in enumerate(weights, -p)]
+
+
+def _times_progression(operator: dict[int, Any], start: fmpz_poly, length: int, step: int) -> dict[int, Any]:
+    """An operator on b, as coefficients by shift, followed by the factors start(i), start(i) + step, ..."""
+    for t in range(length):
+        product: defaultdict[int, Any] = defaultdict(fmpz_poly)
+        for shift, c in operator.items():
+            product[shift] += (start + t * step) * c
+            product[shift - 1] += start[1] * K * c(K - 1)
+        operator = product
+    return operator
+
+
+def _common_factor(n: int, scaled: Scaled) -> mpz:
+    """The part of n! that is coprime to the scale divides every a(i). Taking it out halves their size."""
+    factorial = fac(n)
+    return divexact(factorial, gcd(factorial, mpz(scaled.scale) ** n))
+
+
+def _weighted_values(n: int, last: int, scaled: Scaled, common: mpz) -> Iterator[mpz]:
+    """binomial(last, i) * a(i) for i = 0..last, scaled to integers and divided by their common factor."""
+    period, length = scaled.period, abs(scaled.shift)
+    window: deque[mpz] = deque(maxlen=min(period, last + 1))
+    binomial = mpz(1)
+    for i in range(last + 1):
+        up = down = 0
+        if i >= period and 2 * length < n:
+            up, down = (progression(x, scaled.scale, length) for x in scaled.ratio_starts(n, i - period))
+        if down:
+            window.append(divexact(window[0] * up, down))
+        else:
+            window.append(divexact(progression(scaled.start(i), scaled.scale, n), common))
+        yield binomial * window[-1]
+        binomial = binomial * (last - i) // (i + 1)
