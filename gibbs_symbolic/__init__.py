@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 _MODULES = {
-    "errors": "GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
+    "errors": "FitAtEdge NoMaximum GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
     "notation": "rising falling lah stirling stirling_row factorial_coefficient connection bell_polynomial",
     "arithmetic": "fraction_text size_limit",
     "evaluation": "evaluate",

@@ -23,3 +23,11 @@ class NoClosedForm(GibbsError):
 
 class ClosedFormNotFound(GibbsError):
     """No closed form was found, though one may exist."""
+
+
+class NoMaximum(GibbsError):
+    """The likelihood rises all the way to an edge of the domain that is not part of it."""
+
+
+class FitAtEdge(UserWarning):
+    """The likelihood is greatest at an edge of the domain."""

@@ -11,6 +11,7 @@ from gibbs_symbolic.models.law import Law
 from gibbs_symbolic.models.mixture import Mixture
 from gibbs_symbolic.models.model import Model
 from gibbs_symbolic.models.pitman_yor import Dirichlet, Fisher, PitmanYor
+from gibbs_symbolic.models.poisson_kingman import NormalizedGeneralizedGamma, StablePoissonKingman
 from gibbs_symbolic.models.posterior import Posterior
 from gibbs_symbolic.models.shortcuts import claims
 
@@ -22,7 +23,9 @@ __all__ = [
     "Law",
     "Mixture",
     "Model",
+    "NormalizedGeneralizedGamma",
     "PitmanYor",
     "Posterior",
+    "StablePoissonKingman",
     "claims",
 ]

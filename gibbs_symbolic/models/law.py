@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 from sympy import Expr, Piecewise, S, floor, oo
 
-from gibbs_symbolic.arithmetic import exact, whole
+from gibbs_symbolic.arithmetic import exact, require_size, to_mpq, whole
 from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models import accumulation
+from gibbs_symbolic.models import ranking
 from gibbs_symbolic.models.calculation import Numbers, Recipe, calculate, calculate_each
 from gibbs_symbolic.models.symbols import are_whole
+from gibbs_symbolic.quantiles import Bounds
+
+# The memory of the shortest entry of a table, with its key.
+ENTRY_BITS = 1000
+# A table up to this long fits unless its entries have over half a million bits, so it is not worth estimating.
+SHORT_TABLE = 3000
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,11 +53,14 @@ class Law:
     def items(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> Iterator[tuple[int, Expr]]:
         """The (value, probability) pairs, one at a time, over the support or its part from ``low`` to ``high``."""
         low, high = self._range(low, high)
-        return zip(count(low), calculate_each(lambda numbers: self._probabilities(numbers, low, high), digits))
+        chances = calculate_each(lambda numbers: self._probabilities(numbers, low, high), high - low + 1, digits)
+        return enumerate(chances, low)
 
     def table(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> dict[int, Expr]:
         """The same, as a mapping from value to probability."""
-        return dict(self.items(digits, low=low, high=high))
+        pairs = self.items(digits, low=low, high=high)
+        self._require_room(digits, low, high)
+        return dict(pairs)
 
     def factorial_moment(self, r: Any, digits: int | None = None) -> Expr:
         """E[X (X-1) ... (X-r+1)], which may be ``oo``."""
@@ -77,9 +85,12 @@ class Law:
         lower, upper = self._quantiles([tail, 1 - tail])
         return lower, upper
 
-    def highest_density(self, level: Any = "0.95") -> tuple[int, ...]:
-        """The fewest values whose probabilities reach the level, in order. Of equal ones, the smaller go first."""
-        return accumulation.highest_density(self, _level(level, "level"))
+    def highest_density(self, level: Any = "0.95") -> ranking.Runs:
+        """The set {x: pmf(x) >= c} with the largest c that holds the level, as runs (first, last) of values."""
+        level = _level(level, "level")
+        if level in (0, 1):
+            raise GibbsError(f"level must lie strictly between 0 and 1 for a highest-density set, not {level}")
+        return self._highest_density(level)
 
     def moment(self, numbers: Numbers, r: Any) -> Any:
         """The factorial moment of order r, in this kind of number."""
@@ -108,8 +119,15 @@ class Law:
         return S.true
 
     def _quantiles(self, levels: list[Expr]) -> list[Any]:
-        """The quantiles at rising rational levels in [0, 1]. A law with a faster route overrides this."""
-        return accumulation.quantiles(self, levels)
+        """The quantiles at rising rational levels in [0, 1]."""
+        return ranking.quantiles_of(self, levels)
+
+    def _highest_density(self, level: Expr) -> ranking.Runs:
+        return ranking.highest_density_of(self, level)
+
+    def _enclosures(self) -> Bounds | None:
+        """A way to enclose the distribution function that is quicker than adding up the probabilities."""
+        return None
 
     def _if_finite(self, r: Any, recipe: Recipe, digits: int | None) -> Expr:
         finite = self._has_moment(r)
@@ -117,6 +135,14 @@ class Law:
             return oo
         value = calculate(recipe, digits)
         return value if finite == S.true else Piecewise((value, finite), (oo, True))
+
+    def _require_room(self, digits: int | None, low: Any, high: Any) -> None:
+        """Refuse a table that is too large to hold, going by its middle entry."""
+        low, high = self._range(low, high)
+        count, what = high - low + 1, "a table of {} entries (items() gives them one at a time)"
+        require_size(count * (ENTRY_BITS + 4 * whole(digits or 0, "digits")), what, count)
+        if digits is None and count > SHORT_TABLE and (middle := self.pmf((low + high) // 2)).is_Rational:
+            require_size(count * 2 * to_mpq(middle).denominator.bit_length(), what, count, growth=2)
 
     def _is_below(self, x: Expr) -> bool:
         return (x.is_number and x < 0) or is_positive(self.low - x)

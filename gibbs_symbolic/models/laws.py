@@ -10,13 +10,15 @@ from sympy import Eq, Expr, Piecewise, S, Sum, Symbol, oo
 
 from gibbs_symbolic.arithmetic import to_sympy
 from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models.calculation import Numbers, calculate
+from gibbs_symbolic.models.calculation import BALLS, Numbers, calculate, compiled
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Quantity
 from gibbs_symbolic.models.law import Law, plain
+from gibbs_symbolic.models.ranking import Runs, far_cdf, far_pmf, highest_density_of, quantiles_of
 from gibbs_symbolic.models.state import State
 from gibbs_symbolic.models.symbols import are_whole
 from gibbs_symbolic.notation import falling
+from gibbs_symbolic.quantiles import Bounds, Chain, Series, joined
 
 if TYPE_CHECKING:
     from gibbs_symbolic.models.model import Model
@@ -35,12 +37,16 @@ class FormulaLaw(Law):
     moments: tuple[Quantity, ...]
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
+        if numbers.certified and (ball := far_pmf(self._chain(), x)) is not None:
+            return ball
         return self.state.at(**{self.index.name: x}).value(self.quantity, numbers)
 
     def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         return self.state.table(self.quantity, self.index.name, low, high, numbers)
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
+        if numbers.certified and (ball := far_cdf(self, x)) is not None:
+            return ball
         if are_whole(x, self.low) and self.state.recurrence(self.quantity, numbers):
             return super()._cdf(numbers, x)
         partial_sum = _partial_sum(self.state.route(self.quantity, numbers), self.index)
@@ -49,6 +55,19 @@ class FormulaLaw(Law):
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         quantity = self.moments[r - 1 if are_whole(r) and r < len(self.moments) else -1]
         return self.state.at(r=r).value(quantity, numbers)
+
+    def _enclosures(self) -> Bounds | None:
+        return self._chain() or self._series()
+
+    def _series(self) -> Series | None:
+        formula, high = compiled(self.state.route(self.quantity, BALLS)), None if self.high is oo else self.high
+        ratio = formula.ratio(self.index.name, self.low, high, self.state.values)
+        return ratio and Series(self.low, high, lambda: self._pmf(BALLS, self.low), *ratio)
+
+    def _chain(self) -> Chain | None:
+        if self.quantity is not Derivation.new_species:
+            return None
+        return self.state.model._new_species_chain(*(self.state[size] for size in "nkm"))
 
 
 @lru_cache(maxsize=128)
@@ -110,6 +129,9 @@ class ShiftedLaw(Law):
     def _quantiles(self, levels: list[Expr]) -> list[Any]:
         return [x + self.shift for x in self.base._quantiles(levels)]
 
+    def _highest_density(self, level: Expr) -> Runs:
+        return tuple((first + self.shift, last + self.shift) for first, last in self.base._highest_density(level))
+
 
 @dataclass(frozen=True, repr=False)
 class SpeciesLaw(ShiftedLaw):
@@ -118,6 +140,8 @@ class SpeciesLaw(ShiftedLaw):
     state: State
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
+        if numbers.certified and are_whole(x, self.state["n"]):
+            return super()._pmf(numbers, x)
         return self.state.at(k=x).value(Derivation.species, numbers)
 
 
@@ -147,8 +171,8 @@ class AtomicLaw(Law):
         first, last = (self.low, self.high) if low is None and high is None else self._range(low, high)
         return ((x, self.pmf(x, digits)) for x, _ in self.atoms if x in (first, last) or first < x < last)
 
-    def highest_density(self, level: Any = "0.95") -> tuple[int, ...]:
-        return self.interval(level)[:1] if len(self.atoms) == 1 else super().highest_density(level)
+    def _require_room(self, digits: int | None, low: Any, high: Any) -> None:
+        """The atoms are held already."""
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
         return self._where(numbers, lambda value: Eq(value, x))
@@ -170,7 +194,15 @@ class AtomicLaw(Law):
         return Eq(r, 0) if self.low is oo else S.true
 
     def _quantiles(self, levels: list[Expr]) -> list[Any]:
-        return [self.low for _ in levels] if len(self.atoms) == 1 else super()._quantiles(levels)
+        return [self.atoms[place][0] for place in quantiles_of(self._places(), levels)]
+
+    def _highest_density(self, level: Expr) -> Runs:
+        runs = highest_density_of(self._places(), level)
+        return tuple(joined((x, x) for first, last in runs for x, _ in self.atoms[first : last + 1]))
+
+    def _places(self) -> "AtomicLaw":
+        """The law of the value's place among the atoms, which may lie far apart."""
+        return AtomicLaw.of(self.name, list(enumerate(p for _, p in self.atoms)))
 
 
 def require_order(r: Any, law: Law) -> None:

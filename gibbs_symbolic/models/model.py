@@ -2,23 +2,25 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from sympy import Expr, oo
+from sympy import Expr, log, oo
 
-from gibbs_symbolic.arithmetic import whole
+from gibbs_symbolic.arithmetic import certify, whole
 from gibbs_symbolic.errors import GibbsError, OutOfScope
+from gibbs_symbolic.models import fitting
 from gibbs_symbolic.models.blocks import BlockSizes, block_product, histogram_of, in_order, totals
-from gibbs_symbolic.models.calculation import calculate
+from gibbs_symbolic.models.calculation import BALLS, Numbers, calculate
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Family
-from gibbs_symbolic.models.frequencies import NewFrequencyLaw
+from gibbs_symbolic.models.frequencies import Histogram, NewFrequencyLaw
 from gibbs_symbolic.models.law import Law, is_positive, plain
 from gibbs_symbolic.models.laws import AtomicLaw, SpeciesLaw
 from gibbs_symbolic.models.posterior import Posterior, most_seen
 from gibbs_symbolic.models.simulation import simulate
 from gibbs_symbolic.models.state import State
 from gibbs_symbolic.models.symbols import Values
+from gibbs_symbolic.quantiles import Chain
 
 
 class OneStep(NamedTuple):
@@ -68,11 +70,32 @@ class Model:
     def eppf(self, sizes: Any, digits: int | None = None) -> Expr:
         """The chance of one particular partition into blocks of these sizes."""
         histogram = histogram_of(sizes)
+        return calculate(lambda numbers: self._eppf(histogram, numbers), digits)
+
+    def log_likelihood(self, sizes: Any, digits: int | None = None) -> Expr:
+        """The logarithm of `eppf`, by which models are compared on one sample."""
+        if digits is None:
+            chance = self.eppf(sizes)
+            return -oo if chance == 0 else log(chance, evaluate=chance == 1)
+        histogram = histogram_of(sizes)
+        try:
+            return certify(lambda: self._eppf(histogram, BALLS).log(), digits)
+        except OutOfScope:  # A chance of exactly 0 or 1 has no digits to find.
+            if (value := self.log_likelihood(sizes)) in (0, -oo):
+                return value
+            raise
+
+    @classmethod
+    def fit(cls, sample: Any = None, *, n: Any = None, k: Any = None) -> Self:
+        """The model of greatest likelihood, with short decimals for parameters.
+
+        A maximum at the edge of the domain gives the warning `FitAtEdge`; if there is none, `NoMaximum` is raised.
+        """
+        return fitting.fit(cls, sample, n, k)
+
+    def _eppf(self, histogram: Histogram, numbers: Numbers) -> Any:
         n, k = totals(histogram)
-        state = State(self).at(n=n, k=k)
-        return calculate(
-            lambda numbers: state.value(Derivation.weight, numbers) * block_product(self, histogram, numbers), digits
-        )
+        return State(self).at(n=n, k=k).value(Derivation.weight, numbers) * block_product(self, histogram, numbers)
 
     def species(self, n: Any, times: Any = None) -> Law:
         """The law of K_n, the number of species among n individuals; or of those seen exactly ``times`` times."""
@@ -134,6 +157,10 @@ class Model:
     def _check_possible(self, n: Any, k: Any) -> None:
         if is_positive(k - self.most_species):
             raise GibbsError(f"k = {k} species are impossible under {self}, which has at most {self.most_species}")
+
+    def _new_species_chain(self, n: Any, k: Any, m: Any) -> Chain | None:
+        """The new species as a chain, if the chance of one more is linear in their number."""
+        return None
 
     def _unseen(self, name: str, n: Any, k: Any) -> Law:
         """The law of the number of species not among these k. Models with alpha < 0 override this."""

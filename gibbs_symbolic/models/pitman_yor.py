@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sympy import Expr, Ne, Sum, binomial, harmonic
 
-from gibbs_symbolic.arithmetic import exact, whole
+from gibbs_symbolic.arithmetic import exact, to_fmpq, whole
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Condition, Family, Shortcut
@@ -15,6 +15,7 @@ from gibbs_symbolic.models.laws import AtomicLaw
 from gibbs_symbolic.models.model import Model
 from gibbs_symbolic.models.symbols import Values, a, alpha, are_whole, i, k, m, n, r, s, theta
 from gibbs_symbolic.notation import rising
+from gibbs_symbolic.quantiles import Chain
 
 NEGATIVE_ALPHA = Condition(alpha < 0, "alpha", "it must be negative when the number of species is finite")
 
@@ -110,6 +111,12 @@ class _StickBreaking(Model):
         if are_whole(i, self.most_species) and i > self.most_species:
             raise GibbsError(f"i = {i} is not allowed: {self} has only {self.most_species} species")
         return Beta(1 - self.alpha, self.theta + i * self.alpha)
+
+    def _new_species_chain(self, n: Any, k: Any, m: Any) -> Chain | None:
+        if not (are_whole(n, k, m) and self.alpha.is_Rational and self.theta.is_Rational) or k == self.most_species:
+            return None
+        alpha, theta = to_fmpq(self.alpha), to_fmpq(self.theta)
+        return Chain(theta + k * alpha, alpha, theta + n, m)
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -5,10 +5,11 @@ entry by entry. A `Judge` turns enclosures into certain answers, and the searche
 Nothing here knows of species.
 """
 
-from gibbs_symbolic.quantiles.bounds import Bounds, Table
+from gibbs_symbolic.quantiles.bounds import Bounds
 from gibbs_symbolic.quantiles.chain import Chain
 from gibbs_symbolic.quantiles.judge import Judge
-from gibbs_symbolic.quantiles.search import highest_density, quantile
+from gibbs_symbolic.quantiles.search import highest_density, joined, quantile
 from gibbs_symbolic.quantiles.series import Series
+from gibbs_symbolic.quantiles.table import Table
 
-__all__ = ["Bounds", "Chain", "Judge", "Series", "Table", "highest_density", "quantile"]
+__all__ = ["Bounds", "Chain", "Judge", "Series", "Table", "highest_density", "joined", "quantile"]

@@ -16,7 +16,6 @@ from functools import cached_property
 
 from flint import arb, ctx, fmpq
 
-from gibbs_symbolic.errors import TooLarge
 from gibbs_symbolic.quantiles.bounds import Bounds, Rises, Slope, first_true, floor
 from gibbs_symbolic.quantiles.contour import Annulus, Progression, Quotient
 
@@ -29,7 +28,7 @@ _MOST_EXACT_STEPS = 200
 
 @dataclass(frozen=True)
 class Chain(Bounds):
-    """The law of ``shift`` plus the count after ``steps`` steps, for 0 < first < total and slope < 1.
+    """The law of the count after ``steps`` steps, for 0 < first < total and slope < 1.
 
     A negative slope must divide ``first``. Enclosures are accurate relative to the value, however small.
     """
@@ -38,15 +37,13 @@ class Chain(Bounds):
     slope: fmpq
     total: fmpq
     steps: int
-    shift: int = 0
 
     def __post_init__(self) -> None:
         most = self.steps if self.slope >= 0 else min(self.steps, int((self.first / -self.slope).floor()))
-        object.__setattr__(self, "low", self.shift)
-        object.__setattr__(self, "high", self.shift + most)
+        object.__setattr__(self, "low", 0)
+        object.__setattr__(self, "high", most)
 
     def pmf(self, x: int, bits: int) -> arb:
-        x -= self.shift
         with ctx.workprec(bits + self._guard):
             if x == 0:
                 return (Progression(self.total - self.first, fmpq(1), self.steps).log() - self._log_total()).exp()
@@ -56,27 +53,25 @@ class Chain(Bounds):
             return Annulus(integrand, self._spread(x), None).mean(bits)
 
     def cdf(self, x: int, bits: int) -> arb:
-        count = x - self.shift
         with ctx.workprec(bits + self._guard):
-            if count == 0:
+            if x == 0:
                 return self.pmf(x, bits)
-            if count == self.steps - 1:
+            if x == self.steps - 1:
                 return 1 - self.pmf(x + 1, bits)
-            integrand = self._integrand(count, cumulative=True)
-            inside = Annulus(integrand, self._spread(count), self._centre(count))
+            integrand = self._integrand(x, cumulative=True)
+            inside = Annulus(integrand, self._spread(x), self._centre(x))
             if inside.log_size() < _FAR_TAIL:
                 return -inside.mean(bits)
-            return 1 - Annulus(integrand, self._centre(count), None).mean(bits)
+            return 1 - Annulus(integrand, self._centre(x), None).mean(bits)
 
     def start(self) -> int:
         """The path of the chain if it moved by its drift alone."""
         with ctx.workprec(self._guard):
             time = arb(self.steps / self.total).log1p()
-            return self.shift + floor(self.first * ((self.slope * time).expm1() / self.slope if self.slope else time))
+            return floor(self.first * ((self.slope * time).expm1() / self.slope if self.slope else time))
 
-    def slopes(self, rises: Rises) -> list[Slope]:
-        if not self.has_one_mode():
-            raise TooLarge("this law may have several modes, and is too large to search for them")
+    def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
+        """For a law that `has_one_mode`."""
         assert self.high is not None
         start = min(self.start(), self.high - 1)
         if rises(start):

@@ -130,7 +130,7 @@ class Annulus:
         ceilings = [self._quotient.ceiling(side, arb(0), self._quotient.height(side) + _SLACK) for side in sides]
         pairs = max(floor((ceiling - tolerance) / gap / 2) + 2 for ceiling, gap in zip(ceilings, gaps, strict=True))
         aliasing = sum(ceiling.exp() / (2 * pairs * gap).expm1() for ceiling, gap in zip(ceilings, gaps, strict=True))
-        return self._trapezoid(radius, pairs, tolerance) + arb(0, aliasing.abs_upper())
+        return self._trapezoid(radius, pairs, tolerance) + arb(0, aliasing)
 
     def _trapezoid(self, radius: arb, pairs: int, tolerance: arb) -> arb:
         """The mean over 2*pairs evenly spaced nodes, which are conjugate in pairs."""

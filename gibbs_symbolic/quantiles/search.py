@@ -1,6 +1,6 @@
 """The searches. Guesses only choose what to ask next: each answer rests on the judge's certain comparisons."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import isqrt
 
 from flint import arb, ctx, fmpq
@@ -12,6 +12,8 @@ from gibbs_symbolic.quantiles.judge import Judge, bits_for
 # Python prints no integer of over 4,300 digits.
 _MOST_DIGITS = 4000
 _LARGEST = 10**_MOST_DIGITS
+# On a law that is near the normal, the secant ends within this many steps.
+_TRUSTED = 8
 
 
 def quantile(judge: Judge, q: fmpq) -> int:
@@ -38,10 +40,10 @@ def _aim(judge: Judge, q: fmpq, tried: list[int], below: int, above: int | None)
         step = isqrt(tried[0] - low) + 1  # about one standard deviation of a count
         return below + step if tried[0] == below else tried[0] - step
     x = _secant(judge, q, tried[-2], tried[-1])
-    if x is not None and below <= x <= (2 * below - low + 2 if above is None else above):
-        if len(tried) < 8 or 2 * max(abs(x - tried[-1]), 1) <= abs(tried[-2] - tried[-3]):
-            return x
     reach = below - low + 2
+    longest = abs(tried[-2] - tried[-3]) // 2 if len(tried) >= _TRUSTED else _LARGEST
+    if x is not None and below <= x <= (below + reach if above is None else above) and abs(x - tried[-1]) < longest:
+        return x
     if above is None:
         return low + judge.bounds.stride(reach)
     return low + isqrt(reach * (above - low)) if above - low > 4 * reach else (below + above) // 2
@@ -67,7 +69,7 @@ def highest_density(judge: Judge, level: fmpq) -> list[tuple[int, int]]:
 
     A value is in it when the values likelier than it hold less than the level.
     """
-    slopes = judge.bounds.slopes(lambda x: judge.likelier(x + 1, x))
+    slopes = judge.bounds.slopes(lambda x: judge.likelier(x + 1, x), 1 - level)
 
     def is_inside(x: int) -> bool:
         return not judge.reaches(_tops(slopes, lambda y: judge.likelier(y, x)), level)
@@ -77,12 +79,17 @@ def highest_density(judge: Judge, level: fmpq) -> list[tuple[int, int]]:
 
 def _tops(slopes: list[Slope], keep: Callable[[int], bool]) -> list[tuple[int, int]]:
     """The values to keep, in runs, where any value at least as likely as a kept one is kept."""
-    runs: list[tuple[int, int]] = []
-    for first, last in sorted(run for slope in slopes if (run := _top(slope, keep))):
-        if runs and runs[-1][1] + 1 == first:
-            first = runs.pop()[0]
-        runs.append((first, last))
-    return runs
+    return joined(run for slope in slopes if (run := _top(slope, keep)))
+
+
+def joined(runs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Disjoint runs (first, last) in order, with those that touch made one."""
+    found: list[tuple[int, int]] = []
+    for first, last in sorted(runs):
+        if found and found[-1][1] + 1 == first:
+            first = found.pop()[0]
+        found.append((first, last))
+    return found
 
 
 def _top(slope: Slope, keep: Callable[[int], bool]) -> tuple[int, int] | None:

@@ -11,7 +11,7 @@ from functools import cached_property, reduce
 from itertools import accumulate
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpz_poly
+from flint import arb, ctx, fmpq, fmpz_poly
 
 from gibbs_symbolic.errors import TooLarge
 from gibbs_symbolic.quantiles.bounds import Bounds, Rises, Slope, floor
@@ -54,7 +54,7 @@ class Series(Bounds):
             block = blocks[bisect_right(blocks, x, key=lambda block: block.start) - 1]
             return block.before + block.sum(x + 1 - block.start)
 
-    def slopes(self, rises: Rises) -> list[Slope]:
+    def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
         lasts = [*(cut - 1 for cut in self._cuts[1:]), self.high]
         return [Slope.between(x, last, self._rises(x)) for x, last in zip(self._cuts, lasts, strict=True)]
 

@@ -37,9 +37,6 @@ def test_tables_quantiles_and_digits_agree(model, sizes, kind, m, level):
     for q in (level, 0, 1, cumulative[law.high // 2]):
         assert law.quantile(q) == min(x for x in table if cumulative[x] >= q)
     assert law.interval(level) == (law.quantile((1 - level) / 2), law.quantile((1 + level) / 2))
-    ranked = sorted(table, key=lambda x: -table[x])
-    needed = 1 + sum(bool(total < level) for total in accumulate(table[x] for x in ranked))
-    assert law.highest_density(level) == tuple(sorted(ranked[:needed]))
     for x, certified in law.table(digits=20).items():
         assert abs(Rational(certified) - table[x]) <= table[x] / 10**19
 

@@ -1,0 +1,183 @@
+"""``gibbs predict``: from a sample to certified predictions."""
+
+import csv
+import errno
+import json
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+import click
+
+import gibbs_symbolic as gs
+from gibbs_symbolic import prediction
+from gibbs_symbolic.arithmetic import decimal_text, exact, fraction_text, whole
+from gibbs_symbolic.cli.options import ModelChoice, file_options, model_options
+from gibbs_symbolic.errors import FitAtEdge, GibbsError
+from gibbs_symbolic.prediction import Prediction, Row, Summary
+
+JSON_VERSION = 1
+# Enough points for a smooth curve; each costs one interval.
+_PLOT_POINTS = 24
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--n", "-n", metavar="COUNT", help="The number of individuals, if there is no file.")
+@click.option("--k", "-k", metavar="COUNT", help="The number of species among them.")
+@click.option("--m", "-m", "more", multiple=True, metavar="LIST", help="Further individuals: 1000,n,10n.  [default: n]")
+@model_options
+@file_options
+@click.option("--level", default="0.95", show_default=True, help="The probability of each equal-tailed interval.")
+@click.option("--digits", default=8, show_default=True, help="Certified significant digits.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, one row for each m.")
+@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Also draw the discovery curve there.")
+def predict(
+    file: Path | None,
+    n: str | None,
+    k: str | None,
+    more: tuple[str, ...],
+    model: ModelChoice,
+    reading: dict[str, Any],
+    level: str,
+    digits: int,
+    as_json: bool,
+    as_csv: bool,
+    plot: Path | None,
+) -> None:
+    """Predict what m more individuals will bring, from a FILE of counts or from --n and --k.
+
+    A model whose parameters are not given is fitted by maximum likelihood. Every digit printed is certified and
+    every interval is exact; a figure that cannot be certified is left out, with the reason.
+
+    \b
+      gibbs predict counts.csv --model pitman-yor -m n,10n
+      gibbs predict --n 2586 --k 1825 --alpha 0.612 --theta 741 -m 1000 --json
+    """
+    if as_json and as_csv:
+        raise GibbsError("choose one of --json and --csv")
+    if (file is None) == (n is None) or (n is None) != (k is None):
+        raise GibbsError("give either a FILE, or both --n and --k")
+    if plot:
+        _check_plot(plot)
+    sample = None if file is None else gs.read_sample(file, **reading)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", FitAtEdge)
+        chosen = model.build() if model.parameters else model.model_class.fit(sample, n=n, k=k)
+    posterior = chosen.given(sample, n=n, k=k)
+    result = prediction.predict(posterior, _sizes(more, posterior.n), level, digits)
+    notes = [*(str(warning.message) for warning in caught), *result.notes]
+    if as_json:
+        click.echo(json.dumps(_record(result, not model.parameters, notes), indent=2))
+    elif as_csv:
+        _print_csv(result, notes)
+    else:
+        _print_table(result, not model.parameters, notes)
+    if plot:
+        _plot(result, plot)
+
+
+def _sizes(lists: tuple[str, ...], n: int) -> list[int]:
+    """Each size is a count, or a multiple of n that is rounded down."""
+    words = ",".join(lists).replace(",", " ").split() or ["n"]
+    return [whole(exact(word[:-1] or 1, "m") * n // 1 if word.endswith("n") else word, "m") for word in words]
+
+
+def _decimal(value: Any, digits: int) -> str | None:
+    """Text, because a reader of floats would lose digits, and turn 1e-5000 into 0."""
+    if value is None:
+        return None
+    return decimal_text(value, digits) if value.is_finite else "inf"
+
+
+def _summary(summary: Summary, digits: int) -> dict[str, Any]:
+    lower, upper = summary.interval or (None, None)
+    mean, deviation = (_decimal(value, digits) for value in (summary.mean, summary.standard_deviation))
+    return {"mean": mean, "sd": deviation, "lower": lower, "upper": upper}
+
+
+def _row(row: Row, digits: int) -> dict[str, Any]:
+    return {
+        "m": row.m,
+        **{f"new_species_{name}": value for name, value in _summary(row.new_species, digits).items()},
+        "discovery": _decimal(row.discovery, digits),
+        "reobserved_mean": _decimal(row.reobserved, digits),
+    }
+
+
+def _record(result: Prediction, fitted: bool, notes: list[str]) -> dict[str, Any]:
+    posterior, model, digits = result.posterior, result.posterior.model, result.digits
+    return {
+        "version": JSON_VERSION,
+        "sample": {"n": posterior.n, "k": posterior.k},
+        "model": {
+            "name": type(model).__name__,
+            "parameters": {name: str(value) for name, value in model.values.items()},
+            "description": repr(model),
+            "fitted": fitted,
+            "log_likelihood": _decimal(result.log_likelihood, digits),
+        },
+        "level": fraction_text(result.level),
+        "digits": digits,
+        "predictions": [_row(row, digits) for row in result.rows],
+        "total_species": result.total_species and _summary(result.total_species, digits),
+        "notes": notes,
+    }
+
+
+def _print_csv(result: Prediction, notes: list[str]) -> None:
+    total = _summary(result.total_species, result.digits) if result.total_species else {}
+    common = {f"total_species_{name}": value for name, value in total.items()}
+    common |= {"n": result.posterior.n, "k": result.posterior.k, "model": result.posterior.model}
+    common |= {"level": decimal_text(result.level)}
+    rows = [_row(row, result.digits) | common for row in result.rows]
+    writer = csv.DictWriter(sys.stdout, rows[0], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
+
+
+def _print_table(result: Prediction, fitted: bool, notes: list[str]) -> None:
+    posterior, digits = result.posterior, result.digits
+    interval = f"{decimal_text(100 * result.level).removesuffix('.0')}% interval"
+    click.echo(f"Sample: n = {posterior.n} individuals, k = {posterior.k} species")
+    click.echo(f"Model: {posterior.model}, {'fitted by maximum likelihood' if fitted else 'as given'}")
+    if result.log_likelihood is not None:
+        click.echo(f"Log-likelihood: {_decimal(result.log_likelihood, digits)}")
+    lines = [["m", "new species", "sd", interval, "P(next is new)", "old seen again"]]
+    for row in result.rows:
+        others = (_decimal(value, digits) or "-" for value in (row.discovery, row.reobserved))
+        lines.append([str(row.m), *_cells(row.new_species, digits), *others])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    click.echo("\n" + "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines))
+    if result.total_species:
+        mean, deviation, ends = _cells(result.total_species, digits)
+        click.echo(f"\nTotal number of species: mean {mean}, sd {deviation}, {interval} {ends}")
+    for note in notes:
+        click.echo(f"\nNote: {note}")
+
+
+def _cells(summary: Summary, digits: int) -> list[str]:
+    mean, deviation, lower, upper = _summary(summary, digits).values()
+    return [mean or "-", deviation or "-", f"{lower} to {upper}" if summary.interval else "-"]
+
+
+def _check_plot(path: Path) -> None:
+    """Fail before the work, not after it."""
+    from gibbs_symbolic import display
+
+    display.require_plots()
+    if path.exists():
+        raise FileExistsError(errno.EEXIST, "exists", str(path))
+
+
+def _plot(result: Prediction, path: Path) -> None:
+    from gibbs_symbolic import display
+
+    last = max(row.m for row in result.rows)
+    sizes = sorted({last * i * i // _PLOT_POINTS**2 for i in range(_PLOT_POINTS + 1)})  # closer where it bends
+    means, intervals = prediction.discovery_curve(result.posterior, sizes, result.level)
+    display.discovery_curve(sizes, means, intervals, level=result.level, path=path)

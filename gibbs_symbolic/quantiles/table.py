@@ -1,0 +1,61 @@
+"""The plainest way to enclose a law, and the one that always applies: entry by entry."""
+
+from collections.abc import Callable, Iterator
+from itertools import count, groupby
+
+from flint import arb, ctx, fmpq
+
+from gibbs_symbolic.errors import TooLarge
+from gibbs_symbolic.quantiles.bounds import Bounds, Rises, Slope
+
+# A table this long holds about 300 MB of balls.
+LONGEST_TABLE = 10**6
+# Inclusion and exclusion over k values cancels up to 2k bits, and is out of reach well before this.
+_MOST_GUARD_BITS = 2**16
+
+
+class Table(Bounds):
+    """Any law, from ``entries()``: its probabilities from ``low`` on, as balls at the working precision."""
+
+    def __init__(self, low: int, high: int | None, entries: Callable[[], Iterator[arb]]) -> None:
+        self.low, self.high, self._entries = low, high, entries
+        self._bits, self._guard = 0, 64
+        self._rows: list[tuple[arb, arb]] = []
+
+    def pmf(self, x: int, bits: int) -> arb:
+        return self._row(x, bits)[0]
+
+    def cdf(self, x: int, bits: int) -> arb:
+        return self._row(x, bits)[1]
+
+    def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
+        """The values left out are under spare/(2N), where the first N leave a tail that is under it too."""
+        bits = 64 + (1 / spare).floor().bit_length()
+        with ctx.workprec(2 * bits):
+            sizes = ((x, arb(spare) / (2 * (x - self.low + 1))) for x in count(self.low))
+            last, least = next((x, least) for x, least in sizes if x == self.high or 1 - self.cdf(x, bits) < least)
+        kept = {x for x in range(self.low, last + 1) if not self.pmf(x, bits) < least}
+        # A value that ends a run of kept ones gets a key of its own, and so stands alone.
+        runs = groupby(sorted(kept), lambda x: (None, rises(x)) if x + 1 in kept else (x, False))
+        return [Slope.between(run[0], run[-1], rising) for (_, rising), values in runs if (run := list(values))]
+
+    def _row(self, x: int, bits: int) -> tuple[arb, arb]:
+        if bits > self._bits:
+            self._bits, self._rows = bits, []
+        while len(self._rows) <= x - self.low:
+            if len(self._rows) >= LONGEST_TABLE:
+                raise TooLarge(f"this law must be added up entry by entry, and the limit is {LONGEST_TABLE:,} entries")
+            self._extend()
+        return self._rows[x - self.low]
+
+    def _extend(self) -> None:
+        """Add a row, or start again with more bits if the entries cancel."""
+        with ctx.workprec(self._bits + self._guard):
+            if not self._rows:
+                self._rest = self._entries()
+            entry = next(self._rest)
+            total = entry + self._rows[-1][1] if self._rows else entry
+        if total.rad() < arb(2) ** -self._bits or self._guard >= _MOST_GUARD_BITS:
+            self._rows.append((entry, total))
+        else:
+            self._guard, self._rows = 4 * self._guard, []
