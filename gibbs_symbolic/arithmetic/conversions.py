@@ -27,6 +27,8 @@ def to_mpq(x: Any) -> mpq:
         return mpq(x)
     if isinstance(x, LongRational):
         return x.mpq
+    if isinstance(x, sympy.Rational) and x.q.bit_length() <= 64:  # this gcd is quicker than making a Fraction
+        return mpq(x.p, x.q)
     return coprime(x.numerator, x.denominator)
 
 

@@ -14,16 +14,27 @@ from sympy.printing.pretty.stringpict import prettyForm
 
 from .digits import binary_float, brief_parts, fraction_text
 
-# 4,214 digits: everything that Python prints by default is a plain Rational.
-LONG_BITS = 14_000
+# Past this size, copying a number out of GMP takes longer than the step of a table that made it.
+LONG_BITS = 4000
+# Python prints integers of up to 4,300 digits, and so do these numbers.
+PRINTED_BITS = 14_280
 
 
 def rational(value: mpq) -> sympy.Rational:
     """The SymPy number for a GMP rational. No gcd is taken."""
-    p, q = value.numerator, value.denominator
-    if p.bit_length() <= LONG_BITS and q.bit_length() <= LONG_BITS:
-        return sympy.Rational.from_coprime_ints(int(p), int(q))
-    return (LongInteger if q == 1 else LongRational)(value)
+    q = value.denominator
+    if q.bit_length() > LONG_BITS:
+        return _long(LongRational, value)
+    p = value.numerator
+    if p.bit_length() > LONG_BITS:
+        return _long(LongInteger if q == 1 else LongRational, value)
+    return sympy.Rational.from_coprime_ints(int(p), int(q))
+
+
+def _long(kind: type, value: mpq) -> "LongRational":
+    number: LongRational = sympy.Basic.__new__(kind)
+    number.mpq = value
+    return number
 
 
 def _operand(x: Any) -> Any:
@@ -48,21 +59,18 @@ def _in_gmp(name: str, operation: Callable[[Any, Any], Any]) -> Callable[[Any, A
 
 
 class LongRational(sympy.Rational):
-    """A rational with a numerator or denominator too long to print. ``gs.fraction_text`` writes it whole."""
+    """A rational with a long numerator or denominator. ``gs.fraction_text`` writes it whole."""
 
     __slots__ = ("mpq",)
 
     def __new__(cls, value: mpq) -> "LongRational":
-        self = sympy.Expr.__new__(cls)
-        self.mpq = value
-        return self
+        return _long(cls, value)
 
     def __getattr__(self, name: str) -> int:
-        # SymPy's p and q are Python integers. Copying them out of GMP costs more than a step of a table does,
-        # so they are filled in on first use.
+        # SymPy's p and q are Python integers. They are copied out of GMP on first use.
         if name not in ("p", "q"):
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-        self.p, self.q = int(self.mpq.numerator), int(self.mpq.denominator)
+        setattr(self, name, int(self.mpq.numerator if name == "p" else self.mpq.denominator))
         return getattr(self, name)
 
     def __getnewargs__(self) -> tuple[mpq]:
@@ -91,13 +99,20 @@ class LongRational(sympy.Rational):
     def _as_mpf_val(self, prec: int) -> tuple[Any, ...]:
         return binary_float(self.mpq.numerator, self.mpq.denominator, prec)
 
+    def _prints_whole(self) -> bool:
+        return bool(max(self.mpq.numerator.bit_length(), self.mpq.denominator.bit_length()) <= PRINTED_BITS)
+
     def _sympystr(self, printer: Any) -> str:
+        if self._prints_whole():
+            return fraction_text(self.mpq)
         return "<{}, {}>".format(*brief_parts(self.mpq))
 
     def _pretty(self, printer: Any) -> prettyForm:
         return prettyForm(self._sympystr(printer))
 
     def _latex(self, printer: Any) -> str:
+        if self._prints_whole():
+            return str(printer._print_Rational(self))
         decimal, note = brief_parts(self.mpq)
         mantissa, _, exponent = decimal.partition("e")
         scale = rf" \cdot 10^{{{int(exponent)}}}" if exponent else ""
@@ -108,7 +123,7 @@ class LongRational(sympy.Rational):
 
 
 class LongInteger(LongRational, sympy.Integer):
-    """An integer too long to print."""
+    """A long integer."""
 
     __slots__ = ()
 

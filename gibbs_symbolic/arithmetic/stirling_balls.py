@@ -124,7 +124,7 @@ def by_saddle(n: int, k: int, alpha: Any, r: Any) -> arb | None:
 
 def _minimum(convex: Callable[[arb], arb], n: int) -> arb:
     """Near the least point s > 0 of a convex function, by a search on log s. Any s gives a valid enclosure."""
-    low, high = -40.0 - 4 * math.log(n), 4.0 + math.log(n)
+    low, high = -40.0 - 4 * math.log(n), math.log(4.0 + math.log(n))
     for _ in range(40):
         middle = (low + high) / 2
         s = arb(middle).exp().mid()

@@ -133,7 +133,7 @@ def _from_ends(stretch: Stretch, shape: Shape, low: int, high: float) -> arb | N
         left -= factor * difference
         ends = [end + arb(factor) / rising for end, rising in zip(ends, risings, strict=True)]
         risings = [rising * (j + i) for rising, j in zip(risings, points, strict=True)]
-        if i % 8 == 0 and (error := _left_bound(left, i + 1, low)) < arb(2) ** -ctx.prec:
+        if (i % 8 == 0 or not left) and (error := _left_bound(left, i + 1, low)) < arb(2) ** -ctx.prec:
             break
     else:
         error = _left_bound(left, first + ctx.prec, low)

@@ -182,11 +182,10 @@ def _piecewise(node: nodes.Piecewise, env: Env) -> arb:
 
 def _sum(node: nodes.Sum, env: Env) -> arb:
     low, high = BALLS.limits(node, env)
-    if type(low) is int and high is sympy.oo:
+    if high is sympy.oo:
         heads, tails = series_parts(node, low, env, BALLS)
         require_convergence(tails)
         return BALLS.add([*map(ball_sum, heads), *map(tail_sum, tails)])
-    _require_integers(node, low, high)
     if high - low < SHORT // 4:
         return BALLS.add(pointwise(node.args[0], node.index, low, high, env, BALLS))
     return BALLS.add(map(ball_sum, summands(factors_of(node.args[0]), node.index, low, high, env, BALLS)))
@@ -194,7 +193,6 @@ def _sum(node: nodes.Sum, env: Env) -> arb:
 
 def _product(node: nodes.Product, env: Env) -> arb:
     low, high = BALLS.limits(node, env)
-    _require_integers(node, low, high)
     length = high - low + 1
     ratio = as_ratio(node.args[0], node.index, env, EXACT) if length > SHORT else None
     if ratio and ratio.above and ratio.below:
@@ -211,11 +209,6 @@ def _polynomial_product(polynomial: Any, low: int, high: int) -> arb:
     length = high - low + 1
     risings = (acb(low - root).rising(length) ** multiplicity for root, multiplicity in polynomial.complex_roots())
     return to_ball(to_mpq(polynomial.leading_coefficient())) ** length * math.prod(risings, start=acb(1)).real
-
-
-def _require_integers(node: nodes.Loop, low: Value, high: Value) -> None:
-    if type(low) is not int or type(high) is not int:
-        raise OutOfScope(f"no certified digits are known for {node.symbol.name} running from {low} to {high}")
 
 
 def _opaque(node: nodes.Opaque, env: Env) -> arb:

@@ -104,7 +104,7 @@ def resolved_power(node: Power, power: int, env: Env) -> tuple[Node, int]:
 
 
 def _piecewise(node: nodes.Piecewise, env: Env) -> Value:
-    pending = []
+    pending: list[tuple[Value, Value]] = []
     for branch, condition in node.branches:
         holds = argument(condition, env)
         if holds is sympy.true and not pending:

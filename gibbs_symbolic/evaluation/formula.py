@@ -20,7 +20,7 @@ from .polynomials import integer_roots
 from .rational_functions import tidied
 from .stretches import stretches
 from .tables import along
-from .values import Env, Value, from_sympy, is_rational, is_symbolic
+from .values import RATIONAL, Env, Value, from_sympy, is_rational, is_symbolic, normal
 
 # A ball that is still too wide at this many precisions may hold an exact zero, so the exact value is tried.
 ATTEMPTS_BEFORE_EXACT = 3
@@ -74,6 +74,7 @@ class Formula:
     ) -> Iterator[sympy.Expr]:
         """The values at ``index`` = low..high, one at a time."""
         key, env = self._bind_table(index, values)
+        entries: Iterator[sympy.Expr]
         if digits is None:
             entries = map(self._result, along(self._root, key, int(low), int(high), env, EXACT))
         else:
@@ -100,7 +101,7 @@ class Formula:
         env = {}
         for key, symbol in self._symbols.items():
             value = values.get(symbol.name, symbol)
-            env[key] = value if type(value) is int else from_sympy(exact(value, symbol.name))
+            env[key] = normal(value) if type(value) in RATIONAL else from_sympy(exact(value, symbol.name))
         return env
 
     def _bind_table(self, index: str, values: Mapping[str, Any]) -> tuple[str, Env]:

@@ -18,7 +18,7 @@ from ..errors import Undefined
 from ..notation import falling, lah, rising, stirling
 from . import values
 from .forms import GammaProduct
-from .values import Value, from_sympy, is_rational, normal, shown
+from .values import Value, from_sympy, is_rational, is_symbolic, normal, shown
 
 # Factorials whose arguments are all below this are kept in a cache, and multiplied as they come.
 SMALL = 200
@@ -111,15 +111,17 @@ def unexpanded(function: Any, args: tuple[Value, ...]) -> Value:
         if args[1] in (0, 1):
             return args[0] if args[1] else 1
         function = {sympy.rf: rising, sympy.ff: falling}.get(function, function)
+    if function in (rising, falling, lah, stirling) and not any(map(is_symbolic, args)):
+        return from_sympy(function(*exprs, evaluate=False).expand(deep=False))  # multiplied out only if it is short
     return function(*exprs, evaluate=False)
 
 
 def paired(factors: list[Value]) -> list[Value]:
-    """The factors, with each balanced set of gamma functions whose arguments differ by integers as rising factorials."""
+    """The factors, with quotients of gamma functions whose arguments differ by integers as rising factorials."""
     classes: dict[Value, list[tuple[int, int, Value]]] = {}
     rest = []
     for factor in factors:
-        base, exponent = (None, 1) if is_rational(factor) else factor.as_base_exp()
+        base, exponent = (None, sympy.S.One) if is_rational(factor) else factor.as_base_exp()
         if isinstance(base, (sympy.gamma, sympy.factorial)) and exponent.is_Integer:
             constant, x = (base.args[0] + int(isinstance(base, sympy.factorial))).as_coeff_Add()
             classes.setdefault(x + constant % 1, []).append((int(constant // 1), int(exponent), factor))

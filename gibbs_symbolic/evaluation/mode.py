@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import sympy
+
 from ..errors import OutOfScope, Undefined
-from .nodes import Loop, Node
-from .values import Env, Value, is_rational, shown
+from .nodes import Loop, Node, Sum
+from .values import Env, Value, is_symbolic, shown
 
 
 class Mode(ABC):
@@ -41,8 +43,9 @@ class Mode(ABC):
     def limits(self, node: Loop, env: Env) -> tuple[Value, Value]:
         """The limits of a sum or product, checked as far as they are known."""
         low, high = self.argument(node.args[1], env), self.argument(node.args[2], env)
-        if any(is_rational(limit) and type(limit) is not int for limit in (low, high)):
-            raise OutOfScope(f"the {shown('limits ', (low, high))} of {node.symbol.name} are not integers")
-        if type(low) is int and type(high) is int and high < low - 1:
+        if (type(low) is int and type(high) is int and high < low - 1) or low is sympy.oo or high is -sympy.oo:
             raise Undefined(f"the {shown('limits ', (low, high))} of {node.symbol.name} are reversed")
+        finite = (low,) if high is sympy.oo and type(node) is Sum else (low, high)
+        if not all(type(limit) is int or is_symbolic(limit) for limit in finite):
+            raise OutOfScope(f"the {shown('limits ', (low, high))} of {node.symbol.name} are not integers")
         return low, high

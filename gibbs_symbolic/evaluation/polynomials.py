@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple
 
+import sympy
 from flint import fmpq_poly, fmpz_poly
 
 from ..arithmetic import to_fmpq, to_mpq
 from .forms import Line
 from .mode import Mode
-from .nodes import Add, Linear, Node, Power, Term
+from .nodes import Add, Call, Linear, Node, Power, Term
 from .values import Env, is_rational, normal
 
 # Past this degree a factor is cheaper to evaluate point by point than to multiply out.
@@ -15,6 +16,7 @@ MAX_DEGREE = 200
 
 J = fmpq_poly([0, 1])
 ONE = fmpq_poly([1])
+_ROUNDING = (sympy.floor, sympy.ceiling, sympy.Mod, sympy.Max, sympy.Min)
 
 
 class Ratio(NamedTuple):
@@ -80,8 +82,9 @@ def _constant(value: Any) -> Ratio | None:
 
 
 def is_algebraic(node: Node) -> bool:
-    """Whether the node is built by +, * and / alone, so that its exact value is cheap."""
-    return type(node) in (Linear, Add, Term) and all(map(is_algebraic, node.args))
+    """Whether the node is built by +, *, / and rounding alone, so that its exact value is cheap."""
+    plain = type(node) in (Linear, Add, Term) or (type(node) is Call and node.function in _ROUNDING)
+    return plain and all(map(is_algebraic, node.args))
 
 
 def as_line(node: Node, index: str, env: Env, mode: Mode) -> Any:

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import sympy
 from gmpy2 import mpq
+from sympy.core.function import UndefinedFunction
 
 from ..arithmetic import to_mpq, to_sympy
 from ..errors import OutOfScope, Undefined
-from ..notation import falling, rising
+from ..notation import falling, rising, stirling
 from .forms import Line
 from .mode import Mode
-from .nodes import Call, Factorial, Harmonic, Node, Power, Sum, compiled, factors_of, key_of, reindexed
+from .nodes import Call, Factorial, Harmonic, Linear, Node, Power, Sum, compiled, factors_of, key_of, reindexed
 from .polynomials import as_line
 from .stretches import Stretch, summands
 from .values import Env, Value, is_rational, is_symbolic, multiply, power
@@ -60,6 +61,8 @@ def series_parts(node: Sum, low: int, env: Env, mode: Mode) -> tuple[list[Stretc
         ]
     heads, tails = [part for part in parts if part.high != math.inf], []
     for part in (part for part in parts if part.high == math.inf):
+        if all(_always_defined(*other, part) for other in part.others) and part.core_at(part.low) == 0:
+            continue
         start = envelope(part).start
         if start > part.low:
             heads.append(replace(part, high=start - 1))
@@ -67,6 +70,16 @@ def series_parts(node: Sum, low: int, env: Env, mode: Mode) -> tuple[list[Stretc
         if part.weight and not is_zero:
             tails.append(replace(part, low=start))
     return heads, tails
+
+
+def _always_defined(node: Node, exponent: int, stretch: Stretch) -> bool:
+    """Whether a factor is a Stirling number at integers, or an unknown function of linear arguments."""
+    if exponent < 0 or not isinstance(node, Call) or any(type(arg) is not Linear for arg in node.args):
+        return False
+    if node.function is stirling:
+        points = ({**stretch.env, stretch.index: j} for j in (0, 1))
+        return all(type(stretch.mode.argument(x, env)) is int for env in points for x in node.args[:2])
+    return isinstance(node.function, UndefinedFunction)
 
 
 def require_convergence(tails: list[Stretch]) -> None:

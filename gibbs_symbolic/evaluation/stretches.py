@@ -97,7 +97,7 @@ class Stretch:
     def include(self, factor: Node, exponent: int) -> None:
         """Multiply by a factor to a power."""
         try:
-            if type(factor) is Piecewise:
+            if type(factor) is Piecewise and exponent > 0:
                 self._include_branch(factor, exponent)
             elif self.index not in factor.names:
                 self.core.append((factor, exponent))
@@ -119,7 +119,7 @@ class Stretch:
 
     def _include_branch(self, factor: Piecewise, exponent: int) -> None:
         branch = next((value for value, condition in factor.branches if self._holds(condition)), None)
-        if branch is None or (exponent < 0 and any(inner < 0 for _, inner in factors_of(branch))):
+        if branch is None:
             raise NotHypergeometric
         for inner in factors_of(branch, exponent):
             self.include(*inner)

@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 from gmpy2 import mpq
 
-from ..arithmetic import to_mpq, to_sympy
+from ..arithmetic import require_size, to_mpq, to_sympy
 from ..arithmetic.products import gamma_quotient
 from ..arithmetic.progressions import fold
 from ..errors import Undefined
@@ -65,6 +65,9 @@ def power(base: Value, exponent: Value) -> Value:
         if base > 0 or type(exponent) is int:
             whole = gamma_quotient({}, [(base, int(exponent // 1))])
             return multiply([whole, from_sympy(to_sympy(base) ** to_sympy(exponent % 1))])
+    if type(exponent) is int and (base.is_Mul or base.is_Pow):  # SymPy raises each factor at once
+        bits = sum(x.p.bit_length() + x.q.bit_length() for x in base.atoms(sympy.Rational))
+        require_size(bits * abs(exponent), "an exact power with exponent {}", abs(exponent))
     return from_sympy(to_sympy(base) ** to_sympy(exponent))
 
 

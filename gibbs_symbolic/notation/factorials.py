@@ -29,7 +29,7 @@ class Factorial(Notation):
         if not n.is_Integer:
             return cls._as_gammas(x, n, step) if n.is_number and x.is_number and step.is_positive else None
         if n < 0:
-            return 1 / cls.expanded(x + n * h, -n, step)
+            return sympy.S.One / cls.expanded(x + n * h, -n, step)
         if x.is_Rational and h.is_Rational:
             return to_sympy(rising_product(to_mpq(x), int(n), to_mpq(h)))
         require_size(int(n) * SYMBOLIC_BITS, "a symbolic product of {} factors", int(n))
