@@ -8,7 +8,11 @@ import click
 from gibbs_symbolic.cli.exits import Exit, Failure
 
 # The summaries are here so that `gibbs --help` imports no subcommand, and so no SymPy.
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "prove": "Prove or refute an identity, or check a certificate.",
+    "lookup": "Print an exact value or a law of a model.",
+    "evaluate": "Print the exact value of your own formula.",
+}
 
 
 class _Commands(click.Group):

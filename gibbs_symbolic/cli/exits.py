@@ -1,6 +1,8 @@
 """Exit codes, and the message that each kind of error gives."""
 
+import errno
 from enum import IntEnum
+from pathlib import Path
 
 import click
 
@@ -33,3 +35,11 @@ class Failure(click.ClickException):
             return cls(f"{error.filename}: {error.strerror}", Exit.BAD_INPUT)
         fault = f"{type(error).__name__}: {error}"
         return cls(f"a fault in gibbs itself ({fault}); `gibbs --traceback ...` shows where", Exit.FAULT)
+
+
+def require_new(path: Path) -> None:
+    """Refuse before the work, not after it, an output file that exists or has no folder."""
+    if path.exists():
+        raise FileExistsError(errno.EEXIST, "exists", str(path))
+    if not path.parent.is_dir():
+        raise GibbsError(f"{path} cannot be written, since there is no folder {path.parent}")

@@ -1,6 +1,7 @@
 """The options that name a model and a sample, shared by the subcommands."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ import gibbs_symbolic as gs
 from gibbs_symbolic.errors import GibbsError
 
 Command = Callable[..., None]
+# A formula may start with a minus sign, so commands that take one have no short options.
+FORMULA_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 class Family(NamedTuple):
@@ -43,8 +46,8 @@ _PARAMETERS = {
 
 
 def value_of(text: str) -> Any:
-    """An option's value: a number is left for the model to read, and anything with a letter is a formula."""
-    return gs.parse(text) if any(character.isalpha() for character in text) else text
+    """An option's value. A plain number is left for the model to read, which spares loading the parser."""
+    return text if re.fullmatch(r"[-+]?[0-9.]+(/[0-9.]+)?", text) else gs.parse(text)
 
 
 def values_of(text: str) -> list[Any]:
@@ -91,7 +94,8 @@ def file_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_reading(**options: Any) -> None:
-        reading = {name: options.pop(name) for name in ("layout", "site", "total", "sites", "header", "sheet", "encoding")}
+        names = ("layout", "site", "total", "sites", "header", "sheet", "encoding")
+        reading = {name: options.pop(name) for name in names}
         command(reading=reading, **options)
 
     layouts = click.Choice(["histogram", "counts", "observations"], case_sensitive=False)
@@ -136,3 +140,7 @@ def _function(text: str, *names: str) -> Callable[..., Any]:
 
 def _flags(names: Any) -> str:
     return " and ".join(f"--{name}" for name in names)
+
+
+def formula_text(argument: str) -> str:
+    return click.get_text_stream("stdin", errors="replace").read() if argument == "-" else argument

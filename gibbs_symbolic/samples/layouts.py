@@ -15,7 +15,7 @@ def layout_of(columns: list[Column], by_site: bool) -> str:
     line = columns[0].cells[0].line
     numeric = [column for column in columns if column.is_numeric()]
     values = [column for column in numeric if column.role != "id"]
-    if is_histogram([column.heading or "" for column in values]):
+    if is_histogram([column.heading or "" for column in values if column.role not in ("", "site")]):
         return "histogram"
     if len(numeric) == len(columns) == 1 and numeric[0].role in ("species", "id"):
         raise _ambiguous(
@@ -42,7 +42,12 @@ def _ambiguous(line: int, cause: str, *layouts: str) -> GibbsError:
 
 
 def histogram(columns: list[Column]) -> Sample:
-    if len(columns) == 3 and (columns[0].role == "id" or columns[0].is_numbering()) and columns[0].heading is not None:
+    named = [column for column in columns if column.role not in ("", "id", "site")]
+    if is_histogram([column.heading or "" for column in named]):
+        columns = named
+    elif (
+        len(columns) == 3 and (columns[0].role == "id" or columns[0].is_numbering()) and columns[0].heading is not None
+    ):
         columns = columns[1:]
     if len(columns) != 2:
         raise fault(
@@ -76,7 +81,7 @@ def observations(columns: list[Column]) -> Sample:
     for line, label in cells:
         if label in MISSING:
             raise fault(line, f"a label is missing ({label!r})")
-    return as_sample(Counter(unicodedata.normalize("NFC", label).casefold() for _, label in cells))
+    return as_sample(Counter(unicodedata.normalize("NFKC", label).casefold() for _, label in cells))
 
 
 def _labels(columns: list[Column]) -> list[Cell]:

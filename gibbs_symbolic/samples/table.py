@@ -49,7 +49,9 @@ def columns_of(rows: list[Row], header: bool | None, layout: str | None) -> list
     columns = [
         Column(headings[i] if headings else None, [Cell(row.line, row.cells[i]) for row in data]) for i in range(width)
     ]
-    return [column for column in columns if any(column.texts) or column.role == "count" or len(data) == 1]
+    return [
+        column for column in columns if any(column.texts) or column.role not in ("", "id", "site") or len(data) == 1
+    ]
 
 
 def _width(row: Row) -> int:

@@ -28,7 +28,7 @@ def add(*terms: Expr) -> Expr:
 def multiply(*factors: Expr, distribute: bool = True) -> Expr:
     """As in SymPy, a number times one sum is multiplied out, unless ``distribute`` is false."""
     coefficient, rest = S.One, []
-    for factor in (part for factor in factors for part in Mul.make_args(factor)):
+    for factor in (part for whole in factors for part in Mul.make_args(whole)):
         if factor.is_Rational:
             coefficient = _bounded(coefficient * factor)
         else:

@@ -1,87 +1,16 @@
 """The names of letters and functions, shared by both notations and by the printer."""
 
-GREEK = dict(
-    zip(
-        "αβγδϵεζηθϑικϰλμνξπρϱστυϕφχψωΓΔΘΛΞΠΣΦΨΩ",
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "epsilon",
-            "varepsilon",
-            "zeta",
-            "eta",
-            "theta",
-            "vartheta",
-            "iota",
-            "kappa",
-            "varkappa",
-            "lambda",
-            "mu",
-            "nu",
-            "xi",
-            "pi",
-            "rho",
-            "varrho",
-            "sigma",
-            "tau",
-            "upsilon",
-            "phi",
-            "varphi",
-            "chi",
-            "psi",
-            "omega",
-            "Gamma",
-            "Delta",
-            "Theta",
-            "Lambda",
-            "Xi",
-            "Pi",
-            "Sigma",
-            "Phi",
-            "Psi",
-            "Omega",
-        ],
-        strict=True,
-    )
-)
+_GREEK_NAMES = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi
+    pi rho varrho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"""
+GREEK = dict(zip("αβγδϵεζηθϑικϰλμνξπρϱστυϕφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK_NAMES.split(), strict=True))
 LETTERS = frozenset(GREEK.values())
 _FUNCTION_LETTERS = {*"fghFGHEPVW", "phi", "varphi", "psi", "zeta", "Phi", "Psi"}
 
+_SPELLINGS = """abs, beta, binomial binom choose comb, ceiling ceil, connection, exp, factorial, factorial_coefficient,
+    falling ff fallingfactorial, floor, gamma, harmonic harmonicnumber, kroneckerdelta, lah, log ln, max, min, mod,
+    product prod, rational, rising rf risingfactorial pochhammer poch, sqrt, stirling, sum summation"""
 # Each spelling of a function, in lower case, with the name that `functions.call` knows it by.
-FUNCTIONS = {
-    spelling: spellings.split()[0]
-    for spellings in (
-        "rising rf risingfactorial pochhammer poch",
-        "falling ff fallingfactorial",
-        "binomial binom choose comb",
-        "harmonic harmonicnumber",
-        "log ln",
-        "product prod",
-        "sum summation",
-        "ceiling ceil",
-        *[
-            "abs",
-            "beta",
-            "connection",
-            "exp",
-            "factorial",
-            "factorial_coefficient",
-            "floor",
-            "gamma",
-            "kroneckerdelta",
-            "lah",
-            "max",
-            "min",
-            "mod",
-            "rational",
-            "sqrt",
-            "stirling",
-        ],
-    )
-    for spelling in spellings.split()
-}
+FUNCTIONS = {spelling: group.split()[0] for group in _SPELLINGS.split(",") for spelling in group.split()}
 
 
 def is_letter(name: str) -> bool:

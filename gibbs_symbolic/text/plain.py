@@ -30,6 +30,8 @@ def _word(match: re.Match[str], condition: bool) -> Word:
         return Word("FUNCTION", FUNCTIONS[token.lower()], *place)
     if token.lower() in _INFINITY:
         return Word("CONSTANT", "oo", *place)
+    if token.lower() == "nan":
+        raise Misread("NaN is not a number", match.start())
     if token in SIGNS:
         return Word(*SIGNS[token], *place)
     if match["name"] or match["scripted"] or token in GREEK:

@@ -85,6 +85,10 @@ class _Printer(LatexPrinter):
         super().__init__({"order": "none"})
         self.tidy = tidy
 
+    def _print(self, expr: Any, **options: Any) -> str:
+        """A long rational would print itself briefly."""
+        return self._print_Rational(expr) if isinstance(expr, sympy.Rational) else str(super()._print(expr, **options))
+
     def _print_Symbol(self, symbol: sympy.Symbol, style: str = "") -> str:
         return _name(symbol.name)
 

@@ -16,7 +16,8 @@ _MARK = re.compile(rf"\s*(?:(?P<star>\^\s*(?:{_STAR}|\{{\s*{_STAR}\s*\}}))|'|\^\
 _QUANTITY = re.compile(
     r"""(?: \\?Pr(?![A-Za-z]) | \\(?:math\w+|operatorname|text\w*)\s*\{?\s*(?:Pr?|E|Var)(?![A-Za-z])
           | \\(?:wide)?hat\s*\{?\s*[A-Z]\}?[_^] | Var(?![A-Za-z])
-          | [PEp] (?:_\{[^=|()]*?\}|_\w)? \s* (?:\\left|\\[bB]igg?l?)? [(\[] (?=[^)\]]*(?:[A-Z|=]|\\(?:mid|l?dots|bf|Xi))))""",
+          | [PEp] (?:_\{[^=|()]*?\}|_\w)? \s* (?:\\left|\\[bB]igg?l?)? [(\[]
+            (?=[^)\]]*(?:[A-Z|=]|\\(?:mid|l?dots|bf|Xi))))""",
     re.VERBOSE,
 )
 _SPELLED = re.compile("|".join(name for name in [*FUNCTIONS, *LETTERS] if len(name) > 3), re.IGNORECASE)

@@ -39,7 +39,8 @@ SPELLINGS = {
     Sum(j * k, (j, 0, k), (k, 0, n)): r"\sum_{k=0}^n\sum_{j=0}^k jk",
     Product(x + i, (i, 1, n)) * Product(j, (j, 1, m)): r"\prod_{i=1}^n(x+i)\prod_{j=1}^m j",
     sympy.Eq(a, b - x): r"""$a=b-x$ | $$a = b-x.$$ (11) | \[ a := b-x, \] | \(a=b-x\). | a=b-x \eqno(2.1)
-        | \begin{equation}\label{eq:a} a=b-x \tag{3}\end{equation} | \begin{align*} a &= b \\[2pt] &\quad -x \end{align*}
+        | \begin{equation}\label{eq:a} a=b-x \tag{3}\end{equation}
+        | \begin{align*} a &= b \\[2pt] &\quad -x \end{align*}
         | \begin{eqnarray} a &=& b - \nonumber \\ && -x \end{eqnarray} | \displaystyle a={}b-{}x\,;""",
     a * b: r"$$a$$ (9) $$\times b$$ | a \times \\ \times b | a\quad b | =a~b\,",
 }

@@ -42,81 +42,13 @@ def test_round_trip(expr):
     assert gs.parse(gs.latex(expr, tidy=False)) == expr
 
 
-PIECES = [
-    r"\frac",
-    r"\binom",
-    r"\choose",
-    r"\sum",
-    r"\prod",
-    r"\Gamma",
-    r"\sqrt",
-    r"\uparrow",
-    r"\overline",
-    r"\left",
-    r"\infty",
-    r"\atop",
-    r"\bmod",
-    r"\log",
-    r"\\",
-    r"\quad",
-    r"$",
-    r"&",
-    r"=",
-    r"<",
-    r"_",
-    r"^",
-    r"{",
-    r"}",
-    r"{",
-    r"}",
-    r"(",
-    r")",
-    r"(",
-    r")",
-    r"[",
-    r"]",
-    r"|",
-    r",",
-    r".",
-    r"!",
-    r"+",
-    r"-",
-    r"/",
-    r"*",
-    r"**",
-    r"'",
-    r"0",
-    r"1",
-    r"23",
-    r"1.5",
-    r"k",
-    r"n",
-    r"S",
-    r"V",
-    r"H",
-    r"C",
-    r"e",
-    r"oo",
-    r"sum",
-    r"rf",
-    r"gamma",
-    r"Pr",
-    r"_{k=0}^n",
-    r"_{n,k}",
-    r"(n,k)",
-    r"{x}",
-    r"\begin{cases}",
-    r"\end{cases}",
-    r"\begin{pmatrix}",
-    r"\end{pmatrix}",
-    r"\text{otherwise}",
-    r"\mathcal{C}",
-    r"é",
-]
+PIECES = r"""\frac \binom \choose \sum \prod \Gamma \sqrt \uparrow \overline \left \infty \atop \bmod \log \\ \quad $ &
+    = < _ ^ { } { } ( ) ( ) [ ] | , . ! + - / * ** ' 0 1 23 1.5 k n S V H C e oo sum rf gamma Pr _{k=0}^n _{n,k} (n,k)
+    {x} \begin{cases} \end{cases} \begin{pmatrix} \end{pmatrix} \text{otherwise} \mathcal{C} é"""
 
 
 @settings(seeded, max_examples=1000)
-@given(st.lists(st.sampled_from([*PIECES, " "]), max_size=9).map("".join))
+@given(st.lists(st.sampled_from([*PIECES.split(), " "]), max_size=9).map("".join))
 def test_any_text_is_read_or_refused(text):
     with contextlib.suppress(gs.GibbsError):
         assert isinstance(gs.latex(gs.parse(text)), str)

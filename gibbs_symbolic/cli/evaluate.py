@@ -1,0 +1,47 @@
+"""``gibbs evaluate``: the value of a user's own formula."""
+
+import json
+
+import click
+import sympy
+
+from gibbs_symbolic.cli.options import FORMULA_SETTINGS, formula_text, value_of
+from gibbs_symbolic.cli.values import value_record, value_text, whole_text
+from gibbs_symbolic.errors import GibbsError
+from gibbs_symbolic.evaluation import Formula
+from gibbs_symbolic.text import parse_sides
+
+JSON_VERSION = 1
+
+
+@click.command(context_settings=FORMULA_SETTINGS)
+@click.argument("text")
+@click.argument("assignments", nargs=-1, metavar="[NAME=VALUE]...")
+@click.option("--falling", is_flag=True, help="Read (x)_n as a falling factorial.")
+@click.option("--digits", type=int, help="Give so many certified digits instead of an exact value.")
+@click.option("--full", is_flag=True, help="Write a long fraction out whole.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with every digit.")
+def evaluate(
+    text: str, assignments: tuple[str, ...], falling: bool, digits: int | None, full: bool, as_json: bool
+) -> None:
+    """Evaluate a formula in plain text or LaTeX (- reads standard input). Of an equation, its last side.
+
+    \b
+      gibbs evaluate 'stirling(n, k, 1/2)' n=10 k=3
+    """
+    formula: sympy.Expr = parse_sides(formula_text(text), falling)[-1]
+    names = {symbol.name for symbol in formula.free_symbols}
+    values = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals or name not in names:
+            raise GibbsError(
+                f"{assignment!r} is not NAME=VALUE for a symbol of the formula: {', '.join(sorted(names))}"
+            )
+        values[name] = value_of(value)
+    result = Formula(formula).value(values, digits)
+    if as_json:
+        record = {"version": JSON_VERSION, "read_as": whole_text(formula), "digits": digits}
+        click.echo(json.dumps(record | value_record(result, digits), indent=2))
+    else:
+        click.echo(value_text(result, digits, full))

@@ -1,0 +1,191 @@
+"""``gibbs prove``: a verdict on an identity, a closed form or a recurrence of a sum, or the check of a certificate."""
+
+import json
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import click
+import sympy
+
+import gibbs_symbolic as gs
+from gibbs_symbolic.cli import certificates
+from gibbs_symbolic.cli.exits import Exit, require_new
+from gibbs_symbolic.cli.options import FORMULA_SETTINGS, formula_text
+from gibbs_symbolic.cli.values import whole_text
+from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
+from gibbs_symbolic.proving.prover import TIMEOUT
+from gibbs_symbolic.text import is_named_quantity, parse_conditions, parse_sides
+
+JSON_VERSION = 1
+Record = dict[str, Any]
+
+# From worst to best: a chain of equations has the status of its worst link.
+_EXITS = {
+    "refuted": Exit.REFUTED,
+    "rejected": Exit.REFUTED,
+    "none exists": Exit.REFUTED,
+    "undecided": Exit.UNDECIDED,
+    "checked": Exit.UNDECIDED,
+    "proved": Exit.OK,
+    "accepted": Exit.OK,
+}
+_LABELS = {
+    "read_as": "read as",
+    "statement": "proves",
+    "closed_form": "closed form",
+    "recurrence": "recurrence",
+    "domain": "for",
+    "conditions": "provided",
+    "counterexample": "at",
+    "reason": "because",
+}
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command(context_settings=FORMULA_SETTINGS)
+@click.argument("text", required=False)
+@click.option("--integer", multiple=True, metavar="NAMES", help="Symbols that range over all the integers: n,k.")
+@click.option("--real", multiple=True, metavar="NAMES", help="Symbols that are real, even where they look like counts.")
+@click.option("--assume", multiple=True, metavar="TEXT", help="Inequalities: '1 <= k <= n, 0 < gamma < 1'.")
+@click.option("--falling", is_flag=True, help="Read (x)_n as a falling factorial.")
+@click.option("--timeout", type=float, default=TIMEOUT, show_default=True, help="Seconds for each search.")
+@click.option("--closed-form", is_flag=True, help="TEXT is a sum: find its closed form.")
+@click.option("--recurrence", metavar="NAME", help="TEXT is a sum: find its recurrence in this symbol.")
+@click.option("--steps", is_flag=True, help="Show the proof.")
+@click.option("--save", type=_FILE, help="Write the certificate to this new file.")
+@click.option("--check", type=_FILE, help="Check a saved certificate, and show what it proves.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def prove(
+    text: str | None,
+    integer: tuple[str, ...],
+    real: tuple[str, ...],
+    assume: tuple[str, ...],
+    falling: bool,
+    timeout: float,
+    closed_form: bool,
+    recurrence: str | None,
+    steps: bool,
+    save: Path | None,
+    check: Path | None,
+    as_json: bool,
+) -> None:
+    """Prove or refute an equation in plain text or LaTeX (- reads standard input).
+
+    A symbol that stands as a count is taken to be an integer, at least 0, and any other to be real. The exit code
+    is 0 if proved, 1 if refuted, 2 for bad input and 3 if undecided.
+
+    \b
+      gibbs prove 'sum(binomial(n,k)^2, k, 0, n) = binomial(2n, n)' --steps
+      gibbs prove '\\sum_{k=1}^n \\binom{n}{k} (1-g)_{k-1} (g)_{n-k} = (1+g)_{n-1}' --assume 'n >= 1, 0 < g < 1'
+      gibbs prove 'sum(binomial(n,k)^3, k, 0, n)' --recurrence n
+    """
+    if (text is None) == (check is None) or (check and save):
+        raise GibbsError("give either an equation, such as 'LHS = RHS', or --check FILE alone")
+    if check:
+        claims = certificates.checked(check)
+        rejected = {"status": "rejected", "reason": "it is malformed, or a step of its proof fails"}
+        records = [{"status": "accepted", **claim} for claim in claims] if claims else [rejected]
+    else:
+        if save:
+            require_new(save)
+        sides, assuming = _read(formula_text(text or ""), integer, real, ", ".join(assume), falling)
+        if closed_form or recurrence:
+            if len(sides) != 1 or (closed_form and recurrence):
+                raise GibbsError("give one expression with no equals sign, and one of --closed-form and --recurrence")
+            records = [_derived(sides[0], recurrence, assuming, timeout)]
+        elif len(sides) < 2:
+            raise GibbsError("an equation is needed, with a formula on each side; for one sum, try --closed-form")
+        else:
+            records = [_verdict(gs.prove(lhs, rhs, assuming, timeout)) for lhs, rhs in pairwise(sides)]
+    _finish(records, steps, save, as_json)
+
+
+def _read(
+    text: str, integer: tuple[str, ...], real: tuple[str, ...], assume: str, falling: bool
+) -> tuple[list[sympy.Expr], list[sympy.Rel]]:
+    """The sides without a leading name such as Pr(K = k), and the assumptions."""
+    symbols = {
+        name: sympy.Symbol(name, **{kind: True})
+        for kind, lists in (("real", real), ("integer", integer))
+        for name in ",".join(lists).replace(",", " ").split()
+    }
+    sides = [side for side in parse_sides(text, falling, symbols) if not is_named_quantity(side)]
+    assuming = parse_conditions(assume, symbols)
+    known = {symbol.name for part in (*sides, *assuming) for symbol in part.atoms(sympy.Symbol)}
+    if unknown := sorted(set(symbols) - known):
+        raise GibbsError(f"the formula has no symbol {unknown[0]!r}; its symbols are {', '.join(sorted(known))}")
+    return sides, assuming
+
+
+def _verdict(verdict: "gs.Verdict") -> Record:
+    point = verdict.counterexample
+    return {
+        "status": verdict.status,
+        "read_as": " = ".join(map(whole_text, verdict.statement.args)),
+        "latex": gs.latex(verdict.statement, tidy=False),
+        "domain": verdict.domain,
+        "conditions": list(verdict.conditions),
+        "counterexample": None if point is None else {str(name): whole_text(x) for name, x in point.items()},
+        "reason": verdict.reason,
+        "steps": list(verdict.steps) if verdict.certificate else [],
+        "certificate": verdict.certificate,
+    }
+
+
+def _closed_form(expr: sympy.Expr, assuming: list[sympy.Rel], timeout: float) -> Record:
+    result = gs.closed_form(expr, assuming, timeout)
+    verdict = _verdict(gs.prove(expr, result, assuming, timeout))
+    return verdict | {"read_as": whole_text(expr), "closed_form": whole_text(result), "latex": gs.latex(result)}
+
+
+def _recurrence(expr: sympy.Expr, name: str, assuming: list[sympy.Rel], timeout: float) -> Record:
+    variable = next((symbol for symbol in expr.free_symbols if symbol.name == name), None)
+    if variable is None:
+        raise GibbsError(f"--recurrence needs a free symbol of the formula, and {name!r} is not one")
+    found = gs.recurrence(expr, variable, assuming, timeout)
+    return {
+        "status": "proved",
+        "read_as": whole_text(expr),
+        "recurrence": repr(found),
+        "coefficients": [whole_text(coefficient) for coefficient in found.coefficients],
+        "rhs": whole_text(found.rhs),
+        "start": whole_text(found.start),
+        "initial": {whole_text(n): whole_text(value) for n, value in found.initial.items()},
+        "domain": found.domain,
+        "conditions": list(found.conditions),
+        "certificate": found.certificate,
+    }
+
+
+def _derived(expr: sympy.Expr, name: str | None, assuming: list[sympy.Rel], timeout: float) -> Record:
+    try:
+        return _recurrence(expr, name, assuming, timeout) if name else _closed_form(expr, assuming, timeout)
+    except (NoClosedForm, ClosedFormNotFound, OutOfScope) as error:
+        status = "none exists" if isinstance(error, NoClosedForm) else "undecided"
+        return {"status": status, "read_as": whole_text(expr), "reason": str(error)}
+
+
+def _finish(records: list[Record], steps: bool, save: Path | None, as_json: bool) -> None:
+    worst = min(records, key=lambda record: list(_EXITS).index(record["status"]))
+    if as_json:
+        links = {"links": records} if len(records) > 1 else {}
+        click.echo(json.dumps({"version": JSON_VERSION, **worst, **links}, indent=2))
+    else:
+        click.echo("\n\n".join("\n".join(_lines(record, steps)) for record in records))
+    if save and worst["status"] == "proved":
+        certificates.save([record["certificate"] for record in records], save)
+    elif save:
+        click.echo(f"Nothing is proved, so {save} was not written.", err=True)
+    raise SystemExit(int(_EXITS[worst["status"]]))
+
+
+def _lines(record: Record, steps: bool) -> list[str]:
+    lines = [record["status"]]
+    for key, label in _LABELS.items():
+        value = record.get(key)
+        if isinstance(value, dict):
+            value = ", ".join(f"{name} = {x}" for name, x in value.items())
+        if value:
+            lines.append(f"  {label}: {value if isinstance(value, str) else '; '.join(value)}")
+    return lines + [f"    {step}" for step in record.get("steps", ()) if steps]
