@@ -1,6 +1,6 @@
 """Steps on the ranges of sums: cutting them where the summand changes form, and telescoping them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import OutOfScope
@@ -140,6 +140,17 @@ def cut(goal: Goal) -> Step | None:
         if (found := narrow(block, goal.cell, reading(block.summand))) and found[0] != block:
             return found[0].step("gather")
     return None
+
+
+def support_cut(goal: Goal) -> Iterator[Step]:
+    """Steps that cut a sum at a fixed index, past which its summand is zero."""
+    for block in singles(goal):
+        inside = block.inside(goal.cell)
+        for term in Reader(inside).terms(block.summand):
+            for key, exponent in term.functions("gamma"):
+                form = key[1] - 1
+                if exponent < 0 and form.is_integer and form.variables == (block.index,) and not inside.implies(form):
+                    yield _narrowed(block, goal.cell, form, 0).step("gather")
 
 
 def telescoped(block: Block, antidifference: list[Term], cell: Cell) -> Step | None:

@@ -14,16 +14,17 @@ from ..summation.hypergeometric import Hypergeometric
 from ..terms.cases import Cases, Goal, Split, rounded, walls
 from ..terms.cells import Cell
 from ..terms.collect import groups
-from ..terms.expressions import mul
+from ..terms.expressions import has_sum, mul
 from ..terms.polynomials import Poly
 from ..terms.term import Term
 from .claims import Claim
 from .closed_forms import by_cases, opened
-from .closing import Closer, has_sum
+from .closing import Closer
 from .operators import factored
 from .prover import TIMEOUT, decide
 from .ranges import cut
-from .relations import Relation
+from .relations import Relation, relations
+from .solving import Solver
 from .tidy import tidy
 from .translation import name_of
 from .trees import tree
@@ -75,7 +76,7 @@ def _lowered(relation: Relation, closer: Closer) -> Iterator[Relation]:
         cell = lower.cell
         for _ in range(MAX_DELAY):
             try:
-                difference = closer.solved(lower, cell)
+                difference = Solver(closer.value, closer.reducer).solve(lower._replace(domain=cell))
             except Split as split:
                 cell = _ahead(cell, split, relation.n)
             except (Cases, GibbsError):
@@ -84,7 +85,7 @@ def _lowered(relation: Relation, closer: Closer) -> Iterator[Relation]:
                 if not has_sum(difference):
                     ((common, cofactors),) = groups([[-ratio], [Term(ring)]])
                     rhs = mul(difference, expression(common**-1))
-                    yield Relation(relation.sequence, relation.n, list(map(ring.poly, cofactors)), rhs, cell)
+                    yield relation._replace(coefficients=list(map(ring.poly, cofactors)), rhs=rhs, cell=cell)
                 break
 
 
@@ -117,8 +118,8 @@ def _relations(goal: Goal, n: int, scope: Scope) -> Iterator[Relation]:
     for _ in range(4 * MAX_DELAY):
         try:
             while step := cut(goal):
-                goal = closer.after(step, goal)
-            for relation in list(closer.relations(goal, only=n)):
+                goal = closer.reducer.after(step, goal)
+            for relation in list(relations(goal, closer.reducer, only=n)):
                 for each in (*_lowered(relation, closer), relation):
                     yield _normalized(each)._replace(sequence=whole)
             return

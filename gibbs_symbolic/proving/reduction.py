@@ -46,8 +46,12 @@ class Reducer:
                 return step
         return None
 
+    def after(self, step: Step, goal: Goal) -> Goal:
+        """The last goal that a step leaves. The others, such as a summand's, are taken on trust."""
+        return RULES[step["rule"]](goal, step, self.scope)[-1]
+
     def reduced(self, goal: Goal) -> Goal:
         """The goal's expression without the sums that telescope. This is a guess: no summand is checked."""
         while step := cut(goal) or self.step(goal):
-            goal = RULES[step["rule"]](goal, step, self.scope)[-1]
+            goal = self.after(step, goal)
         return goal

@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import NamedTuple
 
-from ..errors import ClosedFormNotFound
+from ..errors import ClosedFormNotFound, GibbsError
 from ..summation.absorb import expression
 from ..summation.shifts import shift
-from ..terms.algebra import Algebra
-from ..terms.cases import Goal, Split, rounded, toward_unit_slope, walls
+from ..terms.algebra import Algebra, require_defined
+from ..terms.cases import Cases, Goal, Split, rounded, toward_unit_slope, walls
 from ..terms.cells import Cell
 from ..terms.collect import combined, groups, residual
 from ..terms.expressions import Expr, add, flatten, mul, substitute, subtract
 from ..terms.polynomials import Poly
+from ..terms.reader import Reader
 from ..terms.term import Term
-from .operators import Operator, away_from_zeros, conditions, factored
-from .ranges import ensure
+from .operators import MAX_ORDER, Operator, Operators, away_from_zeros, conditions, factored
+from .ranges import ensure, singles
 from .reduction import Reducer
 
 
 class Relation(NamedTuple):
-    """``sum(coefficients[i] * sequence(n + i)) = rhs`` on the cell."""
+    """``sum(coefficients[i] * sequence(n + i)) = rhs`` on the cell, a part of the sequence's domain."""
 
     sequence: Expr
     n: int
     coefficients: list[Poly]
     rhs: Expr
     cell: Cell
+    domain: Cell
 
     @property
     def order(self) -> int:
@@ -48,8 +53,9 @@ class Relation(NamedTuple):
             cell = cell.given(*away_from_zeros(poly, {self.n: -1}, cell))
         return self._replace(cell=cell)
 
-    def start(self, domain: Cell) -> Poly:
+    def start(self) -> Poly:
         """The first n at which the relation holds, asking for cases until it holds from there to the domain's end."""
+        domain = self.domain
         index, starts = domain.ring.variables[self.n], []
         for wall in walls(self.cell):
             slope = wall.slope(self.n).offset
@@ -75,11 +81,11 @@ class Relation(NamedTuple):
         ((common, cofactors),) = groups(quotient)
         sequence = subtract(self.at(ring.variables[self.n] + 1), mul(expression(ratio), self.sequence), ring)
         rhs = self.rhs if self.rhs is ring.zero else mul(self.rhs, expression(common**-1))
-        relation = Relation(sequence, self.n, list(map(ring.poly, cofactors)), rhs, self.cell)
+        relation = self._replace(sequence=sequence, coefficients=list(map(ring.poly, cofactors)), rhs=rhs)
         return relation.clear_of(*(poly for term in (*ratios, common) for poly, _ in term.polys()))
 
 
-def relation_of(goal: Goal, operator: Operator, n: int, reducer: Reducer) -> Relation:
+def _relation(goal: Goal, operator: Operator, n: int, reducer: Reducer) -> Relation:
     """Apply an operator of backward steps in n to the goal's expression, and telescope all its sums away."""
     ring = goal.cell.ring
     if (where := conditions(operator, goal.cell)) is None:
@@ -103,4 +109,54 @@ def relation_of(goal: Goal, operator: Operator, n: int, reducer: Reducer) -> Rel
     order, by_step = -min(steps), dict(zip(steps, operator.coefficients, strict=True))
     coefficients = [shift(by_step.get(i - order, ring.zero), n, order) for i in range(order + 1)]
     rhs, cell = Goal(rhs, applied.cell).substitute({n: ring.variables[n] + order})
-    return Relation(goal.expr, n, coefficients, rhs, cell)
+    return Relation(goal.expr, n, coefficients, rhs, cell, goal.cell)
+
+
+@contextmanager
+def passing_over(cell: Cell) -> Iterator[None]:
+    """Give up an attempt that finds nothing, or that asks for cases which the cell has already settled."""
+    try:
+        yield
+    except ClosedFormNotFound:
+        pass
+    except Split as split:
+        if not (cell.implies(split.form) or cell.implies(-split.form, strict=True)):
+            raise
+
+
+def _widened(goal: Goal, n: int) -> Goal:
+    """Drop lower bounds on n that the sums can do without. Each one would bring its own starting values."""
+    cell = goal.cell
+
+    def sizes(cell: Cell) -> list[int]:
+        spans = [block for block in singles(goal) if block.high is None or cell.implies(block.high - block.low + 1)]
+        return [len(Reader(block.inside(cell)).terms(block.summand)) for block in spans]
+
+    lower = [each for each in cell.inequalities if not each.form.has_parameters and each.form.slope(n).constant > 0]
+    rest = replace(cell, inequalities=tuple(each for each in cell.inequalities if each not in lower))
+    if any(all(rest.given(one.form, strict=one.strict).implies(*other) for other in lower) for one in lower):
+        return goal
+    for each in lower[::-1]:
+        wider = replace(cell, inequalities=tuple(other for other in cell.inequalities if other is not each))
+        if any(form.slope(n).constant > 0 and not form.has_parameters for form, _ in wider.inequalities):
+            with suppress(Cases, GibbsError):
+                if sizes(wider) == sizes(cell):
+                    require_defined(goal.expr, wider)
+                    cell = wider
+    return Goal(goal.expr, cell)
+
+
+def relations(goal: Goal, reducer: Reducer, only: int | None = None) -> Iterator[Relation]:
+    """The recurrence of lowest order in each integer variable, lowest orders first."""
+    operators = Operators(goal)
+    waiting = operators.variables() if only is None else [only]
+    for order in range(1, MAX_ORDER + 1):
+        for n in waiting[: None if order == 1 else 1]:
+            operator = operators.find(next(operators.shift_sets(n, order)))
+            if operator is not None and len(operator.shifts) > 1:
+                waiting = [v for v in waiting if v != n]
+                for each in dict.fromkeys([_widened(goal, n) if only is None else goal, goal]):
+                    with passing_over(goal.cell):
+                        yield _relation(each, operator, n, reducer)
+        if order >= 2 and len(waiting) < len(operators.variables()):
+            return

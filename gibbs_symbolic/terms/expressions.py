@@ -102,6 +102,10 @@ def walk(expr: Any) -> Iterator[Expr]:
             yield from walk(argument)
 
 
+def has_sum(expr: Expr) -> bool:
+    return any(isinstance(part, Sum) for part in walk(expr))
+
+
 def variables_of(expr: Expr) -> set[int]:
     return {variable for part in walk(expr) if isinstance(part, Poly) for variable in part.variables}
 
