@@ -14,7 +14,7 @@ from ..terms.expressions import Expr, Sum, add, flatten, has_sum, mul
 from ..terms.term import MAX_NUMBER
 from .indefinite import by_harmonic_numbers, by_lower_moments, has_no_antidifference, is_indefinite
 from .infinite import far_limit_steps, taylor_steps
-from .ranges import THIN, Step, narrow, singles, slices, support_cut
+from .ranges import THIN, Step, narrow, singles, slices, support_cuts
 from .rearranging import swaps
 from .reduction import Reducer
 from .relations import Relation, passing_over, relations
@@ -69,7 +69,7 @@ class Closer:
 
     def _rewritten(self, goal: Goal) -> Iterator[Goal]:
         """The same value, with an inner sum closed, a Taylor series taken out, or a range cut to the support."""
-        for step in chain(self.inner_steps(goal), taylor_steps(goal), support_cut(goal)):
+        for step in chain(self.inner_steps(goal), taylor_steps(goal), support_cuts(goal)):
             yield self.reducer.after(step, goal)
         for swapped in (self.reducer.after(step, goal) for step in swaps(goal)):
             yield from (self.reducer.after(step, swapped) for step in self.inner_steps(swapped))

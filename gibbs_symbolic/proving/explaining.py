@@ -76,6 +76,8 @@ class _Writer:
                 name = text(step["variable"])
                 sentence = f"Multiply by {text(step['scale'])}."
                 return sentence, [f"The result has period 1 in {name}:", f"So it equals its limit as {name} grows:"]
+            case "induction" if not step["earlier"] and not step["where"]:
+                return f"Multiply by {text(step['lead'])}.", [""]
             case "induction":
                 moves = (
                     ", ".join(f"{text(name)}{by:+d}" for name, by in shift.items()) for _, shift in step["earlier"]

@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import OutOfScope
+from ..errors import GibbsError, OutOfScope
+from ..summation.absorb import regular_total
 from ..summation.sequences import moving_functions
-from ..summation.zeilberger import Problem, telescoper
-from ..terms.cases import Cases, Goal
+from ..summation.zeilberger import InnerRecurrence, Problem, telescoper
+from ..terms.algebra import Algebra
+from ..terms.cases import Cases, Goal, walls
 from ..terms.cells import Cell
-from ..terms.expressions import Expr, Sum, mul, substitute, variables_of
+from ..terms.collect import combined, residual
+from ..terms.expressions import Expr, Sum, add, limit_over, mul, substitute, variables_of
 from ..terms.reader import Reader
 from ..terms.term import Term, replaced
-from .ranges import singles
+from .ranges import MAX_OVERHANG, blocks, narrow, reading, singles
 
 # Recurrences of inner sums past this order lead to systems that take minutes.
 MAX_INNER_ORDER = 3
@@ -29,39 +32,67 @@ def factored_out(expr: Any) -> Any:
 
 
 class InnerSums:
-    """The inner sums of one summand. Their recurrences are taken to be homogeneous; the checker finds out if not."""
+    """The inner sums of one summand. Their recurrences are found for points well inside the cell."""
 
     def __init__(self, summand: Expr, k: int, cell: Cell) -> None:
         self.k, self.cell, self.ring = k, cell, cell.ring
         self.terms = Reader(cell).terms(factored_out(summand))
         self.nodes: dict[str, tuple[Sum, list[int]]] = {}
-        self.recurrences: dict[str, list[Term]] = {}
+        self.recurrences: dict[str, InnerRecurrence] = {}
         for node in dict.fromkeys(key for term in self.terms for key in moving_functions(term, k) if key[0] == "sum"):
-            name = f"#{len(self.nodes)}"
-            self.nodes[name] = node, sorted(v for v in variables_of(node) if v not in self.ring.bound)
-            self.terms = replaced(self.terms, node, [self._call(name, {})])
-            orders = range(1, MAX_INNER_ORDER + 1)
-            relations = (self._relation(name, [{k: i} for i in range(order + 1)]) for order in orders)
-            if (relation := next(filter(None, relations), None)) and all(
-                term.scale for term in (relation[0], relation[-1])
-            ):
-                self.recurrences[name] = relation
+            self.terms = replaced(self.terms, node, [self._named(node)])
+
+    def _named(self, node: Sum) -> Term:
+        for name, (known, _) in self.nodes.items():
+            for step in range(-MAX_INNER_ORDER, MAX_INNER_ORDER + 1):
+                if substitute(known, {self.k: self.ring.variables[self.k] + step}) == node:
+                    return self._call(name, {self.k: step})
+        name = f"#{len(self.nodes)}"
+        self.nodes[name] = node, sorted(v for v in variables_of(node) if v not in self.ring.bound)
+        for order in range(1, MAX_INNER_ORDER + 1):
+            if (found := self._relation(name, [{self.k: i} for i in range(order + 1)])) and found.shifts[0].scale:
+                self.recurrences[name] = found
+                break
+        return self._call(name, {})
 
     def _call(self, name: str, shift: Mapping[int, int]) -> Term:
         arguments = (self.ring.variables[v] + shift.get(v, 0) for v in self.nodes[name][1])
         return Term(self.ring).include(("call", name, *arguments))
 
-    def _relation(self, name: str, shifts: list[dict[int, int]]) -> list[Term] | None:
-        """Terms in these shifts of an inner sum that add up to zero, with the last one present."""
-        (block,) = singles(Goal(self.nodes[name][0], self.cell))
+    def _relation(self, name: str, shifts: list[dict[int, int]]) -> InnerRecurrence | None:
+        """A relation among these shifts of an inner sum, in which the last one is present."""
+        ring, node = self.ring, self.nodes[name][0]
+        (block,) = singles(Goal(node, self.cell))
         try:
             terms = Reader(block.inside(self.cell)).terms(block.summand)
-        except Cases:
-            raise OutOfScope("an inner summand changes form within its range") from None
-        summands = [[term.shifted(shift) for term in terms] for shift in shifts]
-        if (found := telescoper([Problem(summands)], block.index, self.cell)) is None:
+            summands = [[term.shifted(shift) for term in terms] for shift in shifts]
+            if (found := telescoper([Problem(summands)], block.index, self.cell)) is None:
+                return None
+            moved = (substitute(node, {v: ring.variables[v] + by for v, by in shift.items()}) for shift in shifts)
+            rest = self._ends(add(*map(mul, found.coefficients, moved)), found.antidifferences[0])
+        except (Cases, GibbsError):
             return None
-        return [self._call(name, shift).include(c) for shift, c in zip(shifts, found.coefficients, strict=True)]
+        calls = [self._call(name, shift).include(c) for shift, c in zip(shifts, found.coefficients, strict=True)]
+        return InnerRecurrence(calls, [-term for term in rest])
+
+    def _ends(self, total: Expr, antidifference: list[Term]) -> list[Term]:
+        """What is left of sums that telescope together."""
+        deep = self.cell.given(*(wall - MAX_OVERHANG for wall in walls(self.cell)))
+        found = blocks(Goal(total, deep))
+        if len(found) != 1 or deep.is_empty:
+            raise OutOfScope("an inner sum moves too far")
+        g = regular_total(self.ring, antidifference)
+        block, _ = narrow(found[0], deep, reading(g), overshoot=1) or (found[0], None)
+        k, low, high = block.index, block.low, block.high
+        left = [limit_over(self.ring, k, g) if high is None else substitute(g, {k: high + 1})]
+        left.append(mul(self.ring.minus_one, substitute(g, {k: low})))
+        for c, node in block.parts.values():
+            left.append(mul(c, node._replace(high=low - 1)))
+            left += [] if high is None else [mul(c, node._replace(low=high + 1))]
+        terms = combined(Algebra(deep).terms(add(*left)))
+        if any(any(term.functions("sum")) for term in terms):
+            raise OutOfScope("the recurrence of an inner sum holds another sum")
+        return terms if residual(terms) else []
 
     def problem(self, shifts: list[dict[int, int]]) -> Problem:
         """The shifted summands, with each shifted inner sum expressed by shifts in the outer index alone."""
@@ -69,11 +100,11 @@ class InnerSums:
         for shift in shifts:
             terms = [term.shifted(shift) for term in self.terms]
             for name, recurrence in self.recurrences.items():
-                if any(shift.get(v) for v in self.nodes[name][1]):
-                    along = [{self.k: i} for i in range(len(recurrence) - 1)]
-                    if relation := self._relation(name, [*along, shift]):
-                        key = next(relation[-1].functions("call"))[0]
-                        terms = replaced(terms, key, [-term / relation[-1].without(key) for term in relation[:-1]])
+                along = [{self.k: i} for i in range(len(recurrence.shifts) - 1)]
+                if any(shift.get(v) for v in self.nodes[name][1]) and (found := self._relation(name, [*along, shift])):
+                    *others, last = found.shifts
+                    ((key, _),) = last.functions("call")
+                    terms = replaced(terms, key, [-term / last.without(key) for term in others + found.rest])
             summands.append([term for term in terms if term.scale])
         return Problem(summands, self.recurrences)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import OutOfScope
-from ..summation.absorb import regular_total
 from ..terms.cases import Goal, Residues, Split, rounded, toward_unit_slope, walls
 from ..terms.cells import Cell
 from ..terms.expressions import Expr, Sum, add, flatten, fresh_index, mul, variables_of
@@ -129,7 +128,15 @@ def narrow(block: Block, cell: Cell, attempt: Callable[[Cell], T], overshoot: in
 
 
 def reading(expr: Expr) -> Callable[[Cell], list[Term]]:
-    return lambda cell: Reader(cell).terms(expr)
+    def attempt(cell: Cell) -> list[Term]:
+        reader = Reader(cell)
+        terms = reader.terms(expr)
+        for node in reader.opaque:
+            if isinstance(node, Sum) and node.high is not None:
+                ensure(cell, node.high - node.low + 1)
+        return terms
+
+    return attempt
 
 
 def cut(goal: Goal) -> Step | None:
@@ -142,19 +149,14 @@ def cut(goal: Goal) -> Step | None:
     return None
 
 
-def support_cut(goal: Goal) -> Iterator[Step]:
-    """Steps that cut a sum at a fixed index, past which its summand is zero."""
+def support_cuts(goal: Goal, anywhere: bool = False) -> Iterator[Step]:
+    """Steps that cut a sum where its summand becomes zero: at a fixed index, in a series, or else `anywhere`."""
     for block in singles(goal):
         inside = block.inside(goal.cell)
         for term in Reader(inside).terms(block.summand):
             for key, exponent in term.functions("gamma"):
                 form = key[1] - 1
-                if exponent < 0 and form.is_integer and form.variables == (block.index,) and not inside.implies(form):
-                    yield _narrowed(block, goal.cell, form, 0).step("gather")
-
-
-def telescoped(block: Block, antidifference: list[Term], cell: Cell) -> Step | None:
-    """Telescope as much of the block as lies between the poles of the antidifference."""
-    g = regular_total(cell.ring, antidifference)
-    found = narrow(block, cell, reading(g), overshoot=1)
-    return found[0].telescope(g) if found and found[0].high is not found[0].low - 1 else None
+                if exponent < 0 and form.is_integer and block.index in form.variables and not inside.implies(form):
+                    ends = block.high is None and form.slope(block.index).constant < 0
+                    if anywhere or ends or len(form.variables) == 1:
+                        yield _narrowed(block, goal.cell, form, 0).step("gather")

@@ -8,6 +8,7 @@ from ..terms.algebra import Algebra
 from ..terms.cases import Cases, Goal
 from ..terms.expressions import add, flatten, fresh_index, mul, substitute, variables_of
 from ..terms.polynomials import Poly
+from ..terms.reader import Reader
 from .points import at, integer_points, parameter_point
 from .ranges import Step, blocks, ensure, singles
 from .trees import tree
@@ -17,7 +18,8 @@ def seems_zero(goal: Goal) -> bool:
     """A quick trial at a few points, to spare the search a false goal."""
     ring = goal.cell.ring
     variables = sorted(v for v in variables_of(goal.expr) | goal.cell.variables if v < ring.open.stop)
-    for point in list(islice(integer_points(goal.cell, variables), 40))[::-8]:
+    points = list(islice(integer_points(goal.cell, variables), 20 if len(variables) > 1 else 6))
+    for point in points[:2] + points[:1:-6]:
         point |= {} if goal.cell.weights else parameter_point(at(goal.cell, point), generic=True)
         expr = substitute(goal.expr, {v: ring.number(value) for v, value in point.items()})
         try:
@@ -50,6 +52,22 @@ def termwise(goal: Goal) -> Iterator[Step]:
             summand = add(first.summand, mul(coefficient, node.at(ring.variables[first.index] * sign + offset)))
             if (sign < 0 or offset) and seems_zero(Goal(summand, first.inside(cell))):
                 yield first.telescope(ring.zero) | {"sums": [[0, 1, 0], [1, sign, tree(offset)]]}
+
+
+def common_factor(goal: Goal) -> Iterator[Step]:
+    """Divide by the values of unknown functions that stand in every term, so that they do not move in an induction."""
+    terms = Reader(goal.cell).terms(flatten(*goal)[1])
+    for block in singles(goal):
+        terms = terms + Reader(block.inside(goal.cell)).terms(block.summand)
+    shared = (
+        [(key, e) for key, e in terms[0].functions("call") if all(t.factors.get(key) == e for t in terms)]
+        if terms
+        else []
+    )
+    if shared := [
+        ("^", key, goal.cell.ring.number(-e)) for key, e in shared if fresh_index(*goal) not in variables_of(key)
+    ]:
+        yield {"rule": "induction", "measure": 0, "where": [], "lead": tree(mul(*shared)), "earlier": []}
 
 
 def _limits(forms: list[Poly], variable: int) -> tuple[list[Poly], list[Poly]]:

@@ -2,13 +2,17 @@
 
 from ..checker.rules import RULES
 from ..checker.statements import Scope
+from ..summation.absorb import regular_total
+from ..summation.sequences import moving_functions
 from ..summation.zeilberger import telescoper
 from ..terms.cases import Goal
-from ..terms.expressions import flatten
+from ..terms.cells import Cell
+from ..terms.expressions import add, flatten, substitute, subtract
 from ..terms.term import Term
 from .inner import InnerSums
 from .operators import Operator
-from .ranges import Block, Part, Step, blocks, cut, singles, telescoped
+from .ranges import THIN, Block, Part, Step, blocks, cut, narrow, reading, singles
+from .rearranging import seems_zero
 
 
 class Reducer:
@@ -42,8 +46,29 @@ class Reducer:
         alone = [block for block in singles(goal) if block not in together]
         for block in together + (alone if len(alone) <= 3 else []):
             antidifference = self._antidifference(block, goal)
-            if antidifference is not None and (step := telescoped(block, antidifference, goal.cell)):
+            if antidifference is not None and (step := self._telescoped(block, antidifference, goal.cell)):
                 return step
+        return None
+
+    def _telescoped(self, block: Block, antidifference: list[Term], cell: Cell) -> Step | None:
+        """Telescope as much of the block as lies between the poles of the antidifference."""
+        g = regular_total(cell.ring, antidifference)
+        for _ in range(THIN + 1):
+            if (found := narrow(block, cell, reading(g), overshoot=1)) is None or found[0].high is found[0].low - 1:
+                return None
+            block, k = found[0], block.index
+            # The recurrences of inner sums and of Stirling numbers can fail at the very ends of the range.
+            if not any(moving_functions(term, k) for term in antidifference):
+                return block.telescope(g)
+            error = subtract(add(block.summand, g), substitute(g, {k: cell.ring.variables[k] + 1}), cell.ring)
+            ends = (
+                None if end is None else Goal(error, block.inside(cell)).substitute({k: end})
+                for end in (block.low, block.high)
+            )
+            early, late = (end is not None and not seems_zero(end) for end in ends)
+            if not (early or late):
+                return block.telescope(g)
+            block = block._replace(low=block.low + early, high=block.high - late if block.high is not None else None)
         return None
 
     def after(self, step: Step, goal: Goal) -> Goal:

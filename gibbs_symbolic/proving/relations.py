@@ -155,8 +155,7 @@ def relations(goal: Goal, reducer: Reducer, only: int | None = None) -> Iterator
             operator = operators.find(next(operators.shift_sets(n, order)))
             if operator is not None and len(operator.shifts) > 1:
                 waiting = [v for v in waiting if v != n]
-                for each in dict.fromkeys([_widened(goal, n) if only is None else goal, goal]):
-                    with passing_over(goal.cell):
-                        yield _relation(each, operator, n, reducer)
+                with passing_over(goal.cell):
+                    yield _relation(_widened(goal, n) if only is None else goal, operator, n, reducer)
         if order >= 2 and len(waiting) < len(operators.variables()):
             return

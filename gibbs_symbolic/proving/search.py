@@ -1,7 +1,7 @@
 """The search for a proof. It proposes steps, and the checker's rules say what each one leaves to prove."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from ..checker.rules import RULES
 from ..checker.statements import Rejected, Scope
@@ -11,15 +11,15 @@ from ..terms.cases import Cases, Equal, Goal, Residues, Split, forced, walls
 from ..terms.cells import Cell
 from ..terms.collect import Group
 from ..terms.deadline import tick
-from ..terms.expressions import flatten, variables_of
+from ..terms.expressions import add, flatten, has_sum, variables_of
 from ..terms.polynomials import Poly
 from ..terms.reader import Reader
 from .closing import Closer
 from .infinite import far_limit_steps, taylor_steps
 from .operators import MAX_ORDER, Operator, Operators, change, conditions, factored
 from .points import Point, bounds, integer_points
-from .ranges import THIN, Step, cut, slices
-from .rearranging import swaps, termwise
+from .ranges import THIN, Step, cut, slices, support_cuts
+from .rearranging import common_factor, swaps, termwise
 from .reduction import Reducer
 from .trees import tree
 
@@ -60,14 +60,20 @@ class Search:
         if depth > MAX_DEPTH:
             raise Stuck("the proof needs too many cases")
         failure: GibbsError | None = None
+        tried = []
         for step, operator in self._steps(goal, detours):
+            if step in tried:
+                continue
+            tried.append(step)
             try:
                 goals = [] if step["rule"] == "algebra" else RULES[step["rule"]](goal, step, self.scope)
                 if operator:
                     self.reducer.remember(goal, operator, goals[-1])
                 proof = [step]
                 for each in goals:
-                    detour = step["rule"] in ("induction", "far_limit", "swap", "taylor") and each is goals[-1]
+                    detour = (
+                        operator is not None or step["rule"] in ("far_limit", "swap", "taylor")
+                    ) and each is goals[-1]
                     proof += self.prove(each, detours + detour, depth + 1)
                 return proof
             except GibbsError as error:
@@ -102,19 +108,28 @@ class Search:
         slices(goal, THIN)
         if not any(v < goal.cell.ring.open.stop for v in variables_of(goal.expr)):
             self.suspect(goal.cell, next(integer_points(goal.cell, self._located(goal)), {}))
-        if step := cut(goal) or self.reducer.step(goal):
-            yield step, None
-            if step["rule"] == "gather":
-                return
-        yield from ((step, None) for step in termwise(goal))
+        yield from ((step, None) for step in self._rewritings(goal, detours))
         if all(node.length is not None for node in nodes) and not Algebra(goal.cell).residual(goal.expr):
             yield {"rule": "algebra"}, None
         if detours < MAX_DETOURS:
-            yield from ((step, None) for step in Closer(self.scope).inner_steps(goal))
-            yield from ((step, None) for step in taylor_steps(goal))
             yield from self._inductions(goal, range(1, 3))
-            yield from ((step, None) for step in (*swaps(goal), *far_limit_steps(goal)))
+            yield from ((step, None) for step in chain(swaps(goal), far_limit_steps(goal)))
             yield from self._inductions(goal, range(3, MAX_ORDER + 1))
+            yield from ((step, None) for step in islice(support_cuts(goal, anywhere=True), 1))
+
+    def _rewritings(self, goal: Goal, detours: int) -> Iterator[Step]:
+        """Steps that remove a sum, or make one simpler, with no induction."""
+        if step := cut(goal):
+            yield step
+            raise Stuck("no recurrence or rearrangement was found that proves it")
+        if has_sum(add(*(node.body for _, node in flatten(*goal)[0]))):
+            yield from termwise(goal)
+            yield from islice(Closer(self.scope).inner_steps(goal), int(detours < MAX_DETOURS))
+        if step := self.reducer.step(goal):
+            yield step
+        yield from chain(termwise(goal), common_factor(goal), islice(support_cuts(goal), 1))
+        if detours < MAX_DETOURS:
+            yield from taylor_steps(goal)
 
     def _located(self, goal: Goal) -> list[int]:
         """The integer variables that fix a point of the statement and of the goal."""

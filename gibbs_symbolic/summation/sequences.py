@@ -44,6 +44,11 @@ def on_one_level(totals: list[list[Term]], k: int | None, cell: Cell) -> list[li
         totals = [replaced(total, key, value) for total in totals]
 
 
+def is_explicit(key: Any) -> bool:
+    """Whether a Stirling number lies on or past an edge of its triangle."""
+    return any(x.whole is not None and x.whole <= 0 for x in (key[2], key[1] - key[2]))
+
+
 def moving_functions(term: Term, k: int) -> list[Any]:
     return [key for key, _ in term.functions("stirling", "call", "sum") if k in variables_of(key)]
 

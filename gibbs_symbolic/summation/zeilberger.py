@@ -17,18 +17,25 @@ from ..terms.polynomials import Poly, coefficients
 from ..terms.term import Term
 from .gosper import abramov_ansatz, gosper_ansatz
 from .linear import Row, dependencies
-from .sequences import moving_functions, on_one_level, slide
+from .sequences import is_explicit, moving_functions, on_one_level, slide
 from .shifts import degree
 
 # The linear system has one unknown for each degree; past this its solution takes minutes.
 MAX_ANSATZ = 300
 
 
+class InnerRecurrence(NamedTuple):
+    """Terms in successive shifts of an inner sum, and terms free of it, that add up to zero."""
+
+    shifts: list[Term]
+    rest: list[Term]
+
+
 class Problem(NamedTuple):
-    """One sum's summands. `recurrences` maps a function's name to terms in its shifts that add up to zero."""
+    """One sum's summands, and the recurrences in k of the inner sums that they name."""
 
     summands: list[list[Term]]
-    recurrences: Mapping[str, list[Term]] = {}
+    recurrences: Mapping[str, InnerRecurrence] = {}
 
 
 class Telescoper(NamedTuple):
@@ -44,11 +51,12 @@ class _Unknown(NamedTuple):
     share: list[tuple[int, Term]]
 
 
-def _harmonic_degree(term: Term, k: int) -> int:
-    return sum(exponent for key, exponent in term.functions("harmonic") if k in variables_of(key))
+def _height(term: Term, k: int) -> int:
+    """A shifted harmonic number or inner sum sheds terms of a lower height."""
+    return sum(exponent for key, exponent in term.functions("harmonic", "call") if k in variables_of(key))
 
 
-def _unknown(common: Term, size: int, k: int, recurrences: Mapping[str, list[Term]]) -> _Unknown | None:
+def _unknown(common: Term, size: int, k: int, recurrences: Mapping[str, InnerRecurrence]) -> _Unknown | None:
     moving = moving_functions(common, k)
     if not moving:
         harmonics = Term(common.ring)
@@ -57,28 +65,34 @@ def _unknown(common: Term, size: int, k: int, recurrences: Mapping[str, list[Ter
             base = found.base * harmonics
             return _Unknown(found.degree, [(1, -base.shifted({k: 1})), (0, base)], [(0, base)])
     elif len(moving) == 1 and moving[0][1] in recurrences and common.factors[moving[0]] == 1:
-        # Add y(k) times the recurrence, which is zero, and slide each of its terms back to the function's place.
-        relation = recurrences[moving[0][1]]
-        first = moving_functions(relation[0], k)[0]
-        offset = next(b.offset - a.offset for a, b in zip(first[2:], moving[0][2:], strict=True) if k in a.variables)
-        slid = [term.shifted({k: offset - i}) for i, term in enumerate(relation)][::-1]
-        if moving[0] not in slid[0].factors:
-            return None
-        if found := abramov_ansatz(common.without(moving[0]), size, [term.without(moving[0]) for term in slid], k):
-            parts = [(i, term * found.base.shifted({k: i})) for i, term in enumerate(slid)]
-            share = [(i + h, term.shifted({k: h})) for i, term in parts for h in range(len(slid) - 1 - i)]
-            return _Unknown(found.degree, parts, share)
+        return _multiple_of_recurrence(common, size, k, recurrences[moving[0][1]])
     return None
 
 
+def _multiple_of_recurrence(common: Term, size: int, k: int, recurrence: InnerRecurrence) -> _Unknown | None:
+    """Add y(k) times an inner sum's recurrence, which is zero, and slide each of its terms to the sum's place."""
+    (key,), (first,) = moving_functions(common, k), moving_functions(recurrence.shifts[0], k)
+    offset = next(b.offset - a.offset for a, b in zip(first[2:], key[2:], strict=True) if k in a.variables)
+    slid = [term.shifted({k: offset - i}) for i, term in enumerate(recurrence.shifts)][::-1]
+    if key not in slid[0].factors:
+        return None
+    if (found := abramov_ansatz(common.without(key), size, [term.without(key) for term in slid], k)) is None:
+        return None
+    order = len(slid) - 1
+    parts = [(i, term * found.base.shifted({k: i})) for i, term in enumerate(slid)]
+    share = [(i + h, term.shifted({k: h})) for i, term in parts for h in range(order - i)]
+    parts += [(order, term.shifted({k: offset}) * found.base.shifted({k: order})) for term in recurrence.rest]
+    return _Unknown(found.degree, parts, share)
+
+
 def _unknowns(totals: list[list[Term]], k: int, problem: Problem) -> tuple[list[_Unknown], list[Group]]:
-    """Harmonic numbers shed lower terms when shifted, so the groups are taken from the highest power down."""
+    """The groups are taken from the greatest height down, since each sheds terms into those below."""
     unknowns: list[_Unknown] = []
     found = groups(totals)
-    for level in range(max((_harmonic_degree(group.common, k) for group in found), default=-1), -1, -1):
+    for level in range(max((_height(group.common, k) for group in found), default=-1), -1, -1):
         extra = [0] * len(totals) + [unknown.degree for unknown in unknowns for _ in unknown.parts]
         for common, cofactors in found:
-            if _harmonic_degree(common, k) == level:
+            if _height(common, k) == level:
                 size = max(degree(c, k) + more for c, more in zip(cofactors, extra, strict=True) if not c.is_zero())
                 if (unknown := _unknown(common, size, k, problem.recurrences)) and unknown.degree >= 0:
                     if unknown.degree > MAX_ANSATZ:
@@ -121,7 +135,7 @@ def telescoper(problems: Sequence[Problem], k: int, cell: Cell, alone: Sequence[
                     columns[start + j] = sum(x**j * image for x, image in parts)
             rows += equations(columns, k)
     for common, cofactors in groups(on_one_level(list(alone), None, cell)):
-        if any(common.functions("stirling")):
+        if any(not is_explicit(key) for key, _ in common.functions("stirling")):
             rows += equations({i - count: cofactor for i, cofactor in enumerate(cofactors)}, k)
     width += count
     rows = [{column % width: entry for column, entry in row.items()} for row in rows]
