@@ -1,0 +1,14 @@
+"""Plots, and what a notebook shows. Models hand themselves in, so nothing here imports them."""
+
+from .notebook import law_markdown, model_markdown, posterior_markdown
+from .plots import discovery_curve, plot_discovery, plot_law, require_plots
+
+__all__ = [
+    "discovery_curve",
+    "law_markdown",
+    "model_markdown",
+    "plot_discovery",
+    "plot_law",
+    "posterior_markdown",
+    "require_plots",
+]
