@@ -1,9 +1,10 @@
 """Plots, and what a notebook shows. Models hand themselves in, so nothing here imports them."""
 
 from .notebook import law_markdown, model_markdown, posterior_markdown
-from .plots import discovery_curve, plot_discovery, plot_law, require_plots
+from .plots import Place, discovery_curve, plot_discovery, plot_law, require_plots
 
 __all__ = [
+    "Place",
     "discovery_curve",
     "law_markdown",
     "model_markdown",
