@@ -6,7 +6,7 @@ be, on SymPy expressions where it cannot, and on Arb's balls for certified digit
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import flint
@@ -16,7 +16,10 @@ from gmpy2 import mpq
 from gibbs_symbolic.arithmetic import certify, to_ball, to_mpq, to_sympy
 from gibbs_symbolic.errors import GibbsError, OutOfScope
 from gibbs_symbolic.evaluation import Formula
+from gibbs_symbolic.evaluation.rational_functions import tidied
 from gibbs_symbolic.models.symbols import Values
+
+_RATIONAL = (int, sympy.Rational)
 
 
 @lru_cache(maxsize=1024)  # A family has a few dozen formulas.
@@ -49,14 +52,15 @@ class NotRational(Exception):
 
 class _Rationals(Numbers):
     def number(self, x: Any) -> mpq:
-        if not isinstance(x, int | sympy.Rational):
+        if not isinstance(x, _RATIONAL):
             raise NotRational
         return to_mpq(x)
 
     def value(self, expression: sympy.Expr, values: Values) -> mpq:
-        if not all(isinstance(x, int | sympy.Rational) for x in values.values()):
-            raise NotRational  # Known before the work is done, which would be done again.
-        return super().value(expression, values)
+        for x in values.values():
+            if not isinstance(x, _RATIONAL):
+                raise NotRational  # Known before the work is done, which would be done again.
+        return self.number(compiled(expression).value(values))
 
     def total(self, terms: Iterable[Any]) -> mpq:
         return sum(terms, mpq(0))
@@ -66,7 +70,7 @@ class _Balls(Numbers):
     certified = True
 
     def number(self, x: Any) -> flint.arb:
-        return to_ball(x) if isinstance(x, int | sympy.Rational) else self.value(x, {})
+        return to_ball(x) if isinstance(x, _RATIONAL) else self.value(x, {})
 
     def value(self, expression: sympy.Expr, values: Values) -> flint.arb:
         _require_numbers(values)
@@ -87,9 +91,12 @@ Recipe = Callable[[Numbers], Any]
 def calculate(recipe: Recipe, digits: int | None) -> sympy.Expr:
     """The recipe's value: exact, or with so many certified digits."""
     if digits is None:
-        with suppress(NotRational):
+        try:
             return to_sympy(recipe(RATIONALS))
-        return to_sympy(recipe(EXPRESSIONS))
+        except NotRational:
+            value = to_sympy(recipe(EXPRESSIONS))
+            # Each formula's own value is tidy already, and only their sums are not.
+            return tidied(value, from_sum=True) if value.is_Add else value
     try:
         return certify(lambda: recipe(BALLS), digits)
     except OutOfScope:
@@ -100,29 +107,28 @@ def calculate(recipe: Recipe, digits: int | None) -> sympy.Expr:
         raise
 
 
-def calculate_each(recipe: Callable[[Numbers], Iterable[Any]], digits: int | None) -> Iterator[sympy.Expr]:
-    """The values of a recipe that gives many, one at a time."""
-    done = 0
-    if digits is None:
-        with suppress(NotRational):
-            for value in recipe(RATIONALS):
-                yield to_sympy(value)
-                done += 1
-            return
-        yield from (to_sympy(value) for place, value in enumerate(recipe(EXPRESSIONS)) if place >= done)
-        return
+def calculate_each(recipe: Callable[[Numbers], Iterator[Any]], count: int, digits: int | None) -> Iterator[sympy.Expr]:
+    """The values of a recipe that gives so many, one at a time.
 
-    @cache
-    def all_values(numbers: Numbers, precision: int) -> list[Any]:
-        return list(recipe(numbers))
+    The recipe has one run for each kind of number and precision that some value needs, read as far as that value.
+    """
+    runs: dict[tuple[Numbers, int], Iterator[tuple[int, Any]]] = {}
+    failed: set[Numbers] = set()
 
-    def entry(place: int) -> Recipe:
-        return lambda numbers: all_values(numbers, flint.ctx.prec)[place]
+    def entry(place: int, numbers: Numbers) -> Any:
+        if numbers in failed:
+            raise NotRational
+        key = numbers, flint.ctx.prec if numbers.certified else 0
+        try:
+            if key not in runs:
+                runs[key] = enumerate(recipe(numbers))
+            return next(value for reached, value in runs[key] if reached == place)
+        except NotRational:
+            failed.add(numbers)
+            raise
 
-    with suppress(IndexError):
-        while True:
-            yield calculate(entry(done), digits)
-            done += 1
+    for place in range(count):
+        yield calculate(partial(entry, place), digits)
 
 
 def _require_numbers(values: Values) -> None:

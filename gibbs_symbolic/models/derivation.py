@@ -88,6 +88,9 @@ class Derivation:
         """E[K_m (K_m - 1)]."""
         return _sum(j * (j - 1) * self.new_species(), j, 0, m)
 
+    def new_species_variance(self) -> Expr:
+        return _sum(j**2 * self.new_species(), j, 0, m) - self.new_species_mean() ** 2
+
     def new_species_moment(self) -> Expr:
         return _sum(falling(j, r) * self.new_species(), j, 0, m)
 

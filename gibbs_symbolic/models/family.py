@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sympy import Expr, S
+from sympy import Expr, S, Symbol
 
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models.derivation import Derivation
@@ -24,11 +24,21 @@ class Condition:
 
     def check(self, values: Values) -> None:
         """Raise if these values break it. Symbols pass, whatever their assumptions."""
-        bound = {symbol: values[symbol.name] for symbol in self.holds.free_symbols}
-        if not all(value.is_number for value in bound.values()):
-            return
-        if not all(value.is_real for value in bound.values()) or self.holds.xreplace(bound) != S.true:
+        if not _allows(self.holds, *(values[symbol.name] for symbol in _parameters(self.holds))):
             raise GibbsError(f"{self.parameter} = {values[self.parameter]} is not allowed: {self.allowed}")
+
+
+@lru_cache(maxsize=64)
+def _parameters(holds: Expr) -> tuple[Symbol, ...]:
+    return tuple(holds.free_symbols)
+
+
+@lru_cache(maxsize=256)  # SymPy takes longer over one comparison than a small lookup takes in all.
+def _allows(holds: Expr, *values: Expr) -> bool:
+    if not all(value.is_number for value in values):
+        return True
+    bound = dict(zip(_parameters(holds), values, strict=True))
+    return all(value.is_real for value in values) and holds.xreplace(bound) == S.true
 
 
 def always(values: Values, certified: bool) -> bool:

@@ -94,8 +94,13 @@ class Gibbs(OwnModel):
                     raise GibbsError(f"a sample with n = {n} and k = {k} is impossible under {self}: its weight is 0")
 
     def _unseen(self, name: str, n: Any, k: Any) -> Law:
-        if self.family.derivation.prior is None:
+        if self.alpha.is_nonnegative:
             return super()._unseen(name, n, k)
+        if self.family.derivation.prior is None:
+            raise OutOfScope(
+                f"the number of species under {self} is infinite if alpha >= 0, and otherwise has a prior that "
+                "could not be found from the weights: give it, with Mixture(alpha, prior)"
+            )
         return UnseenLaw.of(name, self, n, k, oo)
 
 

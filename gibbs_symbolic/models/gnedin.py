@@ -36,12 +36,12 @@ class Gnedin(Model):
         self._check_domain()
 
     def __repr__(self) -> str:
-        return f"Gnedin(gamma={self.gamma})" if self.zeta == 0 else super().__repr__()
+        return f"Gnedin(gamma={self.gamma})" if self.zeta is S.Zero else super().__repr__()
 
     @cached_property
     def _roots(self) -> Values:
         """The two roots of i^2 - gamma i + zeta, if zeta is not 0 and they are rational."""
-        if self.zeta == 0 or not (self.gamma.is_Rational and self.zeta.is_Rational):
+        if self.zeta is S.Zero or not (self.gamma.is_Rational and self.zeta.is_Rational):
             return {}
         square = self.gamma**2 - 4 * self.zeta
         if square < 0 or not flint.fmpz(square.p * square.q).is_square():
@@ -50,7 +50,7 @@ class Gnedin(Model):
 
     @property
     def family(self) -> Family:
-        if self.zeta == 0:
+        if self.zeta is S.Zero:
             return one_parameter()
         return two_roots() if self._roots else two_parameters()
 
@@ -59,17 +59,17 @@ class Gnedin(Model):
         return {"gamma": self.gamma, "zeta": self.zeta, **self._roots}
 
     def _check_domain(self) -> None:
-        for condition in (one_parameter() if self.zeta == 0 else two_parameters()).domain:
+        for condition in (one_parameter() if self.zeta is S.Zero else two_parameters()).domain:
             condition.check(self.values)
 
     @cached_property
     def most_species(self) -> Any:
-        if self.zeta == 0 or not (self.gamma.is_number and self.zeta.is_number):
+        if self.zeta is S.Zero or not (self.gamma.is_number and self.zeta.is_number):
             return oo
         first = FIRST_NOT_POSITIVE.xreplace({gamma: self.gamma, zeta: self.zeta})
         return int(first) if first**2 - self.gamma * first + self.zeta == 0 else oo
 
     def _unseen(self, name: str, n: Any, k: Any) -> Law:
         # The chance of j unseen falls like j^-(1 + gamma + n - k). Below 1, any gamma gives the same whole orders.
-        tail = n - k + (1 if self.zeta == 0 else self.gamma)
+        tail = n - k + (1 if self.zeta is S.Zero else self.gamma)
         return UnseenLaw.of(name, self, n, k, tail if self.most_species is oo else oo)

@@ -6,6 +6,7 @@ irrational, complex or unknown.
 """
 
 from functools import cache
+from math import isqrt
 from typing import Any
 
 import flint
@@ -67,7 +68,8 @@ def two_roots() -> Family:
     weight = rising(1 - u, k - 1) * rising(1 - v, k - 1) / (rising(1 + u, n - 1) * rising(1 + v, n - 1))
     prior = gamma_function(1 + u) * gamma_function(1 + v) * rising(1 - u, xi - 1) * rising(1 - v, xi - 1)
     domain = (Condition(u + v > 0, "u", ""), Condition(u > -1, "u", ""), Condition(v > -1, "v", ""))
-    return _two("gnedin-two-roots", u + v, u * v, weight, prior, rising(k - u, r) * rising(k - v, r), domain)
+    moment, totals = rising(k - u, r) * rising(k - v, r), falling(n + m - 1 + u, j + 1) * falling(n + m - 1 + v, j + 1)
+    return _two("gnedin-two-roots", u + v, u * v, domain, weight, prior, moment, totals)
 
 
 @cache
@@ -83,21 +85,32 @@ def two_parameters() -> Family:
         Condition(first**2 - gamma * first + zeta >= 0, "zeta", allowed),
     )
     prior = gamma_pair(gamma, zeta) * opens(1, xi - 1)
-    return _two("gnedin-two-parameters", gamma, zeta, weight, prior, opens(k, k + r - 1), domain)
+    totals = Product((n + m - i) ** 2 + gamma * (n + m - i) + zeta, (i, 1, j + 1))
+    return _two("gnedin-two-parameters", gamma, zeta, domain, weight, prior, opens(k, k + r - 1), totals)
 
 
 def _two(
-    name: str, gamma: Expr, zeta: Expr, weight: Expr, prior: Expr, moment: Expr, domain: tuple[Condition, ...]
+    name: str,
+    gamma: Expr,
+    zeta: Expr,
+    domain: tuple[Condition, ...],
+    weight: Expr,
+    prior: Expr,
+    moment: Expr,
+    totals: Expr,
 ) -> Family:
     """A family with two parameters, from the factors that depend on how its quadratics are written."""
     prior = prior / (gamma_function(gamma) * factorial(xi - 1) * factorial(xi))
     moment = moment / falling(gamma + n - k - 1, r)
+    term = falling(m - 1, j) * falling(n + k + m - 1, j) / totals
+    unrolled = m * (k * (k - gamma) + zeta) * Sum(term, (j, 0, m - 1))
     return Family(
         name,
         Derivation(S.NegativeOne, weight * rising(gamma, n - k), prior),
         domain,
         (
             Shortcut("unseen-moment", Derivation.unseen_moment, moment, (r >= 0, r < gamma + n - k)),
+            Shortcut("mean-unrolled", Derivation.new_species_mean, unrolled, when=_recurrence_forgets_soon),
             *_from_the_mean(gamma, zeta),
         ),
         _recurrences(gamma, zeta),
@@ -150,6 +163,15 @@ def _short_sums() -> tuple[Shortcut, ...]:
 
 def _is_certified(values: Values, certified: bool) -> bool:
     return certified
+
+
+def _recurrence_forgets_soon(values: Values, certified: bool) -> bool:
+    """Whether the mean's recurrence, unrolled from m down, has fewer terms that count than the peak of (12) has."""
+    n, k, m = values["n"], values["k"], values["m"]
+    if not (certified and are_whole(n, k, m)):
+        return False
+    spread = n * n + m * (n - k)
+    return 100 * (n + m) ** 2 // spread < 30 * isqrt(k * k * m // spread)
 
 
 def _n_terms_are_fewer(values: Values, certified: bool) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from sympy import Expr, Piecewise, S, floor, oo
 
+from gibbs_symbolic import display
 from gibbs_symbolic.arithmetic import exact, require_size, to_mpq, whole
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models import ranking
@@ -33,22 +34,29 @@ class Law:
     def __repr__(self) -> str:
         return f"<law of {self.name}, on {self.low}..{self.high}>"
 
+    def _repr_markdown_(self) -> str:
+        return display.law_markdown(self)
+
+    def plot(self, low: Any = None, high: Any = None, *, ax: Any = None, path: display.Place = None) -> Any:
+        """Draw the probabilities on matplotlib axes, which are returned, and save them if given a new ``path``."""
+        return display.plot_law(self, low, high, ax, path)
+
     def pmf(self, x: Any, digits: int | None = None) -> Expr:
         """P(X = x)."""
-        x = exact(x, "x")
-        if (x.is_number and not x.is_Integer) or self._is_below(x) or is_positive(x - self.high):
+        x = point(x, "x")
+        if x is None or self._is_below(x) or exceeds(x, self.high):
             return constant(0, digits)
-        return calculate(lambda numbers: self._pmf(numbers, plain(x)), digits)
+        return calculate(lambda numbers: self._pmf(numbers, x), digits)
 
     def cdf(self, x: Any, digits: int | None = None) -> Expr:
         """P(X <= x)."""
         if x == oo:
             return constant(1, digits)
         x = exact(x, "x")
-        x = floor(x) if x.is_number else x
-        if self._is_below(x) or is_positive(x + 1 - self.high):
+        x = int(floor(x)) if x.is_number else x
+        if self._is_below(x) or exceeds(x + 1, self.high):
             return constant(0 if self._is_below(x) else 1, digits)
-        return calculate(lambda numbers: self._cdf(numbers, plain(x)), digits)
+        return calculate(lambda numbers: self._cdf(numbers, x), digits)
 
     def items(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> Iterator[tuple[int, Expr]]:
         """The (value, probability) pairs, one at a time, over the support or its part from ``low`` to ``high``."""
@@ -94,7 +102,7 @@ class Law:
 
     def moment(self, numbers: Numbers, r: Any) -> Any:
         """The factorial moment of order r, in this kind of number."""
-        if r == 0 or is_positive(r - self.high):
+        if r == 0 or exceeds(r, self.high):
             return numbers.number(int(r == 0))
         return self._moment(numbers, r)
 
@@ -112,7 +120,7 @@ class Law:
 
     def _variance(self, numbers: Numbers) -> Any:
         mean = self.moment(numbers, 1)
-        return self.moment(numbers, 2) + mean * (1 - mean)
+        return self.moment(numbers, 2) + mean - mean * mean
 
     def _has_moment(self, r: Any) -> Any:
         """Whether the moment of order r is finite: true, false, or a condition on symbols."""
@@ -131,10 +139,10 @@ class Law:
 
     def _if_finite(self, r: Any, recipe: Recipe, digits: int | None) -> Expr:
         finite = self._has_moment(r)
-        if finite == S.false:
+        if finite is S.false:
             return oo
         value = calculate(recipe, digits)
-        return value if finite == S.true else Piecewise((value, finite), (oo, True))
+        return value if finite is S.true else Piecewise((value, finite), (oo, True))
 
     def _require_room(self, digits: int | None, low: Any, high: Any) -> None:
         """Refuse a table that is too large to hold, going by its middle entry."""
@@ -144,8 +152,8 @@ class Law:
         if digits is None and count > SHORT_TABLE and (middle := self.pmf((low + high) // 2)).is_Rational:
             require_size(count * 2 * to_mpq(middle).denominator.bit_length(), what, count, growth=2)
 
-    def _is_below(self, x: Expr) -> bool:
-        return (x.is_number and x < 0) or is_positive(self.low - x)
+    def _is_below(self, x: Any) -> bool:
+        return exceeds(self.low, x) or (type(x) is int and x < 0)
 
     def _range(self, low: Any, high: Any) -> tuple[int, int]:
         """The part of the support between these ends, where None is no end."""
@@ -170,6 +178,21 @@ def plain(x: Any) -> Any:
 def is_positive(x: Any) -> bool:
     """Whether x is a number, and positive. Symbols are not, whatever their assumptions."""
     return x > 0 if isinstance(x, int) else bool(x.is_number and x.is_extended_positive)
+
+
+def exceeds(x: Any, bound: Any) -> bool:
+    """Whether x is certainly above the bound, which may be ``oo``."""
+    if type(x) is type(bound) is int:
+        return x > bound
+    return bound is not oo and is_positive(x - bound)
+
+
+def point(x: Any, name: str) -> Any:
+    """A value at which to take a probability: an ``int``, a symbolic expression, or None for any other number."""
+    if type(x) is int:
+        return x
+    x = exact(x, name)
+    return None if x.is_number and not x.is_Integer else plain(x)
 
 
 def _level(value: Any, name: str) -> Expr:

@@ -10,6 +10,7 @@ from sympy import Eq, Expr, Piecewise, S, Sum, Symbol, oo
 
 from gibbs_symbolic.arithmetic import to_sympy
 from gibbs_symbolic.errors import GibbsError
+from gibbs_symbolic.models import symbols
 from gibbs_symbolic.models.calculation import BALLS, Numbers, calculate, compiled
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Quantity
@@ -22,6 +23,8 @@ from gibbs_symbolic.quantiles import Bounds, Chain, Series, joined
 
 if TYPE_CHECKING:
     from gibbs_symbolic.models.model import Model
+
+_ATOM = Symbol("p") * falling(symbols.j, symbols.r)
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,6 +58,12 @@ class FormulaLaw(Law):
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         quantity = self.moments[r - 1 if are_whole(r) and r < len(self.moments) else -1]
         return self.state.at(r=r).value(quantity, numbers)
+
+    def _variance(self, numbers: Numbers) -> Any:
+        variance = Derivation.new_species_variance
+        if self.quantity is Derivation.new_species and self.state.has_shortcut(variance, numbers):
+            return self.state.value(variance, numbers)
+        return super()._variance(numbers)
 
     def _enclosures(self) -> Bounds | None:
         return self._chain() or self._series()
@@ -188,7 +197,7 @@ class AtomicLaw(Law):
         return (numbers.number(chances.get(x, 0)) for x in range(low, high + 1))
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
-        return numbers.total(numbers.number(p * falling(value, r)) for value, p in self.atoms)
+        return numbers.total(numbers.value(_ATOM, {"p": p, "j": value, "r": r}) for value, p in self.atoms)
 
     def _has_moment(self, r: Any) -> Any:
         return Eq(r, 0) if self.low is oo else S.true

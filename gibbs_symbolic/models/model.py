@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from sympy import Expr, log, oo
 
+from gibbs_symbolic import display
 from gibbs_symbolic.arithmetic import certify, whole
 from gibbs_symbolic.errors import GibbsError, OutOfScope
 from gibbs_symbolic.models import fitting
@@ -14,7 +15,7 @@ from gibbs_symbolic.models.calculation import BALLS, Numbers, calculate
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Family
 from gibbs_symbolic.models.frequencies import Histogram, NewFrequencyLaw
-from gibbs_symbolic.models.law import Law, is_positive, plain
+from gibbs_symbolic.models.law import Law, exceeds, is_positive
 from gibbs_symbolic.models.laws import AtomicLaw, SpeciesLaw
 from gibbs_symbolic.models.posterior import Posterior, most_seen
 from gibbs_symbolic.models.simulation import simulate
@@ -56,6 +57,9 @@ class Model:
     def __repr__(self) -> str:
         shown = ", ".join(f"{field.name}={getattr(self, field.name)}" for field in fields(self) if field.repr)
         return f"{type(self).__name__}({shown})"
+
+    def _repr_markdown_(self) -> str:
+        return display.model_markdown(self)
 
     @cached_property
     def label(self) -> str:
@@ -155,7 +159,7 @@ class Model:
             condition.check(self.values)
 
     def _check_possible(self, n: Any, k: Any) -> None:
-        if is_positive(k - self.most_species):
+        if exceeds(k, self.most_species):
             raise GibbsError(f"k = {k} species are impossible under {self}, which has at most {self.most_species}")
 
     def _new_species_chain(self, n: Any, k: Any, m: Any) -> Chain | None:
@@ -164,13 +168,11 @@ class Model:
 
     def _unseen(self, name: str, n: Any, k: Any) -> Law:
         """The law of the number of species not among these k. Models with alpha < 0 override this."""
-        if self.alpha.is_number and self.alpha < 0:
-            raise OutOfScope(f"the number of species under {self} has no known prior: use Mixture(alpha, prior)")
         return AtomicLaw.point(name, oo)
 
 
 def _sizes(n: Any, k: Any) -> tuple[Any, Any]:
     n, k = whole(n, "n", least=1), whole(k, "k", least=1)
-    if is_positive(k - n):
+    if exceeds(k, n):
         raise GibbsError(f"k = {k} is not allowed: n = {n} individuals have from 1 to {n} species")
-    return plain(n), plain(k)
+    return n, k

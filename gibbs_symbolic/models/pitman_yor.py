@@ -39,6 +39,7 @@ def pitman_yor_family() -> Family:
 
     scale, nonzero = k + theta / alpha, (Ne(alpha, 0),)
     second = scale * (scale + 1) * (growth(2) - 2 * growth(1) + 1)
+    variance = scale * ((scale + 1) * growth(2) - scale * growth(1) ** 2 - growth(1))
     moment = rising(scale, r) * Sum((-1) ** (r - i) * binomial(r, i) * growth(i), (i, 0, r))
     return Family(
         "pitman-yor",
@@ -51,6 +52,7 @@ def pitman_yor_family() -> Family:
         (
             Shortcut("mean", Derivation.new_species_mean, scale * (growth(1) - 1), nonzero),
             Shortcut("second-moment", Derivation.new_species_second_moment, second, nonzero),
+            Shortcut("variance", Derivation.new_species_variance, variance, nonzero),
             Shortcut("moment", Derivation.new_species_moment, moment, (*nonzero, r >= 0)),
             *_urn_shortcuts(alpha),
         ),

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Expr, oo
 
-from gibbs_symbolic.arithmetic import exact, require_size, whole
+from gibbs_symbolic import display
+from gibbs_symbolic.arithmetic import require_size, whole
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models import symbols
 from gibbs_symbolic.models.blocks import block_product, counts
@@ -20,7 +21,7 @@ from gibbs_symbolic.models.frequencies import (
     ReobservedLaw,
     expected_species,
 )
-from gibbs_symbolic.models.law import Law, constant, is_positive, plain
+from gibbs_symbolic.models.law import Law, constant, is_positive, plain, point
 from gibbs_symbolic.models.laws import AtomicLaw, FormulaLaw, ShiftedLaw
 from gibbs_symbolic.models.state import State
 from gibbs_symbolic.models.symbols import are_whole, smallest
@@ -43,13 +44,20 @@ class Posterior:
     def __repr__(self) -> str:
         return f"<{self._given}, {'incomplete' if self.histogram is None else 'complete'} information>"
 
+    def _repr_markdown_(self) -> str:
+        return display.posterior_markdown(self)
+
+    def plot(self, m: Any, level: Any = "0.95", *, ax: Any = None, path: display.Place = None) -> Any:
+        """Draw the discovery curve: the expected new species among up to m more, with its interval as a band."""
+        return display.plot_discovery(self, m, level, ax, path)
+
     @property
     def _given(self) -> str:
         return f"{self.model.label} given n={self.n}, k={self.k}"
 
     @property
     def state(self) -> State:
-        return State(self.model, (("n", self.n), ("k", self.k)))
+        return State(self.model, {"n": self.n, "k": self.k})
 
     def seating(self, old: Any, new: Any = (), digits: int | None = None) -> Expr:
         """(5)-(7): the chance of one allocation, with ``old[i]`` more in block i and new blocks of sizes ``new``.
@@ -114,8 +122,9 @@ class Posterior:
             name = f"the number of new species seen {times} times among {m} more, under {self._given}"
             return NewFrequencyLaw(name, 0, most_seen(m, times, self._most_new(m)), self.state.at(m=m, l=times))
         name = f"the number of new species among {m} more, under {self._given}"
+        state = State(self.model, {"n": self.n, "k": self.k, "m": m})
         moments = (Derivation.new_species_mean, Derivation.new_species_second_moment, Derivation.new_species_moment)
-        return FormulaLaw(name, 0, self._most_new(m), self.state.at(m=m), Derivation.new_species, symbols.j, moments)
+        return FormulaLaw(name, 0, self._most_new(m), state, Derivation.new_species, symbols.j, moments)
 
     def unseen_species(self) -> Law:
         """(13): the law of the number of species that are not in the sample. It is infinite for alpha >= 0."""
@@ -204,11 +213,10 @@ class JointLaw:
 
     def pmf(self, j: Any, s: Any, digits: int | None = None) -> Expr:
         """P(K_m = j, S = s)."""
-        j, s = exact(j, "j"), exact(s, "s")
-        fractional = any(x.is_number and not x.is_Integer for x in (j, s))
-        if fractional or any(is_positive(x) for x in (-j, -s, j - s, j - self.m, s - self.m)):
+        j, s = point(j, "j"), point(s, "s")
+        if j is None or s is None or any(is_positive(x) for x in (-j, -s, j - s, j - self.m, s - self.m)):
             return constant(0, digits)
-        state = self.posterior.state.at(m=self.m, j=plain(j), s=plain(s))
+        state = self.posterior.state.at(m=self.m, j=j, s=s)
         return calculate(lambda numbers: state.value(Derivation.new_species_and_individuals, numbers), digits)
 
     def table(self, digits: int | None = None) -> dict[tuple[int, int], Expr]:

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cache
 
-from sympy import Expr, S
+from sympy import Expr, Function, S
 
+from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Family, derived
 from gibbs_symbolic.models.gnedin_formulas import one_parameter, two_roots
 from gibbs_symbolic.models.pitman_yor import dirichlet_family, pitman_yor_family
-from gibbs_symbolic.models.symbols import M, k, m, n
+from gibbs_symbolic.models.symbols import M, alpha, j, k, m, n
 
 SIZES = (k >= 1, n >= k, m >= 0)
 
@@ -34,7 +35,14 @@ def claims() -> tuple[Claim, ...]:
     is stated through the roots u and v of its quadratic, in which its shortcuts are symmetric and rational.
     """
     families = (one_parameter(), two_roots(), pitman_yor_family(), dirichlet_family())
-    return tuple(claim for family in families for claim in claims_of(family))
+    return (*(claim for family in families for claim in claims_of(family)), _species_after_the_first())
+
+
+def _species_after_the_first() -> Claim:
+    """In every model, the moments and tables of K_n are those of the new species after one individual."""
+    model = Derivation(alpha, Function("V")(n, k))
+    later = model.new_species().xreplace({n: S.One, k: S.One, m: n - 1, j: k - 1})
+    return Claim("gibbs/species", model.V.xreplace({n: 1, k: 1}) * later, model.species(), (k >= 1, n >= k))
 
 
 def claims_of(family: Family) -> list[Claim]:

@@ -1,7 +1,7 @@
 """A model with values for the letters of its formulas: where a quantity's route is picked and followed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from sympy import Expr
 from gibbs_symbolic.arithmetic import progress
 from gibbs_symbolic.models.calculation import EXPRESSIONS, Numbers
 from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Quantity, ThreeTerms
+from gibbs_symbolic.models.family import Quantity, ThreeTerms, derived
 from gibbs_symbolic.models.symbols import M, Values, are_whole
 
 if TYPE_CHECKING:
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
 # A recurrence loses a few bits of a ball at each step, so past this many steps separate sums are quicker.
 LONGEST_CERTIFIED_RECURRENCE = 2000
+# So few steps lose under a thousand bits at any real size.
+FEW_STEPS = 16
+# A certified sum takes some milliseconds, as long as this many steps of a recurrence.
+STEPS_PER_SUM = 400
 
 
 @dataclass(frozen=True)
@@ -26,28 +30,32 @@ class State:
     """A model, and the sizes (n, k, m, ...) by name."""
 
     model: "Model"
-    sizes: tuple[tuple[str, Any], ...] = ()
+    sizes: dict[str, Any] = field(default_factory=dict, hash=False)
 
     def at(self, **sizes: Any) -> "State":
         """The same, with these sizes added or replaced."""
-        return State(self.model, tuple((dict(self.sizes) | sizes).items()))
+        return State(self.model, self.sizes | sizes)
 
     def __getitem__(self, name: str) -> Any:
-        return dict(self.sizes)[name]
+        return self.sizes[name]
 
     @property
     def values(self) -> Values:
-        return {**self.model.values, **dict(self.sizes)}
+        return {**self.model.values, **self.sizes}
 
     def route(self, quantity: Quantity, numbers: Numbers) -> Expr:
         return self.model.family.route(quantity, self.values, numbers.certified)
 
+    def has_shortcut(self, quantity: Quantity, numbers: Numbers) -> bool:
+        return self.route(quantity, numbers) != derived(self.model.family.derivation, quantity)
+
     def value(self, quantity: Quantity, numbers: Numbers) -> Any:
-        expression, values = self.route(quantity, numbers), self.values
-        if M not in expression.free_symbols:
-            return numbers.value(expression, values)
-        constant, slope = (numbers.value(part, values) for part in _linear_parts(expression))
-        return constant + slope * self.value(Derivation.new_species_mean, numbers)
+        values = self.values
+        constant, slope = _linear_parts(self.model.family.route(quantity, values, numbers.certified))
+        value = numbers.value(constant, values)
+        if slope is None:
+            return value
+        return value + numbers.value(slope, values) * self.value(Derivation.new_species_mean, numbers)
 
     def table(self, quantity: Quantity, index: str, low: int, high: int, numbers: Numbers) -> Iterator[Any]:
         """The quantity at ``index`` = low, ..., high."""
@@ -58,18 +66,23 @@ class State:
 
     def avoiding(self, weights: Sequence[Any], numbers: Numbers) -> list[Any]:
         """For each weight a, the chance that none of the m belongs to a given set of old species of that weight."""
-        if self.recurrence(Derivation.avoid, numbers) and all(are_whole(a) or a.is_Integer for a in weights):
+        recurrence = self.recurrence(Derivation.avoid, numbers)
+        if recurrence and all(are_whole(a) or a.is_Integer for a in weights):
             steps = int(max(weights, default=0))
-            # An exact step costs about as much as a term of each separate sum.
-            if steps <= (LONGEST_CERTIFIED_RECURRENCE if numbers.certified else len(weights) * self["m"]):
-                chances = list(self.table(Derivation.avoid, "a", 0, steps, numbers))
+            if numbers.certified and not self._is_quick_upward(steps):
+                chances = self._run_downward(recurrence, set(map(int, weights)), numbers)
+                return [chances[a] for a in weights]
+            # An exact sum of m terms takes as long as m/20 steps, and never much longer than a hundred.
+            if numbers.certified or steps <= len(weights) * (2 + min(self["m"] // 20, 100)):
+                wanted, run = set(weights), self.table(Derivation.avoid, "a", 0, steps, numbers)
+                chances = {a: chance for a, chance in enumerate(run) if a in wanted}
                 return [chances[a] for a in weights]
         each = progress(weights, len(weights), "sets of species")
         return [self.at(a=a).value(Derivation.avoid, numbers) for a in each]
 
     def recurrence(self, quantity: Quantity, numbers: Numbers) -> ThreeTerms | None:
         """On expressions a recurrence would double their length at each step, so it is kept for numbers."""
-        m = self.values.get("m")
+        m = self.sizes.get("m")
         usable = numbers is not EXPRESSIONS and isinstance(m, int) and m > 0
         return self.model.family.recurrence(quantity) if usable else None
 
@@ -77,13 +90,36 @@ class State:
         index = recurrence.index.name
         before, current = (self.at(**{index: x}).value(recurrence.quantity, numbers) for x in (0, 1))
         yield from (before, current)
-        parts = (recurrence.below, recurrence.at, recurrence.above)
-        columns = (numbers.table(part, index, 1, high - 1, self.values) for part in parts)
-        for below, at, above in progress(zip(*columns, strict=True), high - 1, "recurrence"):
+        for below, at, above in self._coefficients(recurrence, 1, high - 1, numbers):
             before, current = current, -(below / above * before + at / above * current)
             yield current
 
+    def _is_quick_upward(self, steps: int) -> bool:
+        """Upward, balls lose many bits a step; but the sums that start a run downward are long as a nears n - k."""
+        return steps <= FEW_STEPS or self["n"] - self["k"] < 2 * steps <= 2 * LONGEST_CERTIFIED_RECURRENCE
 
-@lru_cache(maxsize=64)  # Each family of Gnedin's has three.
-def _linear_parts(expression: Expr) -> tuple[Expr, Expr]:
-    return expression.xreplace({M: 0}), expression.diff(M)
+    def _run_downward(self, recurrence: ThreeTerms, wanted: set[int], numbers: Numbers) -> dict[int, Any]:
+        """The chances to avoid these weights. Downward the recurrence adds positive terms, and so loses no bits."""
+        found: dict[int, Any] = {}
+        order = sorted(wanted, reverse=True)
+        for top, low in zip(order, order[1:] + order[-1:], strict=True):
+            # The coefficient to divide by can vanish from a = n on.
+            steps = range(top, low, -1) if top - low <= STEPS_PER_SUM and top < self["n"] else range(0)
+            for a in {top, top + 1} if steps else {top}:
+                if a not in found:
+                    found[a] = self.at(a=a).value(Derivation.avoid, numbers)
+            coefficients = list(self._coefficients(recurrence, top + 1 - len(steps), top, numbers))
+            for a, (below, at, above) in zip(steps, reversed(coefficients), strict=True):
+                found[a - 1] = -(at * found[a] + above * found[a + 1]) / below
+        return found
+
+    def _coefficients(self, recurrence: ThreeTerms, low: int, high: int, numbers: Numbers) -> Iterator[tuple[Any, ...]]:
+        parts = (recurrence.below, recurrence.at, recurrence.above)
+        columns = (numbers.table(part, recurrence.index.name, low, high, self.values) for part in parts)
+        return zip(*columns, strict=True)
+
+
+@lru_cache(maxsize=1024)
+def _linear_parts(expression: Expr) -> tuple[Expr, Expr | None]:
+    """The part that is free of the mean M, and the coefficient of M if there is one."""
+    return (expression.xreplace({M: 0}), expression.diff(M)) if expression.has(M) else (expression, None)

@@ -28,5 +28,5 @@ def are_whole(*values: Any) -> bool:
 
 
 def smallest(*bounds: Any) -> Any:
-    """The least of some upper bounds; the first of them if they cannot be compared."""
-    return min(bounds) if all(isinstance(bound, int) or bound.is_number for bound in bounds) else bounds[0]
+    """The least of some upper bounds that are known numbers; the first bound if none is."""
+    return min((bound for bound in bounds if isinstance(bound, int)), default=bounds[0])
