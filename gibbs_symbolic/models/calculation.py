@@ -14,7 +14,7 @@ import sympy
 from gmpy2 import mpq
 
 from gibbs_symbolic.arithmetic import certify, to_ball, to_mpq, to_sympy
-from gibbs_symbolic.errors import GibbsError, OutOfScope
+from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
 from gibbs_symbolic.evaluation import Formula
 from gibbs_symbolic.evaluation.rational_functions import tidied
 from gibbs_symbolic.models.symbols import Values
@@ -129,6 +129,16 @@ def calculate_each(recipe: Callable[[Numbers], Iterator[Any]], count: int, digit
 
     for place in range(count):
         yield calculate(partial(entry, place), digits)
+
+
+def closed(series: sympy.Expr, assuming: tuple[sympy.Expr, ...] = ()) -> sympy.Expr:
+    """The expression without its sum, where that can be proved."""
+    from gibbs_symbolic.proving import closed_form  # The prover is slow to load, and few models need it.
+
+    try:
+        return closed_form(series, assuming)
+    except (NoClosedForm, ClosedFormNotFound, OutOfScope):
+        return series
 
 
 def _require_numbers(values: Values) -> None:

@@ -89,7 +89,7 @@ class Derivation:
         return _sum(j * (j - 1) * self.new_species(), j, 0, m)
 
     def new_species_variance(self) -> Expr:
-        return _sum(j**2 * self.new_species(), j, 0, m) - self.new_species_mean() ** 2
+        return self.new_species_second_moment() + self.new_species_mean() - self.new_species_mean() ** 2
 
     def new_species_moment(self) -> Expr:
         return _sum(falling(j, r) * self.new_species(), j, 0, m)
@@ -144,6 +144,10 @@ def _growth(factor: Expr, shift: dict[Expr, Expr]) -> Expr:
     if isinstance(base, rising) and not base.args[0].has(n, k):
         start, length, step = base.args
         return rising(expand(start + length * step), expand(length.xreplace(shift) - length), step) ** power
+    if isinstance(base, rising) and base.args[2] == 1 and not base.args[0].xreplace({n: 0, k: 0}).is_Integer:
+        start, end = base.args[0], expand(base.args[0] + base.args[1])
+        above, below = (rising(x, expand(x.xreplace(shift) - x)) for x in (end, start))
+        return (above / below) ** power
     if isinstance(base, factorial | gamma_function):
         start = base.args[0] + (1 if isinstance(base, factorial) else 0)
         return rising(start, expand(start.xreplace(shift) - start)) ** power

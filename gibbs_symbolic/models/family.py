@@ -49,7 +49,8 @@ def always(values: Values, certified: bool) -> bool:
 class Shortcut:
     """An expression equal to a quantity's general one, on the family's domain and where ``domain`` holds.
 
-    It may be linear in M, the mean number of new species. It is taken ``when(values, certified)``.
+    It may be linear in M, the mean number of new species. It is taken ``when(values, certified)``, and only
+    at the values of ``only_at``. If it has ``lemmas``, pairs of equal expressions, they are what is to be proved.
     """
 
     name: str
@@ -57,6 +58,11 @@ class Shortcut:
     expression: Expr
     domain: tuple[Expr, ...] = ()
     when: Callable[[Values, bool], bool] = always
+    only_at: tuple[tuple[Symbol, int], ...] = ()
+    lemmas: tuple[tuple[Expr, Expr], ...] = ()
+
+    def applies(self, values: Values, certified: bool) -> bool:
+        return self.when(values, certified) and all(values[letter.name] == x for letter, x in self.only_at)
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ class Family:
     def route(self, quantity: Quantity, values: Values, certified: bool) -> Expr:
         """The expression by which to compute the quantity at these values."""
         for shortcut in self.shortcuts:
-            if shortcut.quantity is quantity and shortcut.when(values, certified):
+            if shortcut.quantity is quantity and shortcut.applies(values, certified):
                 return shortcut.expression
         return derived(self.derivation, quantity)
 

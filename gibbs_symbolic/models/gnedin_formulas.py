@@ -126,8 +126,8 @@ def _from_the_mean(gamma: Expr, zeta: Expr) -> tuple[Shortcut, ...]:
     return (
         Shortcut("discovery", Derivation.discovery, discovery, when=lambda values, _: are_whole(values["m"])),
         Shortcut("second-moment", Derivation.new_species_second_moment, second),
-        Shortcut("avoid-none", Derivation.avoid, S.One, (a >= 0, a <= 0), lambda values, _: values["a"] == 0),
-        Shortcut("avoid-one", Derivation.avoid, avoid, (a >= 1, a <= 1), lambda values, _: values["a"] == 1),
+        Shortcut("avoid-none", Derivation.avoid, S.One, only_at=((a, 0),)),
+        Shortcut("avoid-one", Derivation.avoid, avoid, only_at=((a, 1),)),
     )
 
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from sympy import Eq, Expr, Piecewise, S, Sum, Symbol, oo
 
 from gibbs_symbolic.arithmetic import to_sympy
-from gibbs_symbolic.errors import GibbsError
+from gibbs_symbolic.errors import GibbsError, Undefined
 from gibbs_symbolic.models import symbols
-from gibbs_symbolic.models.calculation import BALLS, Numbers, calculate, compiled
+from gibbs_symbolic.models.calculation import BALLS, EXPRESSIONS, Numbers, Recipe, calculate, closed, compiled
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Quantity
 from gibbs_symbolic.models.law import Law, plain
-from gibbs_symbolic.models.ranking import Runs, far_cdf, far_pmf, highest_density_of, quantiles_of
+from gibbs_symbolic.models.ranking import Runs, far_cdf, far_pmf, highest_density_of, quantiles_of, window
 from gibbs_symbolic.models.state import State
 from gibbs_symbolic.models.symbols import are_whole
 from gibbs_symbolic.notation import falling
@@ -66,7 +66,7 @@ class FormulaLaw(Law):
         return super()._variance(numbers)
 
     def _enclosures(self) -> Bounds | None:
-        return self._chain() or self._series()
+        return self._chain() or self._series() or window(self, self.state.route(self.quantity, BALLS))
 
     def _series(self) -> Series | None:
         formula, high = compiled(self.state.route(self.quantity, BALLS)), None if self.high is oo else self.high
@@ -98,6 +98,16 @@ class UnseenLaw(FormulaLaw):
 
     def _has_moment(self, r: Any) -> Any:
         return S.true if self.tail is oo or r == 0 else to_sympy(r) < self.tail
+
+    def _if_finite(self, r: Any, recipe: Recipe, digits: int | None) -> Expr:
+        """Under a user's prior a moment is a series of positive terms, which may close or diverge."""
+        if self.state.has_shortcut(Derivation.unseen_moment, EXPRESSIONS):
+            return super()._if_finite(r, recipe, digits)
+        try:
+            value = calculate(recipe, digits)
+        except Undefined:
+            return oo
+        return value.replace(lambda part: isinstance(part, Sum) and not part.free_symbols, closed)
 
 
 @dataclass(frozen=True, repr=False)
@@ -132,8 +142,8 @@ class ShiftedLaw(Law):
     def _variance(self, numbers: Numbers) -> Any:
         return self.base._variance(numbers)
 
-    def _has_moment(self, r: Any) -> Any:
-        return self.base._has_moment(r)
+    def _if_finite(self, r: Any, recipe: Recipe, digits: int | None) -> Expr:
+        return self.base._if_finite(r, recipe, digits)
 
     def _quantiles(self, levels: list[Expr]) -> list[Any]:
         return [x + self.shift for x in self.base._quantiles(levels)]

@@ -7,9 +7,9 @@ from typing import Any
 from sympy import Add, Dummy, Expr, Sum, oo
 
 from gibbs_symbolic.arithmetic import exact, whole
-from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
+from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models import symbols
-from gibbs_symbolic.models.calculation import EXPRESSIONS
+from gibbs_symbolic.models.calculation import EXPRESSIONS, closed
 from gibbs_symbolic.models.derivation import Derivation, fisher_weight
 from gibbs_symbolic.models.law import Law, is_positive
 from gibbs_symbolic.models.laws import AtomicLaw, UnseenLaw
@@ -26,7 +26,7 @@ class Mixture(OwnModel):
     """Fisher's model with a random number of species, for alpha < 0.
 
     ``prior`` maps each number of species to its probability. For an infinite prior it is a function, which is
-    called once, with a SymPy symbol for the number.
+    called once, with a SymPy symbol for the number. Symbols in it are taken as positive.
 
     >>> Mixture(-1, {2: "1/2", 3: "1/2"}).given([1, 1]).total_species().table()
     {2: 2/5, 3: 3/5}
@@ -76,7 +76,9 @@ class Mixture(OwnModel):
             ) from error
         (alpha, chance), values = adopt([self.alpha, written], {species: xi})
         self._set(prior=written.xreplace({species: xi}))
-        self._derive(Derivation(alpha, _closed(Sum(chance * fisher_weight(alpha), (xi, k, oo))), chance), values)
+        signs = [x < 0 if x == alpha else x > 0 for x in chance.free_symbols - {xi} | alpha.free_symbols]
+        weights = closed(Sum(chance * fisher_weight(alpha), (xi, k, oo)), (k >= 1, n >= k, *signs))
+        self._derive(Derivation(alpha, weights, chance), values)
         first = [(x, EXPRESSIONS.value(chance, {**values, "xi": x})) for x in range(1, TERMS_CHECKED)]
         _check_prior(first, self.weight(1, 1))
 
@@ -97,13 +99,3 @@ def _check_prior(atoms: list[tuple[int, Expr]], total: Expr) -> None:
             raise GibbsError(f"prior gives {species} species the negative probability {chance}")
     if total.is_Rational and total != 1:
         raise GibbsError(f"the probabilities in prior add up to {total}, not 1")
-
-
-def _closed(weights: Sum) -> Expr:
-    """The weights without their sum, where that can be proved."""
-    from gibbs_symbolic.proving import closed_form
-
-    try:
-        return closed_form(weights, assuming=(k >= 1, n >= k))
-    except (NoClosedForm, ClosedFormNotFound, OutOfScope):
-        return weights

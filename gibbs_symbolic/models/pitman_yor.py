@@ -13,8 +13,8 @@ from gibbs_symbolic.models.family import Condition, Family, Shortcut
 from gibbs_symbolic.models.law import Law
 from gibbs_symbolic.models.laws import AtomicLaw
 from gibbs_symbolic.models.model import Model
-from gibbs_symbolic.models.symbols import Values, a, alpha, are_whole, i, k, m, n, r, s, theta
-from gibbs_symbolic.notation import rising
+from gibbs_symbolic.models.symbols import Values, a, alpha, are_whole, i, j, k, m, n, r, s, theta
+from gibbs_symbolic.notation import falling, rising
 from gibbs_symbolic.quantiles import Chain
 
 NEGATIVE_ALPHA = Condition(alpha < 0, "alpha", "it must be negative when the number of species is finite")
@@ -38,22 +38,36 @@ def pitman_yor_family() -> Family:
         return rising(theta + n + order * alpha, m) / rising(theta + n, m)
 
     scale, nonzero = k + theta / alpha, (Ne(alpha, 0),)
+    mean = scale * (growth(1) - 1)
     second = scale * (scale + 1) * (growth(2) - 2 * growth(1) + 1)
     variance = scale * ((scale + 1) * growth(2) - scale * growth(1) ** 2 - growth(1))
     moment = rising(scale, r) * Sum((-1) ** (r - i) * binomial(r, i) * growth(i), (i, 0, r))
+    derivation = Derivation(alpha, rising(theta + alpha, k - 1, alpha) / rising(theta + 1, n - 1))
+    # The rising moments of scale + K_m are single terms, and (19) writes falling(K_m, r) in those.
+    in_rising = (-1) ** (r - i) * binomial(r, i) * rising(scale + i, r - i) * rising(scale + j, i)
+    lemmas = (
+        (rising(scale, r) * growth(r), Sum(rising(scale + j, r) * derivation.new_species(), (j, 0, m))),
+        (falling(j, r), Sum(in_rising, (i, 0, r))),
+    )
     return Family(
         "pitman-yor",
-        Derivation(alpha, rising(theta + alpha, k - 1, alpha) / rising(theta + 1, n - 1)),
+        derivation,
         (
             Condition(alpha >= 0, "alpha", "it must be in [0, 1); for alpha < 0 use Fisher(alpha, species)"),
             Condition(alpha < 1, "alpha", "it must be in [0, 1)"),
             Condition(theta > -alpha, "theta", "it must be greater than -alpha"),
         ),
         (
-            Shortcut("mean", Derivation.new_species_mean, scale * (growth(1) - 1), nonzero),
+            Shortcut("mean", Derivation.new_species_mean, mean, nonzero),
             Shortcut("second-moment", Derivation.new_species_second_moment, second, nonzero),
-            Shortcut("variance", Derivation.new_species_variance, variance, nonzero),
-            Shortcut("moment", Derivation.new_species_moment, moment, (*nonzero, r >= 0)),
+            Shortcut(
+                "variance",
+                Derivation.new_species_variance,
+                variance,
+                nonzero,
+                lemmas=((variance, second + mean - mean**2),),
+            ),
+            Shortcut("moment", Derivation.new_species_moment, moment, (*nonzero, r >= 0), lemmas=lemmas),
             *_urn_shortcuts(alpha),
         ),
     )

@@ -9,7 +9,7 @@ from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Family, derived
 from gibbs_symbolic.models.gnedin_formulas import one_parameter, two_roots
 from gibbs_symbolic.models.pitman_yor import dirichlet_family, pitman_yor_family
-from gibbs_symbolic.models.symbols import M, alpha, j, k, m, n
+from gibbs_symbolic.models.symbols import M, alpha, k, m, n
 
 SIZES = (k >= 1, n >= k, m >= 0)
 
@@ -41,22 +41,21 @@ def claims() -> tuple[Claim, ...]:
 def _species_after_the_first() -> Claim:
     """In every model, the moments and tables of K_n are those of the new species after one individual."""
     model = Derivation(alpha, Function("V")(n, k))
-    later = model.new_species().xreplace({n: S.One, k: S.One, m: n - 1, j: k - 1})
-    return Claim("gibbs/species", model.V.xreplace({n: 1, k: 1}) * later, model.species(), (k >= 1, n >= k))
+    later = model.ways(n - 1, k - 1, 1 - alpha)
+    return Claim("gibbs/species", later, model.ways(n, k), (k >= 1, n >= k))
 
 
 def claims_of(family: Family) -> list[Claim]:
     domain = (*SIZES, *(condition.holds for condition in family.domain))
     mean = {M: family.derivation.new_species_mean()}
-    found = [
-        Claim(
-            f"{family.name}/{shortcut.name}",
-            shortcut.expression.xreplace(mean),
-            derived(family.derivation, shortcut.quantity),
-            (*domain, *shortcut.domain),
-        )
-        for shortcut in family.shortcuts
-    ]
+    found = []
+    for shortcut in family.shortcuts:
+        point = {letter: S(x) for letter, x in shortcut.only_at}
+        pairs = shortcut.lemmas or ((shortcut.expression, derived(family.derivation, shortcut.quantity)),)
+        for place, pair in enumerate(pairs, 1):
+            name = f"{family.name}/{shortcut.name}" + (f"-{place}" if len(pairs) > 1 else "")
+            left, right = (side.xreplace(mean).xreplace(point) for side in pair)
+            found.append(Claim(name, left, right, (*domain, *shortcut.domain)))
     for each in family.recurrences:
         general, x = derived(family.derivation, each.quantity), each.index
         left = each.below * general.xreplace({x: x - 1}) + each.at * general + each.above * general.xreplace({x: x + 1})
