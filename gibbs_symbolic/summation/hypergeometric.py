@@ -1,7 +1,9 @@
 """Hypergeometric solutions of a recurrence: Petkovsek's algorithm (A = B, chapter 8)."""
 
 from collections.abc import Iterator
-from itertools import product
+from functools import cache
+from itertools import chain, product
+from math import comb
 
 from ..errors import OutOfScope
 from ..terms.collect import groups
@@ -11,7 +13,7 @@ from ..terms.polynomials import Poly, coefficients
 from ..terms.term import Term
 from .gosper import polynomial_part
 from .linear import dependencies
-from .shifts import degree_bound, shift
+from .shifts import degree_bound, orbits, shift
 from .zeilberger import MAX_ANSATZ, equations
 
 
@@ -61,12 +63,22 @@ def rising_product(ratio: Term, n: int, start: Poly) -> Expr | None:
     return mul(*powers, *(("^", base, ring.number(e)) for base, e in risings + ends))
 
 
-def _divisors(poly: Poly, n: int) -> Iterator[Term]:
-    factors = [(factor, count) for factor, count in poly.factors[1] if n in factor.variables]
-    for counts in product(*(range(count + 1) for _, count in factors)):
-        divisor = Term(poly.ring)
-        divisor.factors = {factor: count for (factor, _), count in zip(factors, counts, strict=True) if count}
-        yield divisor
+def _choices(operator: list[Poly], n: int) -> Iterator[list[tuple[Poly, int]]]:
+    """Factors of the first coefficient over factors of the last, one choice for each count in each orbit.
+
+    The lowest factors above and the highest below make any other choice a polynomial multiple (van Hoeij).
+    """
+    firsts, lasts = (orbits(Term.of(poly), n) for poly in (operator[0], shift(operator[-1], n, 2 - len(operator))))
+    options = []
+    for origin in dict.fromkeys([*firsts, *lasts]):
+        ups, downs, found = sorted(firsts[origin][0]), sorted(lasts[origin][0], reverse=True), []
+        for net in sorted(range(-len(downs), len(ups) + 1), key=abs):
+            i, j = max(net, 0), max(-net, 0)
+            while i < len(ups) and j < len(downs) and ups[i] < downs[j]:
+                i, j = i + 1, j + 1
+            found.append([(shift(origin, n, h), e) for hs, e in ((ups[:i], 1), (downs[:j], -1)) for h in hs])
+        options.append(found)
+    return (list(chain.from_iterable(choice)) for choice in product(*options))
 
 
 def _twisted(operator: list[Poly], ratio: Term, n: int) -> list[Poly]:
@@ -101,40 +113,50 @@ class Hypergeometric:
 
     def __iter__(self) -> Iterator[Term]:
         operator, n, ring = self.operator, self.n, self.operator[0].ring
-        for above, below in product(
-            _divisors(operator[0], n), list(_divisors(shift(operator[-1], n, 2 - len(operator)), n))
-        ):
+        rates = cache(self._rates)
+        for choice in _choices(operator, n):
             tick()
-            twisted = _twisted(operator, above / below, n)
-            top = max(p.degree(n) for p in twisted)
-            layers = [
-                [
-                    [ring.zero.top, ring.zero.top, *coefficients(p.top, n), *[ring.zero.top] * (top + 1)][d + 2]
-                    for p in twisted
-                ]
-                for d in (top, top - 1)
-            ]
-            # The variable n stands for the rate z in these two polynomials.
-            leading, following = (sum(c * ring.gens[n] ** i for i, c in enumerate(layer)) for layer in layers)
-            for factor, count in ring.poly(leading).factors[1]:
-                if factor.degree(n) > 1:
-                    self.complete &= count == 1 and not _has_whole_degree(
-                        factor, ring.poly(leading), ring.poly(following), n
-                    )
-                elif factor.degree(n) == 1 and factor is not ring.variables[n]:
-                    low, high = map(ring.poly, coefficients(factor.top, n))
-                    ratio = -Term.of(low) / Term.of(high) * above / below
-                    for poly in _polynomial_solutions(_twisted(operator, ratio, n), n):
-                        yield ratio * Term.of(shift(poly, n, 1)) / Term.of(poly)
+            for rate, exponents in rates(sum(poly.degree(n) * e for poly, e in choice)):
+                own = ring.total(_second_coefficient(poly, n) * e for poly, e in choice)
+                if exponents is not None and not any((d := (x - own).whole) is not None and d >= 0 for x in exponents):
+                    continue
+                if rate is None:
+                    self.complete = False
+                    continue
+                ratio = rate.copy()
+                for poly, e in choice:
+                    ratio.include(poly, e).include(poly.lead(n), -e)
+                for poly in _polynomial_solutions(_twisted(operator, ratio, n), n):
+                    yield ratio * Term.of(shift(poly, n, 1)) / Term.of(poly)
+
+    def _rates(self, d: int) -> list[tuple[Term | None, list[Poly] | None]]:
+        """The z and s with which a solution's ratio can be ``z n^d (1 + s/n + ...)``.
+
+        The z is `None` if it is irrational. The list of rational s is `None` at a multiple root, where any may do.
+        """
+        n, ring = self.n, self.operator[0].ring
+        z, s = ring.bound[:2]
+        top = max(p.degree(n) + d * i for i, p in enumerate(self.operator) if p)
+        leading = following = ring.zero.top
+        for i, p in enumerate(self.operator):
+            by_power = {power + d * i: c * ring.gens[z] ** i for power, c in enumerate(coefficients(p.top, n))}
+            leading = leading + by_power.get(top, 0)
+            following = (
+                following + by_power.get(top - 1, 0) + by_power.get(top, 0) * (i * ring.gens[s] + d * comb(i, 2))
+            )
+        found = []
+        for factor, count in ring.poly(leading).factors[1]:
+            if z in factor.variables and factor is not ring.variables[z]:
+                lines = (f for f, _ in ring.poly(following.resultant(factor.top, z)).factors[1] if f.degree(s) == 1)
+                rate = Term.of(_root(factor, z)) if factor.degree(z) == 1 else None
+                found.append((rate, [_root(line, s) for line in lines] if count == 1 else None))
+        return found
 
 
-def _has_whole_degree(minimal: Poly, leading: Poly, following: Poly, z: int) -> bool:
-    """Whether a polynomial times z^n can be a solution, for a simple irrational root z of `leading`.
+def _root(line: Poly, variable: int) -> Poly:
+    low, high = coefficients(line.top, variable)
+    return line.ring.poly(-low, high)
 
-    Its degree d must satisfy ``d * z * leading'(z) + following(z) = 0``.
-    """
-    ring = minimal.ring
-    d = next(v for v in ring.bound if v not in (*leading.variables, *following.variables))
-    condition = ring.gens[d] * ring.gens[z] * leading.top.derivative(z) + following.top
-    factors = ring.poly(condition.resultant(minimal.top, z)).factors[1]
-    return any((root := (ring.variables[d] - factor).whole) is not None and root >= 0 for factor, _ in factors)
+
+def _second_coefficient(poly: Poly, n: int) -> Poly:
+    return poly.ring.poly(*coefficients(poly.top, n)[-2:])
