@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 from flint import fmpq, fmpz
-from gmpy2 import mpq, mpz
+from gmpy2 import mpfr, mpq, mpz
 
 from ..errors import GibbsError
 from .conversions import to_sympy
@@ -75,7 +75,7 @@ def _decimal(match: re.Match[str]) -> mpq:
 
 
 def _read_float(value: Any, name: str) -> mpq:
-    text = str(value)
+    text = str(float(value) if isinstance(value, mpfr) and value.precision == 53 else value)  # the shortest spelling
     match = _DECIMAL.fullmatch(text)
     if not match:
         raise GibbsError(f"{name} must be a finite number, not {text}")

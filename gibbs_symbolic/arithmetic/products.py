@@ -49,7 +49,7 @@ def quotient(runs: Iterable[Progression]) -> mpq:
     bits = [sum(p.bits for p in side) for side in (above, below)]
     size = max((p.length * abs(p.power) for p in parts), default=0)
     require_size(sum(bits), "an exact product of {} factors", size)
-    if min(bits) >= SIEVE_BITS and can_sieve(parts):
+    if min(bits) > SIEVE_BITS and can_sieve(parts):
         numerator, denominator = cancelled(parts)
         return coprime(sign * numerator, denominator)
     return mpq(sign * _multiplied(above), _multiplied(below))

@@ -1,0 +1,51 @@
+import pytest
+from gmpy2 import mpq
+
+from gibbs_symbolic.arithmetic import stirling, stirling_balls, to_ball, working_precision
+from gibbs_symbolic.arithmetic.stirling import TRIANGLE_N
+
+ALPHAS = [mpq(a) for a in ("0", "1/2", "2/3", "-1", "1", "2", "-7/3", "5/2", "153/250", "16/17", "17/18", "-1/100")]
+SHIFTS = [mpq(r) for r in ("0", "3", "-41/3", "70", "1/2")]
+
+
+def triangle(n, alpha, r):
+    rows = [[mpq(1)]]
+    for i in range(n):
+        pairs = zip([0, *rows[-1]], [*rows[-1], 0], strict=True)
+        rows.append([left + (i - k * alpha - r) * above for k, (left, above) in enumerate(pairs)])
+    return rows
+
+
+@pytest.mark.parametrize("alpha", ALPHAS, ids=str)
+@pytest.mark.parametrize("r", SHIFTS, ids=str)
+def test_every_route_agrees_with_the_triangle(alpha, r):
+    rows = triangle(90, alpha, r)
+    for n in (0, 1, 2, 7, TRIANGLE_N, TRIANGLE_N + 1, 90):
+        assert stirling.row(n, alpha, r) == rows[n]
+        assert stirling.row(n, alpha, r, n // 3) == rows[n][: n // 3 + 1]
+        for k in {0, min(1, n), n // 2, n * 4 // 5, n * 9 // 10, n}:
+            assert stirling.number(n, k, alpha, r) == rows[n][k]
+    assert stirling.number(3, 4, alpha, r) == stirling.number(3, -1, alpha, r) == 0
+    for k in (0, 2, 45, 90):
+        assert stirling.column(k, 90, alpha, r) == [row[k] for row in rows[k:]]
+
+
+@pytest.mark.parametrize("alpha", [mpq(a) for a in ("0", "2/3", "99/100", "-1/2", "-1", "-3", "7/5")], ids=str)
+@pytest.mark.parametrize("r", [mpq(0), mpq(-1000, 3), mpq(5, 2)], ids=str)
+def test_enclosures_hold_the_exact_number(alpha, r, monkeypatch):
+    monkeypatch.setattr(stirling_balls, "QUICK_BITS", 0)
+    for k in (1, 7, stirling_balls.SADDLE_K - 1, stirling_balls.SADDLE_K, 420, 549):
+        with working_precision(100):
+            enclosure = stirling_balls.number(600, k, alpha, r)
+        with working_precision(400):
+            assert enclosure.overlaps(to_ball(stirling.number(600, k, alpha, r)))
+        assert enclosure.rel_accuracy_bits() > 70
+
+
+@pytest.mark.parametrize("alpha", [mpq(0), mpq(153, 250), mpq(-1, 2)], ids=str)
+def test_enclosures_far_past_exact_sizes_obey_the_triangle(alpha):
+    n, k, r = 10**9, 10**7, mpq(-1000)
+    with working_precision(100):
+        below, left, above = (stirling_balls.number(*at, alpha, r) for at in ((n + 1, k), (n, k - 1), (n, k)))
+        assert below.overlaps(left + to_ball(n - k * alpha - r) * above)
+        assert below.rel_accuracy_bits() > 80
