@@ -33,15 +33,6 @@ def equal(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     return Equal(scope.variable(step["variable"]), scope.integer(step["value"])).of(goal)
 
 
-def widen(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
-    """Prove it on a larger cell: the one with these inequalities in the integers, and the same in the parameters."""
-    forms = list(map(scope.integer, step["walls"]))
-    require(all(map(goal.cell.implies, forms)), "the new cell may not hold the old one")
-    wider = goal.cell.without_walls().given(*forms)
-    require_defined(goal.expr, wider)
-    return [Goal(goal.expr, wider)]
-
-
 def _new_index(goal: Goal, name: str, scope: Scope) -> int:
     k = scope.variable(name)
     require(k in scope.ring.open and k not in variables_of(goal.expr) | goal.cell.variables, "the index is in use")
@@ -139,5 +130,5 @@ def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
 
 RULES: dict[str, Callable[[Goal, Step, Scope], list[Goal]]] = {
     rule.__name__: rule
-    for rule in (algebra, split, residues, equal, widen, gather, telescope, swap, induction, far_limit, taylor)
+    for rule in (algebra, split, residues, equal, gather, telescope, swap, induction, far_limit, taylor)
 }

@@ -7,14 +7,14 @@ from itertools import chain
 
 from ..checker.statements import Scope
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm
-from ..terms.cases import Equal, Goal, forced
+from ..terms.cases import Cases, Equal, Goal, Residues, forced
 from ..terms.cells import Cell
 from ..terms.deadline import tick
 from ..terms.expressions import Expr, Sum, add, flatten, has_sum, mul
 from ..terms.term import MAX_NUMBER
 from .indefinite import by_harmonic_numbers, by_lower_moments, has_no_antidifference, is_indefinite
 from .infinite import far_limit_steps, taylor_steps
-from .ranges import THIN, Step, narrow, singles, slices, support_cuts
+from .ranges import THIN, Step, deep, narrow, singles, slices, support_cuts
 from .rearranging import swaps
 from .reduction import Reducer
 from .relations import Relation, passing_over, relations
@@ -59,13 +59,23 @@ class Closer:
     def inner_steps(self, goal: Goal) -> Iterator[Step]:
         """Steps that put its closed form in the place of an inner sum."""
         for block in singles(goal):
-            if has_sum(block.summand):
+            if has_sum(block.summand) and self._may_close(block.summand, block.inside(goal.cell)):
                 try:
                     found = narrow(block, goal.cell, partial(self._within, block.summand))
                 except GibbsError:
                     continue
                 if found and not has_sum(found[1]) and found[0].high is not found[0].low - 1:
                     yield found[0].telescope(self.ring.zero, found[1])
+
+    def _may_close(self, expr: Expr, cell: Cell) -> bool:
+        """A trial away from the walls, so that an inner sum with no closed form asks for no cases."""
+        try:
+            self.value(Goal(expr, cell if (inner := deep(cell)).is_empty else inner))
+        except (GibbsError, Residues):
+            return False
+        except Cases:
+            pass
+        return True
 
     def _rewritten(self, goal: Goal) -> Iterator[Goal]:
         """The same value, with an inner sum closed, a Taylor series taken out, or a range cut to the support."""

@@ -56,8 +56,6 @@ class _Writer:
                 return "", [f"With {q}*{name} + {r} in the place of {name}:" for r in range(q)]
             case "equal":
                 return f"Here {text(step['variable'])} = {text(step['value'])}.", [""]
-            case "widen":
-                return f"Prove it for all {', '.join(self.sign(form, True) for form in step['walls'])}.", [""]
             case "gather":
                 return f"Take the range {span} by itself.", [""]
             case "swap":

@@ -8,13 +8,13 @@ from ..summation.absorb import regular_total
 from ..summation.sequences import moving_functions
 from ..summation.zeilberger import InnerRecurrence, Problem, telescoper
 from ..terms.algebra import Algebra
-from ..terms.cases import Cases, Goal, walls
+from ..terms.cases import Cases, Goal
 from ..terms.cells import Cell
 from ..terms.collect import combined, residual
 from ..terms.expressions import Expr, Sum, add, limit_over, mul, substitute, variables_of
 from ..terms.reader import Reader
 from ..terms.term import Term, replaced
-from .ranges import MAX_OVERHANG, blocks, narrow, reading, singles
+from .ranges import blocks, deep, narrow, reading, singles
 
 # Recurrences of inner sums past this order lead to systems that take minutes.
 MAX_INNER_ORDER = 3
@@ -77,19 +77,19 @@ class InnerSums:
 
     def _ends(self, total: Expr, antidifference: list[Term]) -> list[Term]:
         """What is left of sums that telescope together."""
-        deep = self.cell.given(*(wall - MAX_OVERHANG for wall in walls(self.cell)))
-        found = blocks(Goal(total, deep))
-        if len(found) != 1 or deep.is_empty:
+        inner = deep(self.cell)
+        found = blocks(Goal(total, inner))
+        if len(found) != 1 or inner.is_empty:
             raise OutOfScope("an inner sum moves too far")
         g = regular_total(self.ring, antidifference)
-        block, _ = narrow(found[0], deep, reading(g), overshoot=1) or (found[0], None)
+        block, _ = narrow(found[0], inner, reading(g), overshoot=1) or (found[0], None)
         k, low, high = block.index, block.low, block.high
         left = [limit_over(self.ring, k, g) if high is None else substitute(g, {k: high + 1})]
         left.append(mul(self.ring.minus_one, substitute(g, {k: low})))
         for c, node in block.parts.values():
             left.append(mul(c, node._replace(high=low - 1)))
             left += [] if high is None else [mul(c, node._replace(low=high + 1))]
-        terms = combined(Algebra(deep).terms(add(*left)))
+        terms = combined(Algebra(inner).terms(add(*left)))
         if any(any(term.functions("sum")) for term in terms):
             raise OutOfScope("the recurrence of an inner sum holds another sum")
         return terms if residual(terms) else []

@@ -84,6 +84,11 @@ def ensure(cell: Cell, form: Poly) -> bool:
     return Reader(cell).is_nonnegative(form)
 
 
+def deep(cell: Cell) -> Cell:
+    """The part of a cell that is far from its walls."""
+    return cell.given(*(wall - MAX_OVERHANG for wall in walls(cell)))
+
+
 def slices(goal: Goal, width: int) -> None:
     """Ask for the first slice of a cell that is at most this wide in a direction that matters."""
     present = variables_of(goal.expr)
@@ -150,13 +155,15 @@ def cut(goal: Goal) -> Step | None:
 
 
 def support_cuts(goal: Goal, anywhere: bool = False) -> Iterator[Step]:
-    """Steps that cut a sum where its summand becomes zero: at a fixed index, in a series, or else `anywhere`."""
+    """Steps that cut a sum where its summand becomes zero: at a fixed index, in a series, near an end or `anywhere`."""
     for block in singles(goal):
         inside = block.inside(goal.cell)
         for term in Reader(inside).terms(block.summand):
-            for key, exponent in term.functions("gamma"):
-                form = key[1] - 1
-                if exponent < 0 and form.is_integer and block.index in form.variables and not inside.implies(form):
+            edges = [(key[1] - 1, False) for key, exponent in term.functions("gamma") if exponent < 0]
+            edges += [(form, True) for key, _ in term.functions("stirling") for form in (key[2], key[1] - key[2])]
+            for form, of_triangle in edges:
+                if form.is_integer and block.index in form.variables and not inside.implies(form):
                     ends = block.high is None and form.slope(block.index).constant < 0
-                    if anywhere or ends or len(form.variables) == 1:
+                    sliver = of_triangle and inside.implies(THIN - form)
+                    if anywhere or ends or sliver or len(form.variables) == 1:
                         yield _narrowed(block, goal.cell, form, 0).step("gather")

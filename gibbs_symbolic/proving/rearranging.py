@@ -1,17 +1,16 @@
 """Steps that compare sums term by term, or exchange their order."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice, product
 
 from ..errors import GibbsError
 from ..terms.algebra import Algebra
-from ..terms.cases import Cases, Goal, walls
-from ..terms.expressions import add, flatten, fresh_index, mul, substitute, variables_of, walk
+from ..terms.cases import Cases, Goal
+from ..terms.expressions import add, flatten, fresh_index, mul, substitute, variables_of
 from ..terms.polynomials import Poly
 from ..terms.reader import Reader
 from .points import at, integer_points, parameter_point
-from .ranges import Step, blocks, cut, ensure, singles
+from .ranges import Step, blocks, ensure, singles
 from .trees import tree
 
 
@@ -69,23 +68,6 @@ def common_factor(goal: Goal) -> Iterator[Step]:
         ("^", key, goal.cell.ring.number(-e)) for key, e in shared if fresh_index(*goal) not in variables_of(key)
     ]:
         yield {"rule": "induction", "measure": 0, "where": [], "lead": tree(mul(*shared)), "earlier": []}
-
-
-def down_to_column_zero(goal: Goal) -> Iterator[Step]:
-    """Widen the cell so that an induction on Stirling numbers starts from their column 0, which is explicit."""
-    cell, forms = goal.cell, walls(goal.cell)
-    columns = [part[2] for part in walk(goal.expr) if isinstance(part, tuple) and part[0] == "stirling"]
-    for v in dict.fromkeys(v for x in columns for v in x.variables if v < cell.ring.open.stop):
-        if all(cell.implies(x - 1) for x in columns if v in x.variables):
-            lowered = [
-                form + 1 if form.offset < 0 and form.slope(v).offset * len(form.variables) == 1 else form
-                for form in forms
-            ]
-            wider = cell.without_walls().given(*lowered)
-            edge = [Goal(goal.expr, wider.given(-a)) for a, b in zip(lowered, forms, strict=True) if a is not b]
-            with suppress(Cases, GibbsError):
-                if edge and not cut(Goal(goal.expr, wider)) and all(map(seems_zero, edge)):
-                    yield {"rule": "widen", "walls": list(map(tree, lowered))}
 
 
 def _limits(forms: list[Poly], variable: int) -> tuple[list[Poly], list[Poly]]:

@@ -19,7 +19,7 @@ from .infinite import far_limit_steps, taylor_steps
 from .operators import MAX_ORDER, Operator, Operators, change, conditions, factored
 from .points import Point, bounds, integer_points
 from .ranges import THIN, Step, cut, slices, support_cuts
-from .rearranging import common_factor, down_to_column_zero, swaps, termwise
+from .rearranging import common_factor, swaps, termwise
 from .reduction import Reducer
 from .trees import tree
 
@@ -129,7 +129,7 @@ class Search:
             yield step
         yield from chain(termwise(goal), common_factor(goal), islice(support_cuts(goal), 1))
         if detours < MAX_DETOURS:
-            yield from chain(taylor_steps(goal), down_to_column_zero(goal))
+            yield from taylor_steps(goal)
 
     def _located(self, goal: Goal) -> list[int]:
         """The integer variables that fix a point of the statement and of the goal."""

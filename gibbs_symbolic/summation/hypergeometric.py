@@ -5,6 +5,8 @@ from functools import cache
 from itertools import chain, product
 from math import comb
 
+from flint import fmpq
+
 from ..errors import OutOfScope
 from ..terms.collect import groups
 from ..terms.deadline import tick
@@ -126,8 +128,22 @@ class Hypergeometric:
                 ratio = rate.copy()
                 for poly, e in choice:
                     ratio.include(poly, e).include(poly.lead(n), -e)
-                for poly in _polynomial_solutions(_twisted(operator, ratio, n), n):
-                    yield ratio * Term.of(shift(poly, n, 1)) / Term.of(poly)
+                if self._has_special_solution(ratio):
+                    for poly in _polynomial_solutions(_twisted(operator, ratio, n), n):
+                        yield ratio * Term.of(shift(poly, n, 1)) / Term.of(poly)
+
+    def _has_special_solution(self, ratio: Term) -> bool:
+        """A solution remains one when the other variables become numbers, and that is far quicker to rule out."""
+        ring = ratio.ring
+        values = {v: ring.number(fmpq(7 * v + 2, 1013) ** 3) for v in range(len(ring.names)) if v != self.n}
+        polys = [(poly.substitute(values), e) for poly, e in ratio.polys()]
+        operator = [p.substitute(values) for p in self.operator]
+        if not (operator[-1] and all(poly for poly, _ in polys)):
+            return True
+        special = Term(ring, ratio.scale)
+        for poly, e in polys:
+            special.include(poly, e)
+        return any(_polynomial_solutions(_twisted(operator, special, self.n), self.n))
 
     def _rates(self, d: int) -> list[tuple[Term | None, list[Poly] | None]]:
         """The z and s with which a solution's ratio can be ``z n^d (1 + s/n + ...)``.

@@ -11,7 +11,7 @@ from ..terms.collect import MAX_GAP
 from ..terms.expressions import variables_of
 from ..terms.polynomials import Poly
 from ..terms.term import Term, replaced
-from ..terms.triangles import family, has_triangle, indices, moved, triangle
+from ..terms.triangles import explicit_value, family, has_triangle, indices, moved, triangle
 
 
 def _level(key: Any, k: int | None) -> int:
@@ -45,8 +45,8 @@ def on_one_level(totals: list[list[Term]], k: int | None, cell: Cell) -> list[li
 
 
 def is_explicit(key: Any) -> bool:
-    """Whether a Stirling number lies on or past an edge of its triangle."""
-    return any(x.whole is not None and x.whole <= 0 for x in (key[2], key[1] - key[2]))
+    """Whether a Stirling number has a formula, or lies outside its triangle."""
+    return explicit_value(key) is not None or any((x.whole or 0) < 0 for x in (key[2], key[1] - key[2]))
 
 
 def moving_functions(term: Term, k: int) -> list[Any]:

@@ -92,10 +92,6 @@ class Cell:
         """The part where each of these linear forms is at least 0."""
         return replace(self, inequalities=(*self.inequalities, *(Inequality(form, strict) for form in forms)))
 
-    def without_walls(self) -> Cell:
-        """Only the inequalities that hold a parameter."""
-        return replace(self, inequalities=tuple(each for each in self.inequalities if each.form.has_parameters))
-
     def between(self, variable: int, low: Poly, high: Poly | None) -> Cell:
         index = self.ring.variables[variable]
         return self.given(index - low) if high is None else self.given(index - low, high - index)

@@ -22,6 +22,7 @@ from .deadline import tick
 from .expressions import Expr, as_poly, mul
 from .polynomials import Poly
 from .term import Term, product
+from .triangles import explicit_value
 
 # Harmonic and Stirling numbers with numeric indices are multiplied out up to these sizes.
 MAX_HARMONIC = 20_000
@@ -220,14 +221,11 @@ class Reader:
         ring, r = self.ring, rest[-1]
         if not (self.is_integer(n) and self.is_integer(k)):
             raise OutOfScope("a Lah or Stirling number whose indices are not whole")
-        explicit = head == "lah" or not k or n is k
-        if self.implies(-k - 1) or self.implies(k - n - 1) or (explicit and not self.is_nonnegative(n)):
+        explicit = explicit_value(expr)
+        if self.implies(-k - 1) or self.implies(k - n - 1) or (explicit is not None and not self.is_nonnegative(n)):
             return self.terms(ring.zero, power)
-        if head == "lah":
-            quotient = ("*", ("gamma", n + 1), ("^", ("gamma", k + 1), ring.minus_one))
-            return self.terms(mul(quotient, ("binomial", n - r - 1, n - k)), power)
-        if explicit:
-            return self.terms(("rising", -r, n - k, ring.one), power)
+        if explicit is not None:
+            return self.terms(explicit, power)
         if n.whole is not None and k.whole is not None:
             return self.terms(_stirling_number(n.whole, k.whole, rest[0], r), power)
         if power < 0:

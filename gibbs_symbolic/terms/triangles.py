@@ -1,11 +1,29 @@
-"""The recurrences of Stirling numbers and of Gibbs weights."""
+"""What is taken as known of Stirling numbers and Gibbs weights: their recurrences, and their edges."""
 
 from typing import Any
 
 from .cells import Cell
+from .expressions import Expr, mul, subtract
 from .polynomials import Poly
 
 Relation = list[tuple[Poly, Any]]  # coefficient times function, adding up to zero
+
+
+def explicit_value(key: Any) -> Expr | None:
+    """A Lah number, or a Stirling number on an edge of its triangle or in column 1, for rows from 0 on."""
+    head, n, k, *_, r = key
+    one, minus_one = n.ring.one, n.ring.minus_one
+    if head == "lah":
+        return mul(("gamma", n + 1), ("^", ("gamma", k + 1), minus_one), ("binomial", n - r - 1, n - k))
+    alpha = key[3]
+    if not k or n is k:
+        return ("rising", -r, n - k, one)
+    if k is one and not r:
+        return ("if", n - 1, ("rising", 1 - alpha, n - 1, one), r)
+    if k is one and alpha and alpha.is_constant and n.variables:
+        difference = subtract(("rising", -r, n, one), ("rising", -r - alpha, n, one), n.ring)
+        return mul(difference, one / alpha)
+    return None
 
 
 def indices(key: Any) -> tuple[Poly, Poly]:

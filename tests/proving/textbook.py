@@ -121,6 +121,7 @@ TRUE = {
     "non-central convolution": ("Sum(C(n,s)*S(s,r,a,x)*S(n-s,k,a,y),(s,0,n))", "C(k+r,r)*S(n,k+r,a,x+y)"),
     "non-central from 1": ("Sum(C(n,s)*rf(-x,s)*S(n-s,k,a,y),(s,0,n-k))", "S(n,k,a,x+y)", "k>=1", "k<=n"),
     "inner convolution": ("Sum(C(n,s)*S(s,r,a)*S(n-s,j-r,a),(s,r,n-j+r))", "C(j,r)*S(n,j,a)", "r>=1", "r<j", "j<=n"),
+    "edge of the triangle": ("Sum(C(n,s)*S(s,k,a)*S(n-s,0,a,g),(s,0,n))", "S(n,k,a,g)", "k<=n"),
     "one more block": ("Sum(C(n,i)*rising(1-a,i-1)*S(n-i,k-1,a),(i,1,n))", "k*S(n,k,a)", "k>=1"),
     "the first block": ("Sum(C(n-1,i-1)*rising(1-a,i-1)*S(n-i,k-1,a),(i,1,n))", "S(n,k,a)", "n>=1"),
     "explicit": ("Sum((-1)**i*C(k,i)*rising(-i*a-x,n),(i,0,k))", "a**k*factorial(k)*S(n,k,a,x)"),
