@@ -13,8 +13,6 @@ from gibbs_symbolic.samples import Sample
 
 T = TypeVar("T")
 
-_PLOT_DIGITS = 6
-
 
 @dataclass(frozen=True)
 class Summary:
@@ -65,12 +63,6 @@ def predict(posterior: Posterior, sizes: Iterable[Any], level: Any = "0.95", dig
     return Prediction(posterior, level, digits, likelihood, rows, total, tuple(report.notes))
 
 
-def discovery_curve(posterior: Posterior, sizes: Iterable[int], level: Expr) -> tuple[list[Expr], list[Any]]:
-    """For each m, the expected number of new species, and its interval or None."""
-    laws, report = [posterior.new_species(m) for m in sizes], _Report(posterior, level, _PLOT_DIGITS)
-    return [law.mean(_PLOT_DIGITS) for law in laws], [report.interval(law, "") for law in laws]
-
-
 class _Report:
     """Gathers the figures, and a note for each one that is refused."""
 
@@ -99,14 +91,11 @@ class _Report:
             return None
         return self._try(lambda: model.log_likelihood(Sample(histogram), self._digits), "log-likelihood")
 
-    def interval(self, law: Law, of_what: str) -> tuple[int, int] | None:
-        return self._try(lambda: law.interval(self._level), f"interval {of_what}")
-
     def _summary(self, law: Law, of_what: str) -> Summary:
         return Summary(
             self._try(lambda: law.mean(self._digits), f"mean {of_what}"),
             self._try(lambda: self._deviation(law), f"standard deviation {of_what}"),
-            self.interval(law, of_what),
+            self._try(lambda: law.interval(self._level), f"interval {of_what}"),
         )
 
     def _deviation(self, law: Law) -> Expr:

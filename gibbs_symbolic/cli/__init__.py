@@ -11,6 +11,7 @@ from gibbs_symbolic.cli.exits import Exit, Failure
 COMMANDS: dict[str, str] = {
     "prove": "Prove or refute an identity, or check a certificate.",
     "lookup": "Print an exact value or a law of a model.",
+    "predict": "Predict the new species in a further sample, from a file of counts.",
     "evaluate": "Print the exact value of your own formula.",
 }
 

@@ -1,7 +1,6 @@
 """``gibbs predict``: from a sample to certified predictions."""
 
 import csv
-import errno
 import json
 import sys
 import warnings
@@ -11,15 +10,14 @@ from typing import Any
 import click
 
 import gibbs_symbolic as gs
-from gibbs_symbolic import prediction
+from gibbs_symbolic import display, prediction
 from gibbs_symbolic.arithmetic import decimal_text, exact, fraction_text, whole
+from gibbs_symbolic.cli.exits import require_new
 from gibbs_symbolic.cli.options import ModelChoice, file_options, model_options
 from gibbs_symbolic.errors import FitAtEdge, GibbsError
 from gibbs_symbolic.prediction import Prediction, Row, Summary
 
 JSON_VERSION = 1
-# Enough points for a smooth curve; each costs one interval.
-_PLOT_POINTS = 24
 
 
 @click.command()
@@ -61,7 +59,8 @@ def predict(
     if (file is None) == (n is None) or (n is None) != (k is None):
         raise GibbsError("give either a FILE, or both --n and --k")
     if plot:
-        _check_plot(plot)
+        require_new(plot)
+        display.require_plots()
     sample = None if file is None else gs.read_sample(file, **reading)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", FitAtEdge)
@@ -76,7 +75,7 @@ def predict(
     else:
         _print_table(result, not model.parameters, notes)
     if plot:
-        _plot(result, plot)
+        posterior.plot(max(row.m for row in result.rows), result.level, path=plot)
 
 
 def _sizes(lists: tuple[str, ...], n: int) -> list[int]:
@@ -163,21 +162,3 @@ def _print_table(result: Prediction, fitted: bool, notes: list[str]) -> None:
 def _cells(summary: Summary, digits: int) -> list[str]:
     mean, deviation, lower, upper = _summary(summary, digits).values()
     return [mean or "-", deviation or "-", f"{lower} to {upper}" if summary.interval else "-"]
-
-
-def _check_plot(path: Path) -> None:
-    """Fail before the work, not after it."""
-    from gibbs_symbolic import display
-
-    display.require_plots()
-    if path.exists():
-        raise FileExistsError(errno.EEXIST, "exists", str(path))
-
-
-def _plot(result: Prediction, path: Path) -> None:
-    from gibbs_symbolic import display
-
-    last = max(row.m for row in result.rows)
-    sizes = sorted({last * i * i // _PLOT_POINTS**2 for i in range(_PLOT_POINTS + 1)})  # closer where it bends
-    means, intervals = prediction.discovery_curve(result.posterior, sizes, result.level)
-    display.discovery_curve(sizes, means, intervals, level=result.level, path=path)

@@ -12,6 +12,11 @@ class EnclosedWeight(Function):
 
     is_real = True
 
+    @property
+    def is_number(self) -> bool:
+        """A parameter may be a function, such as a prior, which SymPy would not take for a number."""
+        return not self.free_symbols
+
     @staticmethod
     def enclose(*arguments: Expr) -> arb:
         raise NotImplementedError

@@ -41,9 +41,8 @@ def fit(family: type[M], sample: Any, n: Any, k: Any) -> M:
     if sample is None and method is _pitman_yor:
         raise GibbsError("alpha cannot be fitted from n and k alone: give the counts, or alpha and theta")
     sample = _any_sample(n, k) if sample is None else as_sample(sample)
-    with working_precision(
-        128 + 6 * sample.n.bit_length()
-    ):  # When theta is near n^2, the score is about 1/n^4 of its terms.
+    # When theta is near n^2, the score is about 1/n^4 of its terms.
+    with working_precision(128 + 6 * sample.n.bit_length()):
         return method(family, sample)
 
 

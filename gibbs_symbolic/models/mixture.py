@@ -13,6 +13,7 @@ from gibbs_symbolic.models.calculation import EXPRESSIONS, closed
 from gibbs_symbolic.models.derivation import Derivation, fisher_weight
 from gibbs_symbolic.models.law import Law, is_positive
 from gibbs_symbolic.models.laws import AtomicLaw, UnseenLaw
+from gibbs_symbolic.models.mixed import check_total, open_family
 from gibbs_symbolic.models.own import OwnModel, adopt
 from gibbs_symbolic.models.pitman_yor import NEGATIVE_ALPHA
 from gibbs_symbolic.models.symbols import are_whole, k, n, xi
@@ -78,9 +79,13 @@ class Mixture(OwnModel):
         self._set(prior=written.xreplace({species: xi}))
         signs = [x < 0 if x == alpha else x > 0 for x in chance.free_symbols - {xi} | alpha.free_symbols]
         weights = closed(Sum(chance * fisher_weight(alpha), (xi, k, oo)), (k >= 1, n >= k, *signs))
-        self._derive(Derivation(alpha, weights, chance), values)
+        if isinstance(weights, Sum):
+            self._set(_family=open_family(alpha, chance), _values=tuple(values.items()))
+        else:
+            self._derive(Derivation(alpha, weights, chance), values)
         first = [(x, EXPRESSIONS.value(chance, {**values, "xi": x})) for x in range(1, TERMS_CHECKED)]
         _check_prior(first, self.weight(1, 1))
+        check_total(self.prior)
 
     def _unseen(self, name: str, n: Any, k: Any) -> Law:
         if not isinstance(self.prior, tuple):

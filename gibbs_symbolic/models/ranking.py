@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, ctx, fmpq
-from sympy import Expr, oo
+from sympy import Expr, Sum, oo
 
 from gibbs_symbolic import quantiles
 from gibbs_symbolic.arithmetic import progress, to_fmpq, working_precision
 from gibbs_symbolic.errors import GibbsError, TooLarge
 from gibbs_symbolic.models.calculation import BALLS, RATIONALS, NotRational, Numbers
+from gibbs_symbolic.models.enclosed import EnclosedWeight
 from gibbs_symbolic.models.symbols import are_whole
+from gibbs_symbolic.notation import stirling
 from gibbs_symbolic.quantiles.table import LONGEST_TABLE
 
 if TYPE_CHECKING:
@@ -25,6 +28,10 @@ _SHORT_TABLE = 100
 _LONG_CHAIN = 500
 # From here on, blocks of a series are quicker than its terms.
 _LONG_SERIES = 10**5
+# From here on, finding the peak costs less than the entries before it.
+_LONG_TABLE = 3000
+# An entry with a sum, an integral or a Stirling number takes milliseconds, so this many take a minute or two.
+_MOST_DEAR_ENTRIES = 20_000
 # Each enclosure sets its own precision. This one holds the lock on python-flint's settings for the whole search.
 _START_BITS = 64
 
@@ -40,9 +47,8 @@ def highest_density_of(law: "Law", level: Expr) -> Runs:
     """The set {x: pmf(x) >= c} with the largest c that holds a level in (0, 1), as runs (first, last)."""
     with working_precision(_START_BITS):
         bounds = _bounds(law)
-        if isinstance(bounds, quantiles.Chain) and not bounds.has_one_mode():
-            bounds = _table(law)
-        return tuple(quantiles.highest_density(_judge(law, bounds), to_fmpq(level)))
+        judge = _judge(law, bounds if bounds.has_slopes() else _table(law))
+        return tuple(quantiles.highest_density(judge, to_fmpq(level)))
 
 
 def far_pmf(chain: quantiles.Chain | None, x: Any) -> arb | None:
@@ -61,7 +67,11 @@ def far_cdf(law: "Law", x: Any) -> arb | None:
         bounds = law._enclosures()
         if isinstance(bounds, quantiles.Chain):
             return bounds.cdf(x, ctx.prec)
-        if bounds and x - law.low >= _LONG_SERIES and (ball := bounds.cdf(x, ctx.prec)) > 0:
+        if (
+            isinstance(bounds, quantiles.Series)
+            and x - law.low >= _LONG_SERIES
+            and (ball := bounds.cdf(x, ctx.prec)) > 0
+        ):
             return ball  # Its error is absolute, so it is of no use far out in the lower tail.
     return None
 
@@ -76,10 +86,19 @@ def _bounds(law: "Law") -> quantiles.Bounds:
 def _table(law: "Law") -> quantiles.Table:
     low, high = law._range(None, law.low + LONGEST_TABLE)
 
-    def entries() -> Iterator[arb]:
-        return progress(law._probabilities(BALLS, low, high), high - low + 1, "adding up")
+    return quantiles.Table(low, None if law.high is oo else law.high, lambda: _entries(law, low, high))
 
-    return quantiles.Table(low, None if law.high is oo else law.high, entries)
+
+def window(law: "Law", formula: Expr) -> quantiles.Window | None:
+    """The entries near the peak of a law with this formula, if it is too long to add up from its start."""
+    if law.high is oo or law.high - law.low < _LONG_TABLE:
+        return None
+    longest = _MOST_DEAR_ENTRIES if formula.has(Sum, stirling, EnclosedWeight) else LONGEST_TABLE
+    return quantiles.Window(law.low, law.high, partial(law._pmf, BALLS), partial(_entries, law), longest)
+
+
+def _entries(law: "Law", low: int, high: int) -> Iterator[arb]:
+    return progress(law._probabilities(BALLS, low, high), high - low + 1, "adding up")
 
 
 def _judge(law: "Law", bounds: quantiles.Bounds) -> quantiles.Judge:

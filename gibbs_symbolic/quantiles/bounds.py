@@ -17,6 +17,9 @@ class Slope(NamedTuple):
     step: int
     length: int | None
 
+    def at(self, place: int) -> int:
+        return self.peak + self.step * place
+
     @classmethod
     def between(cls, first: int, last: int | None, rising: bool) -> "Slope":
         if last is None:
@@ -41,12 +44,16 @@ class Bounds(ABC):
     def cdf(self, x: int, bits: int) -> arb:
         """P(X <= x), for low <= x < high."""
 
-    @abstractmethod
+    def has_slopes(self) -> bool:
+        """Whether `slopes` can be asked."""
+        return False
+
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
         """The support, cut into stretches on which the pmf is monotone.
 
         Values under some threshold may be left out, if all those under it hold less than ``spare``.
         """
+        raise NotImplementedError
 
     def start(self) -> int:
         """A value at which to begin a search. Only the speed depends on it."""
@@ -60,11 +67,11 @@ class Bounds(ABC):
 def first_true(test: Callable[[int], bool], end: int | None) -> int:
     """The least i >= 0 that passes a test which stays true once it is true; ``end`` passes untested.
 
-    It doubles and then bisects, so it tests nothing past twice the answer.
+    It tries 0, then doubles if there is no end, and then bisects.
     """
     below, above = -1, 0
     while above != end and not test(above):
-        below, above = above, 2 * above + 1 if end is None else min(2 * above + 1, end)
+        below, above = above, 2 * above + 1 if end is None else end
     while above - below > 1:
         middle = (below + above) // 2
         below, above = (below, middle) if test(middle) else (middle, above)

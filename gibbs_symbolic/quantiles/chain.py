@@ -71,16 +71,11 @@ class Chain(Bounds):
             return floor(self.first * ((self.slope * time).expm1() / self.slope if self.slope else time))
 
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
-        """For a law that `has_one_mode`."""
         assert self.high is not None
-        start = min(self.start(), self.high - 1)
-        if rises(start):
-            mode = start + first_true(lambda i: not rises(start + i), self.high - start)
-        else:
-            mode = start - first_true(lambda i: rises(start - i - 1), start - self.low)
+        mode = first_true(lambda x: not rises(x), self.high)
         return [Slope.between(self.low, mode, rising=True), Slope.between(mode + 1, self.high, rising=False)]
 
-    def has_one_mode(self) -> bool:
+    def has_slopes(self) -> bool:
         """Whether the pmf is known to rise and then fall.
 
         A step takes the differences D_j = P(j + 1) - P(j) to (1 - c_{j+1}) D_j + c_{j-1} D_{j-1}, where c_j is

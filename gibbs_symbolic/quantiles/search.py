@@ -1,12 +1,11 @@
-"""The searches. Guesses only choose what to ask next: each answer rests on the judge's certain comparisons."""
+"""The search for a quantile. Guesses only choose what to ask next: the answer rests on certain comparisons."""
 
-from collections.abc import Callable, Iterable
 from math import isqrt
 
 from flint import arb, ctx, fmpq
 
 from gibbs_symbolic.errors import TooLarge
-from gibbs_symbolic.quantiles.bounds import Slope, first_true, floor
+from gibbs_symbolic.quantiles.bounds import floor
 from gibbs_symbolic.quantiles.judge import Judge, bits_for
 
 # Python prints no integer of over 4,300 digits.
@@ -62,37 +61,3 @@ def _score(p: arb) -> arb:
     """Polya's approximation to the normal quantile, up to a constant factor."""
     size = (-(4 * p * (1 - p)).log()).nonnegative_part().sqrt()
     return size if 2 * p > 1 else -size
-
-
-def highest_density(judge: Judge, level: fmpq) -> list[tuple[int, int]]:
-    """The set {x: pmf(x) >= c} with the largest c that holds ``level``, in (0, 1), as runs (first, last).
-
-    A value is in it when the values likelier than it hold less than the level.
-    """
-    slopes = judge.bounds.slopes(lambda x: judge.likelier(x + 1, x), 1 - level)
-
-    def is_inside(x: int) -> bool:
-        return not judge.reaches(_tops(slopes, lambda y: judge.likelier(y, x)), level)
-
-    return _tops(slopes, is_inside)
-
-
-def _tops(slopes: list[Slope], keep: Callable[[int], bool]) -> list[tuple[int, int]]:
-    """The values to keep, in runs, where any value at least as likely as a kept one is kept."""
-    return joined(run for slope in slopes if (run := _top(slope, keep)))
-
-
-def joined(runs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Disjoint runs (first, last) in order, with those that touch made one."""
-    found: list[tuple[int, int]] = []
-    for first, last in sorted(runs):
-        if found and found[-1][1] + 1 == first:
-            first = found.pop()[0]
-        found.append((first, last))
-    return found
-
-
-def _top(slope: Slope, keep: Callable[[int], bool]) -> tuple[int, int] | None:
-    count = first_true(lambda i: not keep(slope.peak + slope.step * i), slope.length)
-    end = slope.peak + slope.step * (count - 1)
-    return (min(slope.peak, end), max(slope.peak, end)) if count else None

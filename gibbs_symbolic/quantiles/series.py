@@ -54,6 +54,9 @@ class Series(Bounds):
             block = blocks[bisect_right(blocks, x, key=lambda block: block.start) - 1]
             return block.before + block.sum(x + 1 - block.start)
 
+    def has_slopes(self) -> bool:
+        return True
+
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
         lasts = [*(cut - 1 for cut in self._cuts[1:]), self.high]
         return [Slope.between(x, last, self._rises(x)) for x, last in zip(self._cuts, lasts, strict=True)]

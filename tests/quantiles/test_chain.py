@@ -58,7 +58,7 @@ def test_the_error_bounds_hold_where_they_are_most_of_the_radius(bits):
 def test_a_law_said_to_have_one_mode_has_one(chain):
     law = stepped(chain)
     rises = [key for key, _ in groupby(b > a for a, b in zip(law, law[1:], strict=False))]
-    assert not chain.has_one_mode() or rises in ([True], [False], [True, False])
+    assert not chain.has_slopes() or rises in ([True], [False], [True, False])
 
 
 def test_the_callers_precision_is_untouched():

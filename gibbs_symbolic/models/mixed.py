@@ -1,0 +1,125 @@
+"""The weights of a mixture over infinitely many numbers of species, when their sum does not close.
+
+V(n, k) is the sum over xi of prior(xi) w(xi), where w is Fisher's weight. Each factor xi - i of w, and each factor
+1/(|alpha| xi + i), is log-concave in log(xi). So past any point X, w(xi + 1)/w(xi) is at most the greater of 1 and
+its last value. With a bound below 1 on the ratio of the prior, the rest of the sum is under a geometric series.
+"""
+
+from contextlib import suppress
+from functools import lru_cache
+from operator import mul
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz_poly
+from sympy import Expr, Lambda, Sum, oo
+
+from gibbs_symbolic.arithmetic import working_precision
+from gibbs_symbolic.errors import GibbsError, OutOfScope, TooLarge
+from gibbs_symbolic.models import symbols
+from gibbs_symbolic.models.calculation import BALLS, compiled
+from gibbs_symbolic.models.derivation import Derivation, fisher_weight
+from gibbs_symbolic.models.enclosed import EnclosedWeight
+from gibbs_symbolic.models.family import Family, Shortcut
+from gibbs_symbolic.models.symbols import k, n, r, xi
+
+# Terms are kept in blocks, which all the weights of a row share. The caches hold about 100 MB at most.
+_BLOCK, _REMEMBERED = 128, 4096
+# A million terms take some ten seconds.
+_MOST_BLOCKS = 2**13
+
+
+class mixture_weight(EnclosedWeight):
+    """``mixture_weight(n, k, alpha, Lambda(xi, prior))``. ``.rewrite(Sum)`` writes it out."""
+
+    nargs = 4
+
+    def _eval_rewrite_as_Sum(self, size: Expr, blocks: Expr, alpha: Expr, prior: Lambda, **hints: Any) -> Expr:
+        (species,) = prior.variables
+        fisher = fisher_weight(symbols.alpha).xreplace({n: size, k: blocks, xi: species, symbols.alpha: alpha})
+        return Sum(prior.expr * fisher, (species, blocks, oo))
+
+    @staticmethod
+    def enclose(n: Expr, k: Expr, alpha: Expr, prior: Lambda) -> arb:
+        if _prior_ratio(prior) is None:
+            return BALLS.number(mixture_weight(n, k, alpha, prior).rewrite(Sum))
+        return BALLS.number(-alpha) ** int(k) * _summed(int(n), int(k), alpha, prior, ctx.prec)
+
+
+def open_family(alpha: Expr, prior: Expr) -> Family:
+    """The mixture with this prior, an expression in xi.
+
+    falling(xi, k) falling(xi - k, r) = falling(xi, k + r), so a moment of the number unseen is one more weight.
+    """
+    weight = mixture_weight(n, k, alpha, Lambda(xi, prior))
+    moment = weight.xreplace({k: k + r}) / ((-alpha) ** r * weight)
+    shortcut = Shortcut("unseen-moment", Derivation.unseen_moment, moment, (r >= 0,))
+    return Family("mixture", Derivation(alpha, weight, prior), shortcuts=(shortcut,))
+
+
+def check_total(prior: Expr) -> None:
+    """Raise if an enclosure shows that the prior does not add up to 1."""
+    if prior.free_symbols - {xi}:
+        return
+    with suppress(OutOfScope, TooLarge), working_precision(128):
+        total = BALLS.number(Sum(prior, (xi, 1, oo)))
+        if not total.contains(1):
+            shown = total.str(15, radius=False)
+            raise GibbsError(f"the probabilities in prior add up to {shown} over 1, 2, ... species, not to 1")
+
+
+@lru_cache(maxsize=2**15)  # The mean, the variance and the quantiles of a law use the same row of weights.
+def _summed(n: int, k: int, alpha: Expr, prior: Lambda, precision: int) -> arb:
+    """The sum of prior(xi) xi!/(|alpha| xi)_n times 1/(xi - k)!."""
+    total, first = arb(0), k // _BLOCK
+    for block in range(first, first + _MOST_BLOCKS):
+        start, last = block * _BLOCK - k, (block + 1) * _BLOCK - 1
+        place, offset = divmod(start, _BLOCK)
+        second = (_reciprocals(place, precision) + _reciprocals(place + 1, precision))[offset : offset + _BLOCK]
+        terms = _terms(n, alpha, prior, block, precision)
+        total += sum(map(mul, terms, second))
+        end = terms[-1] * second[-1]
+        if last > max(k, _BLOCK) and end < total * arb(2) ** -precision:
+            ratio = _ratio_from(last, n, k, alpha, prior)
+            if ratio < 1:
+                return total + arb(0, (end * ratio / (1 - ratio)).abs_upper())
+    raise TooLarge(f"certifying this weight would take over {_MOST_BLOCKS * _BLOCK:,} terms of the prior")
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _terms(n: int, alpha: Expr, prior: Lambda, block: int, precision: int) -> list[arb]:
+    species, size = range(max(block * _BLOCK, 1), (block + 1) * _BLOCK), BALLS.number(-alpha)
+    chances = BALLS.table(prior(xi), "xi", species[0], species[-1], {})
+    terms = [p * arb.fac_ui(x) / _rising(size * x, n) for x, p in zip(species, chances, strict=True)]
+    return [arb(0)] * (block == 0) + terms
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _reciprocals(block: int, precision: int) -> list[arb]:
+    """1/i!, which is 0 for negative i."""
+    return [arb(i + 1).rgamma() for i in range(block * _BLOCK, (block + 1) * _BLOCK)]
+
+
+def _rising(x: arb, n: int) -> arb:
+    return ((x + n).lgamma() - x.lgamma()).exp()
+
+
+def _ratio_from(x: int, n: int, k: int, alpha: Expr, prior: Lambda) -> arb:
+    """A bound on the ratio of each term after x to the one before."""
+    size, polynomials = BALLS.number(-alpha), _prior_ratio(prior)
+    assert polynomials is not None
+    up, down = (polynomial(fmpz_poly([x, 1])).coeffs() for polynomial in polynomials)
+    if min(c * down[0] for c in down) <= 0:
+        return arb.pos_inf()
+    # For y >= 0, |up(y)/down(y)| is at most the largest quotient of their coefficients.
+    largest = max(abs(fmpq(above, below)) for above, below in zip(up, down, strict=False))
+    return largest * (x * _rising(size * (x - 1), n) / ((x - k) * _rising(size * x, n))).max(1)
+
+
+@lru_cache(maxsize=64)
+def _prior_ratio(prior: Lambda) -> tuple[fmpz_poly, fmpz_poly] | None:
+    """The term ratio of the prior past its first block, if it is rational and tends to less than 1."""
+    ratio = compiled(prior(xi)).ratio("xi", _BLOCK, None, {})
+    if ratio is None:
+        return None
+    up, down = ((polynomial.degree(), abs(polynomial.leading_coefficient())) for polynomial in ratio)
+    return ratio if up < down else None
