@@ -108,10 +108,8 @@ def swap(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
 
 def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     """Strong induction on a measure. Where the step applies, a recurrence gives the goal from earlier points."""
-    ring, inner, starts = scope.ring, goal.cell, []
-    for tree in step["where"]:
-        start, (_, inner) = Split(scope.integer(tree)).of(Goal(goal.expr, inner))
-        starts.append(start)
+    ring, where = scope.ring, list(map(scope.integer, step["where"]))
+    starts, inner = [Split(form).of(goal)[0] for form in where], goal.cell.given(*where)
     measure, lead = scope.integer(step["measure"]), scope.expr(step["lead"])
     require(inner.implies(measure), "the measure may be negative")
     require_defined(add(lead, ("^", lead, ring.minus_one)), inner)

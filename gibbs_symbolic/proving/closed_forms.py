@@ -10,7 +10,8 @@ from flint import fmpq
 from ..checker.statements import Scope, read_statement
 from ..errors import ClosedFormNotFound, GibbsError, OutOfScope, TooLarge, Undefined
 from ..terms.algebra import require_defined
-from ..terms.cases import Cases, Goal, Residues, Split, UndefinedOn, forced, rounded
+from ..terms.cases import Cases, Goal, Residues, Split, UndefinedOn, forced, rounded, toward_unit_slope, walls
+from ..terms.cells import Cell
 from ..terms.deadline import OutOfTime, time_limit
 from ..terms.expressions import Expr, substitute, subtract, walk
 from .claims import Claim, expression_of
@@ -39,28 +40,45 @@ def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
     if depth > MAX_CASES:
         raise ClosedFormNotFound("the value has too many cases")
     try:
+        _remove_floors(goal.cell)
         return Closer(scope, lambda claim: provable(claim, scope)).value(goal)
     except Cases as raised:
         cases = forced(goal.cell) or raised
-    ring, goals = scope.ring, cases.of(goal)
-    if not isinstance(cases, (Split, Residues)):
-        return by_cases(goals[0], scope, depth + 1)
+    goals = cases.of(goal)
     values = [None if each.cell.is_empty else by_cases(each, scope, depth + 1) for each in goals]
     if isinstance(cases, Residues):
-        x = ring.variables[cases.variable]
-        back = ({cases.variable: (x - r) * fmpq(1, cases.modulus)} for r in range(cases.modulus))
-        values = [None if value is None else substitute(value, each) for value, each in zip(values, back, strict=True)]
+        return _by_remainder(cases, goals, values, scope)
     present = [value for value in values if value is not None]
-    if len(set(present)) == 1:
+    if not isinstance(cases, Split) or len(present) == 1:
         return present[0]
-    if isinstance(cases, Residues):
-        return ("remainder", x, *(ring.zero if value is None else value for value in values))
     # The wider case comes first: its formula often covers the other too.
     for wide in (0, 1) if goals[1].cell.implies(THIN - cases.form) else (1, 0):
-        plain = not any(isinstance(part, tuple) and part[0] == "remainder" for part in walk(("+", *present)))
-        if plain and provable(Goal(subtract(present[wide], present[1 - wide], ring), goals[1 - wide].cell), scope):
+        if _agree(present[wide], present[1 - wide], goals[1 - wide].cell, scope):
             return present[wide]
     return ("if", rounded(cases.form), present[1], present[0])
+
+
+def _remove_floors(cell: Cell) -> None:
+    """Ask for the remainders that turn each floor into a linear form."""
+    for wall in walls(cell):
+        if quotients := [v for v in wall.variables if len(cell.origin) <= v < cell.ring.open.start]:
+            if any(slope % wall.row[0][quotients[-1]] for slope in wall.row[0]):
+                raise toward_unit_slope(wall, quotients[-1])
+
+
+def _agree(one: Expr, other: Expr, cell: Cell, scope: Scope) -> bool:
+    plain = not any(isinstance(part, tuple) and part[0] == "remainder" for part in walk(("+", one, other)))
+    return one == other or (plain and provable(Goal(subtract(one, other, cell.ring), cell), scope))
+
+
+def _by_remainder(cases: Residues, goals: list[Goal], values: list[Expr | None], scope: Scope) -> Expr:
+    v, q, x = cases.variable, cases.modulus, scope.ring.variables[cases.variable]
+    present = {r: value for r, value in enumerate(values) if value is not None}
+    back = {r: substitute(value, {v: (x - r) * fmpq(1, q)}) for r, value in present.items()}
+    for one in back.values():
+        if all(_agree(substitute(one, {v: x * q + r}), value, goals[r].cell, scope) for r, value in present.items()):
+            return one
+    return ("remainder", x, *(back.get(r, scope.ring.zero) for r in range(q)))
 
 
 @contextmanager
@@ -108,8 +126,6 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
     binomial(2*n, n)
     """
     with opened(expr, assuming, timeout, "closed form") as (claim, goal, scope):
-        if len(goal.cell.origin) < scope.ring.open.start:
-            raise OutOfScope("the expression holds a floor or a remainder")
         result = claim.expr(tree(by_cases(goal, scope)))
         verdict = decide(claim.about(claim.lhs, result))
         if verdict.status != "proved":

@@ -88,12 +88,11 @@ def change(form: Poly, shift: Shift) -> int:
 def conditions(operator: Operator, cell: Cell) -> list[Poly] | None:
     """Where the earlier points lie in the cell and the leading coefficient is not zero; `None` if nowhere."""
     forms = [wall + min(change(wall, shift) for shift in operator.shifts) for wall in walls(cell)]
-    where = []
-    for form in forms:
-        if not cell.implies(form):
-            where.append(form)
-            cell = cell.given(form)
-    where += away_from_zeros(operator.coefficients[0], operator.shifts[-1], cell)
+    forms += away_from_zeros(operator.coefficients[0], operator.shifts[-1], cell.given(*forms))
+    where = list(dict.fromkeys(forms))
+    for form in list(where):
+        if cell.given(*(other for other in where if other is not form)).implies(form):
+            where.remove(form)
     return None if cell.given(*where).is_empty else where
 
 

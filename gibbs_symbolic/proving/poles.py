@@ -3,92 +3,96 @@
 from collections.abc import Iterator
 from typing import Any
 
+import sympy
+from sympy.core.function import AppliedUndef
+
 from ..checker.statements import Scope
 from ..errors import GibbsError
+from ..notation import falling, rising
 from ..terms.cells import Cell
 from ..terms.polynomials import Poly
-from .claims import Claim
-from .translation import to_expr
-from .trees import Tree
+from .translation import name_of, to_tree
 
 
 class Poles:
-    """Walks a statement's tree for the factors that can be zero or infinite in a parameter, within the assumptions."""
+    """Walks a side for the factors that can be zero or infinite in a parameter, within the assumptions."""
 
-    def __init__(self, claim: Claim, scope: Scope, cell: Cell, indices: tuple[Tree, ...] = ()) -> None:
-        self.claim, self.scope, self.cell, self.indices = claim, scope, cell, indices
+    def __init__(self, parameters: set[str], scope: Scope, cell: Cell, limits: tuple[Any, ...] = ()) -> None:
+        self.parameters, self.scope, self.cell, self.limits = parameters, scope, cell, limits
 
-    def _poly(self, tree: Tree) -> Poly | None:
+    def _poly(self, expr: Any) -> Poly | None:
         try:
-            return self.scope.poly(tree)
+            return self.scope.poly(to_tree(expr))
         except (GibbsError, KeyError):
             return None
 
-    def _mentions(self, tree: Tree, names: set[str]) -> bool:
-        return any(self._mentions(part, names) for part in tree[1:]) if isinstance(tree, list) else tree in names
+    def _positive(self, *exprs: Any) -> bool:
+        return all((poly := self._poly(expr)) is not None and self.cell.implies(poly, strict=True) for expr in exprs)
 
-    def _say(self, tree: Tree, what: str) -> str:
-        used = [each for each in self.indices if self._mentions(tree, {each[1]})]
-        shown = ["call", "_", tree, *(each[1] for each in used), *(end or 0 for each in used for end in each[2:4])]
-        for each in reversed(self.indices):
-            shown = ["sum", each[1], 0, None, shown]
-        names = {name: self.claim.symbols.get(name) for name in self.claim.symbols}
-        text = to_expr(shown, names, frozenset(self.claim.integers))
-        text = text.function if self.indices else text
-        ranges = [
-            f"{text.args[1 + i]} = {text.args[1 + len(used) + 2 * i]}..{'oo' if each[3] is None else text.args[2 + len(used) + 2 * i]}"
-            for i, each in enumerate(used)
-        ]
-        return f"{text.args[0]} {what}" + (f" for {', '.join(ranges)}" if ranges else "")
+    def _moves(self, expr: Any) -> bool:
+        return any(name_of(symbol) in self.parameters for symbol in expr.free_symbols)
 
-    def _positive(self, *trees: Tree) -> bool:
-        return all((poly := self._poly(tree)) is not None and self.cell.implies(poly, strict=True) for tree in trees)
+    def _say(self, expr: Any, what: str) -> str:
+        ranges = [f"{index} = {low}..{high}" for index, low, high in self.limits if expr.has(index)]
+        return f"{expr} {what}" + (f" for {', '.join(ranges)}" if ranges else "")
 
-    def of(self, tree: Any, below: bool = False) -> Iterator[str]:
-        ring = self.cell.ring
-        if isinstance(tree, list) and tree[0] == "call" and below:
-            yield self._say(tree, "!= 0")
-        if not self._mentions(tree, {ring.names[v] for v in ring.parameters}) and "call" not in str(tree):
-            return
-        head, *arguments = tree if isinstance(tree, list) else ["+"]
-        if head in ("sum", "limit"):
-            k = ring.open[len(self.indices)]
-            scope = Scope(ring, {**self.scope.names, arguments[0]: ring.variables[k]}, {})
-            low, high = [self._poly(end) if end is not None else None for end in arguments[1:-1]] or [None, None]
-            cell = self.cell if low is None else self.cell.between(k, low, high)
-            node = tree if head == "sum" else ["sum", arguments[0], 0, None]
-            yield from Poles(self.claim, scope, cell, (*self.indices, node)).of(arguments[-1])
-            return
-        if head == "^":
-            exponent = self._poly(arguments[1])
-            if exponent is None or not (exponent.is_integer and self.cell.implies(-exponent if below else exponent)):
-                yield from self.of(arguments[0], True)
-            if exponent is None or not self.cell.implies(exponent if below else -exponent):
-                yield from self.of(arguments[0], False)
-            yield from self.of(arguments[1])
-            return
-        if head in ("*", "if"):
-            yield from (line for part in arguments for line in self.of(part, below))
-            return
-        yield from (line for part in arguments[head == "call" :] for line in self.of(part))
-        yield from self._own(tree, head, arguments, below)
+    def _inside(self, index: sympy.Symbol, low: Any, high: Any) -> "Poles":
+        ring, name, cell = self.cell.ring, name_of(index), self.cell
+        names = {key: poly for key, poly in self.scope.names.items() if key != name}
+        if len(self.limits) < len(ring.open) and (start := self._poly(low)) is not None:
+            k = ring.open[len(self.limits)]
+            names[name], cell = ring.variables[k], cell.between(k, start, self._poly(high))
+        return Poles(self.parameters - {name}, Scope(ring, names, {}), cell, (*self.limits, (index, low, high)))
 
-    def _own(self, tree: Tree, head: str, arguments: list[Tree], below: bool) -> Iterator[str]:
-        if head in ("gamma", "harmonic", "log"):
-            if not self._positive(["+", arguments[0], int(head == "harmonic")]) and not (below and head == "gamma"):
-                yield self._say(tree, "is finite")
-        elif head in ("rising", "falling", "binomial"):
-            x, n, step = (*arguments, 1)[:3]
-            step = step if head == "rising" else ["*", -1, step]
-            length = self._poly(n)
-            if length is not None and length.has_parameters:
-                for end in [x, ["+", x, n]] if head == "rising" else [["+", x, 1], ["+", x, 1, ["*", -1, n]]]:
-                    yield from self._own(["gamma", end], "gamma", [end], False)
-            elif below and not self._positive(x, ["+", x, ["*", step, ["+", n, -1]]]) and not self._positive(x, step):
-                yield self._say(tree, "!= 0")
-            elif not below and head != "binomial" and not self._positive(["+", n, 1]):
-                yield self._say(tree, "is finite")
-        elif (
-            below and head != "call" and head != "exp" and not (self._positive(tree) or self._positive(["*", -1, tree]))
-        ):
-            yield self._say(tree, "!= 0")
+    def of(self, expr: Any, below: bool = False) -> Iterator[str]:
+        """Conditions for the expression to be finite or, if it stands `below` the line, not to be zero."""
+        if not (self._moves(expr) or expr.has(AppliedUndef)):
+            return
+        if isinstance(expr, (sympy.Sum, sympy.Product)):
+            inner = self
+            for limit in reversed(expr.limits):
+                inner = inner._inside(*limit)
+            yield from inner.of(expr.function, below)
+        elif isinstance(expr, sympy.Limit):
+            yield from self._inside(expr.args[1], sympy.S.Zero, sympy.oo).of(expr.args[0])
+        elif expr.is_Pow:
+            same, opposite = (self._positive(sign * expr.exp + 1) for sign in (1, -1))
+            whole = not self._moves(expr.exp) and (poly := self._poly(expr.exp)) is not None and poly.is_integer
+            for flipped in [False] if whole and same else [True] if whole and opposite else [False, True]:
+                yield from self.of(expr.base, below != flipped)
+            yield from self.of(expr.exp)
+        elif expr.is_Mul or isinstance(expr, sympy.Piecewise):
+            for part in expr.args if expr.is_Mul else (value for value, _ in expr.args):
+                yield from self.of(part, below)
+        else:
+            for part in expr.args:
+                yield from self.of(part)
+            yield from self._own(expr, below)
+
+    def _own(self, expr: Any, below: bool) -> Iterator[str]:
+        if isinstance(expr, (sympy.gamma, sympy.factorial, sympy.harmonic, sympy.log, sympy.beta)):
+            shift = isinstance(expr, (sympy.factorial, sympy.harmonic))
+            if not self._positive(*(x + int(shift) for x in expr.args)) and (not below or isinstance(expr, sympy.beta)):
+                yield self._say(expr, "is finite" + " and not 0" * below)
+        elif isinstance(expr, (rising, falling, sympy.rf, sympy.ff, sympy.binomial)):
+            x, n, step = (*expr.args, sympy.S.One)[:3]
+            step = step if isinstance(expr, (rising, sympy.rf)) else -step
+            last = x + step * (n - 1)
+            if self._moves(n):
+                for end in (
+                    (x, x + n)
+                    if step == 1
+                    else (x + 1, x + 1 - n, n + 1)[: 3 if isinstance(expr, sympy.binomial) else 2]
+                ):
+                    yield from self.of(sympy.gamma(end, evaluate=False))
+            elif below and not (self._positive(x, last) or self._positive(x, step)):
+                yield self._say(expr, "!= 0")
+            elif not (
+                below
+                or isinstance(expr, sympy.binomial)
+                or self._positive(n + 1)
+                or self._positive(x - step, last + step)
+            ):
+                yield self._say(expr, "is finite")
+        elif below and not (isinstance(expr, sympy.exp) or self._positive(expr) or self._positive(-expr)):
+            yield self._say(expr, "!= 0")

@@ -99,6 +99,7 @@ def _certificate(claim: Claim, refuter: Refuter) -> tuple[dict[str, Any], tuple[
     proof = Search(scope, refuter.suspect).prove(goal_of(sides, cell))
     certificate = {"format": FORMAT, "version": VERSION, "statement": statement, "proof": proof}
     replay(certificate)
-    poles = Poles(claim, scope, cell).of(["+", statement["lhs"], statement["rhs"]])
+    walker = Poles(set(claim.symbols) - set(claim.integers), scope, cell)
+    poles = [*walker.of(claim.lhs), *walker.of(claim.rhs)]
     taken = [f"{name} is taken to be an integer" for name in claim.inferred]
     return certificate, tuple(dict.fromkeys([*taken, *poles]))

@@ -85,6 +85,18 @@ class Relation(NamedTuple):
         return relation.clear_of(*(poly for term in (*ratios, common) for poly, _ in term.polys()))
 
 
+def _settled(rhs: Expr, n: int, cell: Cell) -> Expr:
+    """The right-hand side in its simplest terms, asking for cases where one of them dies out at a fixed n."""
+    reader = Algebra(cell)
+    terms = reader.into_one_row(reader.terms(rhs))
+    if not residual(terms):
+        return cell.ring.zero
+    for key, exponent in (each for term in terms for each in term.functions("gamma")):
+        if exponent < 0 and key[1].is_integer and key[1].variables == (n,) and key[1].slope(n).constant < 0:
+            reader.is_nonnegative(key[1] - 1)
+    return add(*map(expression, terms))
+
+
 def _relation(goal: Goal, operator: Operator, n: int, reducer: Reducer) -> Relation:
     """Apply an operator of backward steps in n to the goal's expression, and telescope all its sums away."""
     ring = goal.cell.ring
@@ -99,7 +111,7 @@ def _relation(goal: Goal, operator: Operator, n: int, reducer: Reducer) -> Relat
             rhs = reducer.reduced(applied).expr
             if flatten(rhs, applied.cell)[0]:
                 raise ClosedFormNotFound("the right-hand side of the recurrence holds a sum")
-            rhs = rhs if residual(Algebra(applied.cell).terms(rhs)) else ring.zero
+            rhs = _settled(rhs, n, applied.cell)
             break
         except Split as split:
             if n not in split.form.variables or not split.form.is_linear:

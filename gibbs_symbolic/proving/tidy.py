@@ -11,10 +11,10 @@ from ..terms.algebra import Algebra
 from ..terms.cases import Cases
 from ..terms.cells import Cell
 from ..terms.collect import canonical, combined, reflected
-from ..terms.expressions import Expr, add
+from ..terms.expressions import Expr, add, mul
 from ..terms.polynomials import Poly
 from ..terms.reader import Reader
-from ..terms.term import Term
+from ..terms.term import Term, replaced
 
 # Pairings of gammas that are compared, and the shortest run of consecutive factors that becomes a factorial.
 MAX_PAIRINGS = 720
@@ -105,6 +105,10 @@ def _paired(term: Term, cell: Cell) -> Term:
             term.bump(poly, -exponent)
             term.bump(-poly, exponent)
             term.scale *= (-1) ** (exponent % 2)
+    for base, power in list(term.powers.items()):
+        if isinstance(base, Poly) and base.variables and power.is_integer and cell.implies(-base):
+            del term.powers[base]
+            term.include_power(-base, power).include_power(cell.ring.minus_one, power)
     return term
 
 
@@ -116,6 +120,19 @@ def _doubled(term: Term) -> Term:
             term = term.without(key) * Term(term.ring, 4).raised(x * -e)
             term.include(("gamma", half), e).include(("gamma", x * 2 + 1), e).include(("gamma", x + 1), -e)
     return term
+
+
+def _whole_harmonics(terms: list[Term], cell: Cell) -> list[Term]:
+    """H(x + 1/2) - H(-1/2) is 2^p H(2x + 2) - H(x + 1), for whole x and order p."""
+    ring = cell.ring
+    half = ring.number(fmpq(1, 2))
+    for key in dict.fromkeys(key for term in terms for key, _ in term.functions("harmonic")):
+        x, order = key[1] - half, key[2]
+        if x.is_integer and x.variables and cell.implies(x + 1):
+            twice = mul(ring.number(2**order.offset), ("harmonic", x * 2 + 2, order))
+            value = add(twice, mul(ring.minus_one, ("harmonic", x + 1, order)), ("harmonic", -half, order))
+            terms = replaced(terms, key, Reader(cell).terms(value))
+    return terms
 
 
 def _upward(term: Term, cell: Cell) -> Term:
@@ -142,14 +159,15 @@ def _forms(terms: list[Term], cell: Cell) -> Iterator[list[Term]]:
 
 def _size(terms: list[Term]) -> tuple[int, int]:
     weights = (
-        2 if key[0] == "binomial" and key[1].has_parameters else 1 for term in terms for key, _ in term.functions()
+        2 if key[0] == "binomial" and not key[1].is_integer else 1 for term in terms for key, _ in term.functions()
     )
     return len(terms), sum(weights) + sum(len(term.powers) for term in terms)
 
 
 def tidy(expr: Expr, cell: Cell) -> Expr:
     """An equal expression. It is the given one where the simpler forms have a pole on the cell."""
-    for form in sorted(_forms(Algebra(cell).terms(expr), cell), key=_size):
+    reader = Algebra(cell)
+    for form in sorted(_forms(_whole_harmonics(reader.into_one_row(reader.terms(expr)), cell), cell), key=_size):
         result = add(cell.ring.zero, *map(expression, form))
         try:
             Reader(cell).terms(result)

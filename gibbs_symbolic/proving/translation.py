@@ -176,7 +176,9 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
             return sympy.Limit(parts[1], parts[0], sympy.oo)
         case "if":
             constant, rest = parts[0].as_coeff_Add()
-            return sympy.Piecewise((parts[1], rest >= -constant), (parts[2], True))
+            holds = rest >= -constant
+            yes, no = (part.args if isinstance(part, sympy.Piecewise) else [(part, sympy.true)] for part in parts[1:])
+            return sympy.Piecewise(*((value, (holds & condition).simplify()) for value, condition in yes), *no)
         case "remainder":
             cases = [(part, sympy.Eq(sympy.Mod(parts[0], len(parts) - 1), r)) for r, part in enumerate(parts[1:-1])]
             return sympy.Piecewise(*cases, (parts[-1], True))

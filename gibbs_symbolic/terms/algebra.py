@@ -29,7 +29,7 @@ class Algebra(Reader):
         """What remains of a multiple of the expression. If nothing does, the expression is zero."""
         terms = self.terms(expr)
         if any(True for term in terms for _ in term.functions("stirling", "call")):
-            terms = self._into_one_row(self._with_first_weight(_cleared(terms)))
+            terms = self.into_one_row(self._with_first_weight(_cleared(terms)))
         return residual(terms)
 
     def _with_first_weight(self, terms: list[Term]) -> list[Term]:
@@ -42,7 +42,7 @@ class Algebra(Reader):
                 terms = [term if has else term.copy().include(first) for term, has in zip(terms, numeric, strict=True)]
         return terms
 
-    def _into_one_row(self, terms: list[Term]) -> list[Term]:
+    def into_one_row(self, terms: list[Term]) -> list[Term]:
         """Use the triangles until the related entries stand in one row, where they are independent."""
         stuck = set()
         while True:
