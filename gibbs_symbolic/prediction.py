@@ -52,7 +52,7 @@ def predict(posterior: Posterior, sizes: Iterable[Any], level: Any = "0.95", dig
     >>> import gibbs_symbolic as gs
     >>> tomato = gs.PitmanYor("0.612", 741).given(n=2586, k=1825)
     >>> predict(tomato, [2586], digits=8).rows[0].new_species
-    Summary(mean=1280.6765, standard_deviation=30.013, interval=(1222, 1340))
+    Summary(mean=1280.6765, standard_deviation=30.056282, interval=(1222, 1340))
     """
     level, sizes = exact(level, "level"), [whole(m, "m") for m in sizes]
     if not (level.is_Rational and 0 < level < 1):

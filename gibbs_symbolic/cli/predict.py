@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 import warnings
 from pathlib import Path
@@ -28,7 +29,7 @@ JSON_VERSION = 1
 @model_options
 @file_options
 @click.option("--level", default="0.95", show_default=True, help="The probability of each equal-tailed interval.")
-@click.option("--digits", default=8, show_default=True, help="Certified significant digits.")
+@click.option("--digits", type=int, help="Certified significant digits.  [default: 8 in a table, else 15]")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, one row for each m.")
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Also draw the discovery curve there.")
@@ -40,7 +41,7 @@ def predict(
     model: ModelChoice,
     reading: dict[str, Any],
     level: str,
-    digits: int,
+    digits: int | None,
     as_json: bool,
     as_csv: bool,
     plot: Path | None,
@@ -66,6 +67,8 @@ def predict(
         warnings.simplefilter("always", FitAtEdge)
         chosen = model.build() if model.parameters else model.model_class.fit(sample, n=n, k=k)
     posterior = chosen.given(sample, n=n, k=k)
+    if digits is None:
+        digits = 15 if as_json or as_csv else 8
     result = prediction.predict(posterior, _sizes(more, posterior.n), level, digits)
     notes = [*(str(warning.message) for warning in caught), *result.notes]
     if as_json:
@@ -79,16 +82,20 @@ def predict(
 
 
 def _sizes(lists: tuple[str, ...], n: int) -> list[int]:
-    """Each size is a count, or a multiple of n that is rounded down."""
-    words = ",".join(lists).replace(",", " ").split() or ["n"]
-    return [whole(exact(word[:-1] or 1, "m") * n // 1 if word.endswith("n") else word, "m") for word in words]
+    return [_size(word, n) for word in ",".join(lists).replace(",", " ").split() or ["n"]]
+
+
+def _size(word: str, n: int) -> int:
+    """A count, or a multiple of n that is rounded down."""
+    multiple = re.fullmatch(r"([\d./]*)n", word)
+    return whole(exact(multiple[1] or 1, "m") * n // 1 if multiple else word, "m")
 
 
 def _decimal(value: Any, digits: int) -> str | None:
     """Text, because a reader of floats would lose digits, and turn 1e-5000 into 0."""
     if value is None:
         return None
-    return decimal_text(value, digits) if value.is_finite else "inf"
+    return decimal_text(value, digits).removesuffix(".0") if value.is_finite else "inf"
 
 
 def _summary(summary: Summary, digits: int) -> dict[str, Any]:
@@ -141,9 +148,12 @@ def _print_csv(result: Prediction, notes: list[str]) -> None:
 
 def _print_table(result: Prediction, fitted: bool, notes: list[str]) -> None:
     posterior, digits = result.posterior, result.digits
-    interval = f"{decimal_text(100 * result.level).removesuffix('.0')}% interval"
+    interval = f"{_decimal(100 * result.level, 15)}% interval"
     click.echo(f"Sample: n = {posterior.n} individuals, k = {posterior.k} species")
-    click.echo(f"Model: {posterior.model}, {'fitted by maximum likelihood' if fitted else 'as given'}")
+    click.echo(f"Model: {posterior.model}")
+    if fitted:
+        shown = (f"{name} = {_decimal(value, 15)}" for name, value in posterior.model.values.items() if value != 0)
+        click.echo(f"Fitted by maximum likelihood: {', '.join(shown)}")
     if result.log_likelihood is not None:
         click.echo(f"Log-likelihood: {_decimal(result.log_likelihood, digits)}")
     lines = [["m", "new species", "sd", interval, "P(next is new)", "old seen again"]]
