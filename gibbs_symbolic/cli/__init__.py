@@ -1,5 +1,6 @@
 """The ``gibbs`` command. Each subcommand is the function of its own name in the module of its own name."""
 
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +15,7 @@ COMMANDS: dict[str, str] = {
     "predict": "Predict the new species in a further sample, from a file of counts.",
     "evaluate": "Print the exact value of your own formula.",
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 class _Commands(click.Group):
@@ -46,3 +48,14 @@ class _Commands(click.Group):
 @click.option("--traceback", is_flag=True, help="Show where in the code an error arose.")
 def main(traceback: bool) -> None:
     """Exact values, proofs and predictions for Gibbs-type random partitions."""
+
+
+def run() -> None:
+    """The entry point of the command, where the process is our own."""
+    # Loading SymPy makes many objects and no garbage. Searching them, as they are made and again at exit, would
+    # take a fifth of a small lookup's time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        main(prog_name="gibbs")
+    finally:
+        gc.freeze()

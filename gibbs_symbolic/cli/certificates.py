@@ -7,9 +7,9 @@ from typing import Any
 import sympy
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.cli.values import whole_text
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.proving.translation import to_expr
+from gibbs_symbolic.text import whole_text
 
 
 def save(certificates: list[Any], path: Path) -> None:

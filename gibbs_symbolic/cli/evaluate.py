@@ -6,10 +6,10 @@ import click
 import sympy
 
 from gibbs_symbolic.cli.options import FORMULA_SETTINGS, formula_text, value_of
-from gibbs_symbolic.cli.values import value_record, value_text, whole_text
+from gibbs_symbolic.cli.values import value_record, value_text
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.evaluation import Formula
-from gibbs_symbolic.text import parse_sides
+from gibbs_symbolic.text import parse_sides, whole_text
 
 JSON_VERSION = 1
 

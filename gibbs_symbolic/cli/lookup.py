@@ -194,7 +194,7 @@ def _results(quantity: str, answer: Any, typed: dict[str, Any], digits: int | No
     else:
         for name in asked or ["mean"]:
             if name == "table":
-                rows = answer.items(digits, **ends) if hasattr(answer, "items") else answer.table(digits).items()
+                rows = answer.table(digits, **ends).items()
                 yield from (Result("pmf", str(x).strip("()").replace(" ", ""), chance) for x, chance in rows)
             elif name in _FLAGS:
                 yield Result(name, None, getattr(answer, name)(digits))

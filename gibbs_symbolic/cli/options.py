@@ -2,6 +2,7 @@
 
 import functools
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -143,4 +144,4 @@ def _flags(names: Any) -> str:
 
 
 def formula_text(argument: str) -> str:
-    return click.get_text_stream("stdin", errors="replace").read() if argument == "-" else argument
+    return sys.stdin.buffer.read().decode("utf-8-sig", "replace") if argument == "-" else argument

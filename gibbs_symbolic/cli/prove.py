@@ -12,10 +12,10 @@ import gibbs_symbolic as gs
 from gibbs_symbolic.cli import certificates
 from gibbs_symbolic.cli.exits import Exit, require_new
 from gibbs_symbolic.cli.options import FORMULA_SETTINGS, formula_text
-from gibbs_symbolic.cli.values import whole_text
+from gibbs_symbolic.display import verdict_record
 from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
 from gibbs_symbolic.proving.prover import TIMEOUT
-from gibbs_symbolic.text import is_named_quantity, parse_conditions, parse_sides
+from gibbs_symbolic.text import declared, is_named_quantity, parse_conditions, parse_sides, whole_text
 
 JSON_VERSION = 1
 Record = dict[str, Any]
@@ -97,7 +97,7 @@ def prove(
         elif len(sides) < 2:
             raise GibbsError("an equation is needed, with a formula on each side; for one sum, try --closed-form")
         else:
-            records = [_verdict(gs.prove(lhs, rhs, assuming, timeout)) for lhs, rhs in pairwise(sides)]
+            records = [verdict_record(gs.prove(lhs, rhs, assuming, timeout)) for lhs, rhs in pairwise(sides)]
     _finish(records, steps, save, as_json)
 
 
@@ -105,11 +105,7 @@ def _read(
     text: str, integer: tuple[str, ...], real: tuple[str, ...], assume: str, falling: bool
 ) -> tuple[list[sympy.Expr], list[sympy.Rel]]:
     """The sides without a leading name such as Pr(K = k), and the assumptions."""
-    symbols = {
-        name: sympy.Symbol(name, **{kind: True})
-        for kind, lists in (("real", real), ("integer", integer))
-        for name in ",".join(lists).replace(",", " ").split()
-    }
+    symbols = declared(integer, real)
     sides = [side for side in parse_sides(text, falling, symbols) if not is_named_quantity(side)]
     assuming = parse_conditions(assume, symbols)
     known = {symbol.name for part in (*sides, *assuming) for symbol in part.atoms(sympy.Symbol)}
@@ -118,24 +114,9 @@ def _read(
     return sides, assuming
 
 
-def _verdict(verdict: "gs.Verdict") -> Record:
-    point = verdict.counterexample
-    return {
-        "status": verdict.status,
-        "read_as": " = ".join(map(whole_text, verdict.statement.args)),
-        "latex": gs.latex(verdict.statement, tidy=False),
-        "domain": verdict.domain,
-        "conditions": list(verdict.conditions),
-        "counterexample": None if point is None else {str(name): whole_text(x) for name, x in point.items()},
-        "reason": verdict.reason,
-        "steps": list(verdict.steps) if verdict.certificate else [],
-        "certificate": verdict.certificate,
-    }
-
-
 def _closed_form(expr: sympy.Expr, assuming: list[sympy.Rel], timeout: float) -> Record:
     result = gs.closed_form(expr, assuming, timeout)
-    verdict = _verdict(gs.prove(expr, result, assuming, timeout))
+    verdict = verdict_record(gs.prove(expr, result, assuming, timeout))
     return verdict | {"read_as": whole_text(expr), "closed_form": whole_text(result), "latex": gs.latex(result)}
 
 

@@ -3,25 +3,14 @@
 from typing import Any
 
 import sympy
-from sympy.printing.str import StrPrinter
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.arithmetic import decimal_text, fraction_text
+from gibbs_symbolic.arithmetic import decimal_text
+from gibbs_symbolic.text import whole_text
 
 _DECIMAL_DIGITS = 15
 _LONGEST_SHOWN = 1000  # characters of a fraction: a dozen lines of a terminal
 _END_DIGITS = 12
-
-
-class _WholePrinter(StrPrinter):
-    def _print(self, expr: Any, **options: Any) -> str:
-        """A long rational would print itself briefly."""
-        return fraction_text(expr) if isinstance(expr, sympy.Rational) else str(super()._print(expr, **options))
-
-
-def whole_text(expr: Any) -> str:
-    """Plain text with every digit."""
-    return str(_WholePrinter().doprint(expr))
 
 
 def value_record(value: Any, digits: int | None) -> dict[str, str | None]:

@@ -1,15 +1,16 @@
-"""Plots, and what a notebook shows. Models hand themselves in, so nothing here imports them."""
+"""Plots, what a notebook shows, and verdicts as JSON. Models hand themselves in, so nothing here imports them."""
 
 from .notebook import law_markdown, model_markdown, posterior_markdown
-from .plots import Place, discovery_curve, plot_discovery, plot_law, require_plots
+from .plots import Place, plot_discovery, plot_law, require_plots
+from .records import verdict_record
 
 __all__ = [
     "Place",
-    "discovery_curve",
     "law_markdown",
     "model_markdown",
     "plot_discovery",
     "plot_law",
     "posterior_markdown",
     "require_plots",
+    "verdict_record",
 ]

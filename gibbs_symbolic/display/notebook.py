@@ -4,9 +4,11 @@ import re
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from ..arithmetic import decimal_text
 from ..errors import GibbsError
+from ..notation import Notation
 from ..text import latex
 
 _MOST_ROWS = 12
@@ -14,13 +16,19 @@ _MOST_CHARACTERS = 40  # of a fraction in a table
 
 
 def model_markdown(model: Any) -> str:
-    """The model, and its weights if they have a formula."""
+    """The model, and its weights if they have a short formula."""
     n, k = sympy.symbols("n k", integer=True, positive=True)
+    name = _text(model.label)
     try:
-        weights = rf"$$V_{{n,k}} = {latex(model.weight(n, k))}$$"
+        weight = model.weight(n, k)
     except GibbsError:
-        return _text(model.label)
-    return f"{_text(model.label)}, with the weights\n\n{weights}"
+        return name
+    is_opaque = isinstance(weight, AppliedUndef) or any(
+        hasattr(part, "enclose") and not isinstance(part, Notation) for part in weight.atoms(sympy.Function)
+    )
+    if is_opaque or len(weight.args) > _MOST_ROWS:
+        return name
+    return f"{name}, with the weights\n\n$$V_{{n,k}} = {latex(weight)}$$"
 
 
 def posterior_markdown(posterior: Any) -> str:

@@ -1,6 +1,6 @@
 """Plots of a law and of the discovery curve. They need matplotlib, which is an extra."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from io import BytesIO
@@ -39,7 +39,8 @@ def plot_law(law: Any, low: Any = None, high: Any = None, ax: Any = None, path: 
     else:
         chances = {x: law.pmf(x, _DIGITS) for x in _spread(first, last, _LAW_POINTS, 2 if first == law.low else 1)}
     values, heights = list(map(float, chances)), list(map(float, chances.values()))
-    with _axes(ax, path, f"Law of {law.name}", "value", "probability") as axes:
+    across = "value (the law has no greatest one)" if law.high is sympy.oo else "value"
+    with _axes(ax, path, f"Law of {law.name}", across, "probability") as axes:
         if last - first <= _MOST_BARS:
             axes.bar(values, heights, color=_COLOUR)
         else:
@@ -56,27 +57,14 @@ def plot_discovery(posterior: Any, m: Any, level: Any = "0.95", ax: Any = None, 
         raise GibbsError(f"a plot needs a whole number for m, not {m}")
     sizes = _spread(0, m, _CURVE_POINTS, 2)
     laws = [posterior.new_species(size) for size in sizes]
-    means, intervals = [law.mean(_DIGITS) for law in laws], [_interval(law, level) for law in laws]
-    title = f"{posterior.model.label} given n={posterior.n}, k={posterior.k}"
-    return discovery_curve(sizes, means, intervals, level, ax, path, title)
-
-
-def discovery_curve(
-    sizes: Sequence[int],
-    means: Sequence[Any],
-    intervals: Sequence[tuple[int, int] | None],
-    level: Any = "0.95",
-    ax: Any = None,
-    path: Place = None,
-    title: str = "",
-) -> Any:
-    """The band has a gap wherever an interval is None."""
+    means, intervals = [float(law.mean(_DIGITS)) for law in laws], [_interval(law, level) for law in laws]
     gap = (float("nan"), float("nan"))
     lower, upper = zip(*(map(float, interval or gap) for interval in intervals), strict=True)
     band = f"{float(100 * exact(level, 'level')):g}% interval" + ("" if all(intervals) else ", where certified")
+    title = f"Expected new species after {posterior.n} individuals of {posterior.k} species"
     places = list(map(float, sizes))
     with _axes(ax, path, title, "further individuals, m", "new species") as axes:
-        (line,) = axes.plot(places, list(map(float, means)), color=None if ax else _COLOUR, label="expected")
+        (line,) = axes.plot(places, means, color=None if ax else _COLOUR, label=posterior.model.label)
         axes.fill_between(places, lower, upper, color=line.get_color(), alpha=0.2, linewidth=0, label=band)
         axes.margins(x=0)
         axes.legend(frameon=False, loc="upper left")
@@ -109,13 +97,13 @@ def _spread(first: int, last: int, points: int, power: int) -> list[int]:
 @contextmanager
 def _axes(ax: Any, path: Place, title: str, across: str, up: str) -> Iterator[Any]:
     """Axes to draw on. With a path they are then saved, and no window or display is involved."""
-    require_plots()
     from matplotlib import figure, pyplot, ticker
 
     if ax is None:
         ax = (figure.Figure if path else pyplot.figure)(figsize=(7, 4.2), layout="constrained").subplots()
     yield ax
     ax.set_title(fill(title, 80), fontsize="medium", parse_math=False)
+    ax.autoscale(axis="y")  # an earlier plot on these axes has fixed its limits
     ax.set(xlabel=across, ylabel=up, ylim=(0, None))
     ax.spines[["top", "right"]].set_visible(False)
     ax.xaxis.set_major_locator(ticker.MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))

@@ -23,7 +23,7 @@ def layout_of(columns: list[Column], by_site: bool) -> str:
         )
     if not any(column.role != "site" for column in values):
         return "observations"
-    if len(values) == 2 and len(numeric) == len(columns) and not _is_plainly_counts(*values, by_site):
+    if len(values) == 2 and len(numeric) == len(columns) and not _is_plainly_counts(values[0], values[1], by_site):
         raise _ambiguous(line, "two columns of numbers can be a histogram or (id, count)", "histogram", "counts")
     if len(values) == 1 < len(columns) and columns[0] is values[0] and values[0].is_numbering():
         raise _ambiguous(line, "1, 2, 3, ... before the names can be counts or row numbers", "counts", "observations")

@@ -10,6 +10,8 @@ from typing import Any
 from ..arithmetic import whole
 from ..errors import GibbsError
 
+_MOST_SHOWN = 12  # columns of the histogram in a notebook
+
 
 @dataclass(frozen=True, init=False)
 class Sample:
@@ -44,6 +46,15 @@ class Sample:
 
     def __repr__(self) -> str:
         return f"Sample(n={self.n}, k={self.k})"
+
+    def _repr_markdown_(self) -> str:
+        cells = [(f"{times:,}", f"{species:,}") for times, species in self.histogram]
+        if len(cells) > _MOST_SHOWN:
+            cells = [*cells[: _MOST_SHOWN - 2], ("…", "…"), cells[-1]]
+        rows = zip(("times seen", "species"), *cells, strict=True)
+        times, species = (f"| {' | '.join(row)} |" for row in rows)
+        rule = "| :--- |" + " ---: |" * len(cells)
+        return f"A sample of {self.n:,} individuals of {self.k:,} species\n\n{times}\n{rule}\n{species}"
 
 
 def as_sample(counts: Any) -> Sample:

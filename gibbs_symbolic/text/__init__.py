@@ -1,7 +1,17 @@
-"""Formulas in from plain text and LaTeX, and out as LaTeX."""
+"""Formulas in from plain text and LaTeX, and out again."""
 
-from .parsing import is_named_quantity, parse, parse_conditions, parse_sides
+from .parsing import declared, is_named_quantity, parse, parse_conditions, parse_sides
+from .plain_printing import whole_text
 from .printing import latex
 from .source import ParseError
 
-__all__ = ["ParseError", "is_named_quantity", "latex", "parse", "parse_conditions", "parse_sides"]
+__all__ = [
+    "ParseError",
+    "declared",
+    "is_named_quantity",
+    "latex",
+    "parse",
+    "parse_conditions",
+    "parse_sides",
+    "whole_text",
+]

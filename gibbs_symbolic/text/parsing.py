@@ -1,7 +1,7 @@
 """Read a formula from plain text or LaTeX. The text is matched against a grammar, and is never run as code."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -56,6 +56,15 @@ def parse_conditions(text: str, symbols: Symbols = None) -> list[sympy.Rel]:
         return []
     with _reading(text, False, symbols, condition=True) as (reader, nodes):
         return [relation for node in nodes[::2] for relation in reader.relations(node)]
+
+
+def declared(integer: Iterable[str] = (), real: Iterable[str] = ()) -> dict[str, sympy.Symbol]:
+    """The ``symbols`` for `parse` in which these names are integers, or real. An item may list several: "n, k"."""
+    return {
+        name: sympy.Symbol(name, **{kind: True})
+        for kind, lists in (("real", real), ("integer", integer))
+        for name in ",".join(lists).replace(",", " ").split()
+    }
 
 
 def is_named_quantity(side: sympy.Basic) -> bool:

@@ -88,7 +88,7 @@ def _ends_in_bracket(power: Node) -> bool:
 
 
 def _factors(reader: "Reader", items: list[_Item]) -> list[_Factor]:
-    factors = []
+    factors: list[_Factor] = []
     for position, item in enumerate(items):
         if is_big(item.node):
             value, outside = _big(reader, item.node, items[position + 1 :])

@@ -30,7 +30,7 @@ def tree_of(words: list[Word], text: str) -> Tree:
     if not words:
         raise Misread("the formula is empty", 0)
     try:
-        tree = _parser().parse(finished(words))  # type: ignore[arg-type]
+        tree = _parser().parse(finished(words))
     except lark.UnexpectedToken as error:
         token = error.token
         if token.type == "$END":

@@ -1,0 +1,19 @@
+"""Plain text out."""
+
+from typing import Any
+
+import sympy
+from sympy.printing.str import StrPrinter
+
+from ..arithmetic import fraction_text
+
+
+class _WholePrinter(StrPrinter):
+    def _print(self, expr: Any, **options: Any) -> str:
+        """A long rational would print itself briefly."""
+        return fraction_text(expr) if isinstance(expr, sympy.Rational) else str(super()._print(expr, **options))
+
+
+def whole_text(expr: Any) -> str:
+    """Plain text with every digit."""
+    return str(_WholePrinter().doprint(expr))

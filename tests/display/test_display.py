@@ -1,0 +1,63 @@
+import sys
+
+import pytest
+import sympy
+from matplotlib.figure import Figure
+
+import gibbs_symbolic as gs
+
+POST = gs.Gnedin("1/2").given(n=10, k=4)
+
+
+def test_bars_are_the_probabilities():
+    law = POST.new_species(6)
+    bars = law.plot(ax=Figure().subplots()).patches
+    assert [bar.get_height() for bar in bars] == pytest.approx(list(map(float, law.table().values())), rel=1e-5)
+
+
+def test_a_wide_law_is_sampled():
+    law = gs.Gnedin("1/2").given([1] * 5).unseen_species()
+    values, heights = law.plot(ax=Figure().subplots()).lines[0].get_data()
+    assert len(values) <= 201 < values[-1]
+    assert heights[-1] == pytest.approx(float(law.pmf(int(values[-1]))), rel=1e-5)
+
+
+def test_discovery_curves_share_axes_without_being_cut_off():
+    axes = POST.plot(40, ax=Figure().subplots())
+    assert list(axes.lines[0].get_xydata()[-1]) == pytest.approx([40, float(POST.new_species(40).mean())], rel=1e-5)
+    assert axes.collections[0].get_paths()[0].vertices[:, 1].max() == POST.new_species(40).interval("0.95")[1]
+    gs.Dirichlet(1000).given(n=10, k=4).plot(40, ax=axes)
+    assert axes.get_ylim()[1] >= 40
+
+
+def test_a_picture_is_saved_but_never_overwritten(tmp_path):
+    POST.plot(3, path=tmp_path / "curve.png")
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(FileExistsError):
+        POST.plot(3, path=tmp_path / "curve.png")
+    with pytest.raises(ValueError, match="kind of picture"):
+        POST.plot(3, path=tmp_path / "curve.txt")
+
+
+def test_what_cannot_be_plotted(monkeypatch):
+    with pytest.raises(ValueError, match="infinite"):
+        gs.Dirichlet(1).given(n=3, k=2).unseen_species().plot()
+    with pytest.raises(ValueError):
+        gs.Gnedin(sympy.Symbol("g")).species(3).plot()
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(ValueError, match=r"gibbs_symbolic\[plot\]"):
+        POST.new_species(3).plot()
+
+
+def test_markdown():
+    assert r"V_{n,k} = \frac{" in POST.model._repr_markdown_()
+    assert "$n = 10$ individuals of $k = 4$" in POST._repr_markdown_()
+    assert r"| 2 | 0.75 ($\frac{3}{4}$) |" in gs.Dirichlet(3).species(2)._repr_markdown_()
+    assert "|" not in POST.new_species(10**9)._repr_markdown_()
+    assert "| times seen | 1 | 5 |" in gs.Sample({1: 2, 5: 1})._repr_markdown_()
+
+
+def test_names_stay_text():
+    model = gs.Dirichlet(sympy.Symbol("<img src=x> $[a](b)"))
+    for shown in (model, model.given(n=2, k=1), model.species(2)):
+        assert "<img" not in shown._repr_markdown_()
