@@ -14,7 +14,7 @@ import sympy
 from gmpy2 import mpq
 
 from gibbs_symbolic.arithmetic import certify, to_ball, to_mpq, to_sympy
-from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
+from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
 from gibbs_symbolic.evaluation import Formula
 from gibbs_symbolic.evaluation.rational_functions import tidied
 from gibbs_symbolic.models.symbols import Values
@@ -137,7 +137,7 @@ def closed(series: sympy.Expr, assuming: tuple[sympy.Expr, ...] = ()) -> sympy.E
 
     try:
         return closed_form(series, assuming)
-    except (NoClosedForm, ClosedFormNotFound, OutOfScope):
+    except (NoClosedForm, ClosedFormNotFound, OutOfScope, Undefined):
         return series
 
 

@@ -63,7 +63,8 @@ class Derivation:
 
     def new_individuals_mean(self) -> Expr:
         """(15): each of the m has the same chance to be of a new species as the first."""
-        return m * self.ratio(S.One, S.One)
+        step = self.ratio(S.One, S.One)
+        return m * step.replace(lambda part: isinstance(part, rising), lambda part: part.doit(deep=False))
 
     def new_individuals_moment(self) -> Expr:
         """The factorial moment of S of order r: any r of the m have the same chance as the first r."""
@@ -72,6 +73,12 @@ class Derivation:
     def new_individuals_given_species(self) -> Expr:
         """(14): P(S = s | K_m = j), in which the weights cancel."""
         return binomial(m, s) * rising(self.old(), m - s) * self.ways(s, j) / self.ways(m, j, self.old())
+
+    def new_individuals_given_species_mean(self) -> Expr:
+        return _sum(s * self.new_individuals_given_species(), s, j, m)
+
+    def new_individuals_given_species_second_moment(self) -> Expr:
+        return _sum(s * (s - 1) * self.new_individuals_given_species(), s, j, m)
 
     def new_individuals_given_species_moment(self) -> Expr:
         return _sum(falling(s, r) * self.new_individuals_given_species(), s, j, m)

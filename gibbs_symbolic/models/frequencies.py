@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from math import comb, factorial, perm
+from operator import mul
 from typing import Any
 
 import sympy
 from sympy import Expr, Sum
 
-from gibbs_symbolic.arithmetic import progress
+from gibbs_symbolic.arithmetic import progress, require_size
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models.calculation import Numbers
 from gibbs_symbolic.models.derivation import Derivation
@@ -27,6 +28,9 @@ from gibbs_symbolic.models.symbols import a, are_whole, k, m, n, r, s, times
 from gibbs_symbolic.notation import falling, lah, rising
 
 Histogram = tuple[tuple[Any, int], ...]
+
+# What one term of the sums here counts against the size limit, exact or certified: each is a few steps in Python.
+TERM_BITS = 800
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +46,7 @@ class MomentLaw(Law):
         if not are_whole(self.high):
             raise GibbsError(f"the probabilities of {self.name} need a known greatest value, not {self.high}")
         orders = range(low, self.high + 1)
+        require_size(self.high**2 * TERM_BITS, "a law from {} factorial moments", self.high, growth=2)
         moments = [moment / factorial(r) for r, moment in zip(orders, self._moments(numbers, orders), strict=True)]
         for x in progress(range(low, high + 1), high - low + 1, "probabilities"):
             yield numbers.total((-1) ** (r - x) * comb(r, x) * moments[r - low] for r in range(x, self.high + 1))
@@ -61,7 +66,7 @@ class NewFrequencyLaw(MomentLaw):
         first = _first_of_sample if state["n"] == 0 else _first_of_new
         rest = _after_seating(state, r * state["l"], r)
         lead = state.value(first, numbers)
-        return lead if lead == 0 else lead * rest.avoiding([r * (state["l"] - state.model.alpha)], numbers)[0]
+        return lead if _is_zero(lead) else lead * rest.avoiding([r * (state["l"] - state.model.alpha)], numbers)[0]
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,32 +77,52 @@ class OldFrequencyLaw(MomentLaw):
     histogram: Histogram | None
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
-        if self.histogram is not None:
+        if self.histogram is not None or (are_whole(r) and self._has_totals(numbers)):
             require_order(r, self)
             return self._moments(numbers, range(r, r + 1))[0]
         state = self.state.at(r=r)
-        if not (are_whole(state["n"], state["k"], r) and state.recurrence(Derivation.avoid, numbers)):
-            avoid = state.at(a=a).route(Derivation.avoid, numbers)
-            return numbers.value(_incomplete(state.model.family.derivation, avoid), state.values)
-        totals = range(r, state["n"] - state["k"] + r + 1)
-        weights = state.table(Derivation.subsets, "s", totals[0], totals[-1], numbers)
-        return self._weighted(numbers, r, dict(zip(totals, weights, strict=True)))
+        avoid = state.at(a=a).route(Derivation.avoid, numbers)
+        return numbers.value(_incomplete(state.model.family.derivation, avoid), state.values)
 
     def _moments(self, numbers: Numbers, orders: range) -> list[Any]:
-        if self.histogram is None:
-            return super()._moments(numbers, orders)
-        subsets = _subsets(self.histogram, self.state.model.alpha, self.state["l"], orders[-1], numbers)
-        return [factorial(r) * self._weighted(numbers, r, subsets[r]) for r in progress(orders, len(orders), "moments")]
-
-    def _weighted(self, numbers: Numbers, r: int, weights: dict[Any, Any]) -> Any:
         """(10), from the weights of the sets of r species, by the number of individuals that they hold."""
-        state = self.state.at(r=r)
-        lead = state.value(_first_of_old, numbers)
-        if lead == 0:
-            return lead
-        extra = plain(r * (state["l"] - state.model.alpha))
-        chances = _after_seating(state, r * state["l"], 0).avoiding([total + extra for total in weights], numbers)
-        return lead * numbers.total(weight * chance for weight, chance in zip(weights.values(), chances, strict=True))
+        if self.histogram is not None:
+            sets = _subsets(self.histogram, self.state.model.alpha, self.state["l"], orders[-1], numbers)
+            by_order = [(r, factorial(r), sets[r]) for r in orders]
+        elif self._has_totals(numbers):
+            by_order = [(r, 1, self._expected_subsets(r, numbers)) for r in orders]
+        else:
+            return super()._moments(numbers, orders)
+        shared = self._shared_chances(by_order, numbers)
+        moments = []
+        for order, arrangements, weights in progress(by_order, len(orders), "moments"):
+            state, extra = self.state.at(r=order), plain(order * (self.state["l"] - self.state.model.alpha))
+            moment = arrangements * state.value(_first_of_old, numbers)
+            if not _is_zero(moment):
+                rest = _after_seating(state, order * state["l"], 0)
+                chances = [shared[s + extra] for s in weights] if shared else rest.avoiding(weights, numbers, extra)
+                moment *= numbers.total(map(mul, weights.values(), chances))
+            moments.append(moment)
+        return moments
+
+    def _has_totals(self, numbers: Numbers) -> bool:
+        """Whether (9) is better taken term by term, since a recurrence gives all its inner sums."""
+        return are_whole(self.state["n"], self.state["k"]) and bool(self.state.recurrence(Derivation.avoid, numbers))
+
+    def _expected_subsets(self, r: int, numbers: Numbers) -> dict[int, Any]:
+        terms = self.state["n"] - self.state["k"] + 1
+        weights = enumerate(self.state.at(r=r).table(Derivation.subsets, "s", r, r + terms - 1, numbers), r)
+        if numbers.certified and self.state["l"] == 0:
+            return _those_that_count(weights, numbers.number(perm(self.state["k"], r)))
+        require_size(terms * TERM_BITS, "looking backward with n - k = {} and no block sizes", terms)
+        return dict(weights)
+
+    def _shared_chances(self, by_order: list[tuple[int, int, dict[Any, Any]]], numbers: Numbers) -> dict[Any, Any]:
+        """At l = 0 and alpha = -1, all orders need the chances to avoid the same few weights."""
+        if self.state["l"] != 0 or self.state.model.alpha != -1:
+            return {}
+        weights = list({s + r for r, _, sets in by_order for s in sets})
+        return dict(zip(weights, self.state.avoiding(weights, numbers), strict=True))
 
 
 @dataclass(frozen=True, repr=False)
@@ -122,6 +147,25 @@ class ReobservedLaw(MomentLaw):
 
     def _variance(self, numbers: Numbers) -> Any:
         return self.missed._variance(numbers)
+
+
+def _those_that_count(weights: Iterator[tuple[int, Any]], total: Any) -> dict[int, Any]:
+    """The first of some positive balls of known total, until the rest is lost in rounding.
+
+    Each multiplies a chance that falls as the set grows, so the rest is enclosed by widening the last one kept.
+    """
+    kept: dict[int, Any] = {}
+    for size, weight in weights:
+        total -= weight
+        if not total > 0:
+            return kept | {size: weight + total.union(0)}
+        kept[size] = weight
+    return kept
+
+
+def _is_zero(x: Any) -> bool:
+    """For a ball this is not the opposite of ``!=``, which holds only if it certainly is not zero."""
+    return bool(x == 0)
 
 
 def _lah(r: int, v: int, k: Any) -> Any:
@@ -165,7 +209,7 @@ def _subsets(histogram: Histogram, alpha: Expr, times: Any, most: int, numbers: 
     """
     sets: list[dict[Any, Any]] = [defaultdict(int) for _ in range(most + 1)]
     sets[0][0] = numbers.number(1)
-    for size, count in histogram:
+    for size, count in progress(histogram, len(histogram), "sets of species"):
         weight = numbers.value(rising(a, s), {"a": size - alpha, "s": times})
         factors = [comb(count, taken) * weight**taken for taken in range(min(count, most) + 1)]
         for chosen in reversed(range(most)):

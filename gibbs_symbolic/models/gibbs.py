@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-import flint
 import sympy
-from sympy import Dummy, Expr, Function, Integer, Mul, Rational, S, oo
+from sympy import Dummy, Expr, Function, Integer, KroneckerDelta, Mul, Rational, S, oo
 from sympy.core.function import AppliedUndef
 
 from gibbs_symbolic.arithmetic import exact
+from gibbs_symbolic.arithmetic.balls import working_precision
 from gibbs_symbolic.errors import GibbsError, OutOfScope
 from gibbs_symbolic.models import symbols
-from gibbs_symbolic.models.calculation import BALLS
+from gibbs_symbolic.models.calculation import BALLS, EXPRESSIONS
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Condition
 from gibbs_symbolic.models.law import Law, is_positive
-from gibbs_symbolic.models.laws import UnseenLaw
+from gibbs_symbolic.models.laws import AtomicLaw, UnseenLaw
 from gibbs_symbolic.models.own import OwnModel, adopt
 from gibbs_symbolic.models.symbols import are_whole, k, n, xi
 
@@ -28,8 +28,13 @@ Weight = Callable[[Any, Any], Any]
 ROWS_CHECKED = 24
 # A formula is also checked far out, where no special case that was written for small n can hide a fault.
 FAR_POINTS = ((101, 1), (101, 37), (101, 101))
-# A function that takes only numbers is checked at each value used, so only a few rows are checked at the start.
+# Fewer rows do for a function that takes only numbers, which is checked at each value used, and for a formula with
+# symbolic parameters, whose values are slow to expand.
 FIRST_ROWS = 6
+
+
+class _NoWeight(GibbsError):
+    """The user's table of weights stops short."""
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -55,7 +60,7 @@ class Gibbs(OwnModel):
             raise GibbsError(f"weight must be a function of n and k, not {weight!r}")
         if self._from_formula(weight):
             self._set(_numeric=None)
-            points = [*_triangle(ROWS_CHECKED), *FAR_POINTS]
+            points = [*self._first_points(), *FAR_POINTS]
         else:
             self._set(_numeric=weight)
             (alpha,), values = adopt([self.alpha])
@@ -63,8 +68,9 @@ class Gibbs(OwnModel):
             points = _triangle(FIRST_ROWS)
         if not self.family.derivation.V.has(AppliedUndef):
             weights = lru_cache(maxsize=None)(self.weight)
-            for point in [(0, 0), *points]:
-                _check_step(self.alpha, weights, *point)
+            with suppress(_NoWeight):  # A table of weights may have only a few rows.
+                for point in [(0, 0), *points]:
+                    _check_step(self.alpha, weights, *point)
 
     def __repr__(self) -> str:
         weight = getattr(self._numeric, "__name__", "a function") if self._numeric else self.weight(n, k)
@@ -83,9 +89,12 @@ class Gibbs(OwnModel):
         (alpha, formula), values = adopt([self.alpha, written], dict(zip(sizes, (n, k), strict=True)))
         self._derive(Derivation(alpha, formula, _prior(alpha, formula)), values)
         try:
-            return all(_is_zero(self.weight(*point) - _call(weight, *point)) for point in _triangle(ROWS_CHECKED))
+            return all(_is_zero(self.weight(*point) - _call(weight, *point)) for point in self._first_points())
         except GibbsError:
             return False
+
+    def _first_points(self) -> list[tuple[int, int]]:
+        return _triangle(FIRST_ROWS if self.values else ROWS_CHECKED)
 
     def _check_possible(self, n: Any, k: Any) -> None:
         if are_whole(n, k) and not self.values and not self.family.derivation.V.has(AppliedUndef):
@@ -96,7 +105,10 @@ class Gibbs(OwnModel):
     def _unseen(self, name: str, n: Any, k: Any) -> Law:
         if self.alpha.is_nonnegative:
             return super()._unseen(name, n, k)
-        if self.family.derivation.prior is None:
+        prior = self.family.derivation.prior
+        if isinstance(prior, KroneckerDelta):
+            return AtomicLaw.point(name, EXPRESSIONS.value(sum(prior.args) - xi, self.values) - k)
+        if prior is None:
             raise OutOfScope(
                 f"the number of species under {self} is infinite if alpha >= 0, and otherwise has a prior that "
                 "could not be found from the weights: give it, with Mixture(alpha, prior)"
@@ -111,9 +123,12 @@ def _triangle(rows: int) -> list[tuple[int, int]]:
 def _call(weight: Weight, n: int, k: int) -> Expr:
     """SymPy's integers keep a division exact; a function that cannot take them gets Python's."""
     try:
-        value = weight(Integer(n), Integer(k))
-    except TypeError:
-        value = weight(n, k)
+        try:
+            value = weight(Integer(n), Integer(k))
+        except TypeError:
+            value = weight(n, k)
+    except LookupError as error:
+        raise _NoWeight(f"weight({n}, {k}) is needed, but the function has no value there") from error
     return exact(value, f"weight({n}, {k})")
 
 
@@ -160,7 +175,7 @@ def _is_zero(difference: Expr) -> bool:
         return difference == 0
     names = sorted(symbol.name for symbol in difference.free_symbols)
     values = {name: Rational(389 + 97 * place, 1009 + 200 * place) for place, name in enumerate(names)}
-    with suppress(GibbsError), flint.ctx.workprec(256):
+    with suppress(GibbsError), working_precision(256):
         return bool(BALLS.value(difference, values).contains(0))
     return True
 
@@ -186,6 +201,8 @@ def _prior(alpha: Expr, weight: Expr) -> Expr | None:
             growth += power
         else:
             return None
+    fixed = (k + growth / alpha).expand()
     if count != 0 or growth.expand() != 0:
-        return None
+        # If P(K_n = k) goes like n^(b (k - fixed)), then there are exactly that many species.
+        return KroneckerDelta(xi, fixed) if count == 0 and not fixed.has(k) else None
     return (constant / (sympy.gamma(-k * alpha) * sympy.factorial(k) * (-alpha) ** k)).xreplace({k: xi})

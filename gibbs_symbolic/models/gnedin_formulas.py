@@ -58,6 +58,7 @@ def one_parameter() -> Family:
             Shortcut("unseen-moment", Derivation.unseen_moment, unseen_moment, (r >= 0, r <= n - k)),
             *_from_the_mean(gamma, S.Zero),
             *_short_sums(),
+            *_given_species(),
         ),
         _recurrences(gamma, S.Zero),
     )
@@ -112,6 +113,7 @@ def _two(
             Shortcut("unseen-moment", Derivation.unseen_moment, moment, (r >= 0, r < gamma + n - k)),
             Shortcut("mean-unrolled", Derivation.new_species_mean, unrolled, when=_recurrence_forgets_soon),
             *_from_the_mean(gamma, zeta),
+            *_given_species(),
         ),
         _recurrences(gamma, zeta),
     )
@@ -128,6 +130,16 @@ def _from_the_mean(gamma: Expr, zeta: Expr) -> tuple[Shortcut, ...]:
         Shortcut("second-moment", Derivation.new_species_second_moment, second),
         Shortcut("avoid-none", Derivation.avoid, S.One, only_at=((a, 0),)),
         Shortcut("avoid-one", Derivation.avoid, avoid, only_at=((a, 1),)),
+    )
+
+
+def _given_species() -> tuple[Shortcut, ...]:
+    """Under (14), S - j is beta-binomial."""
+    mean, domain = j * (n + k + m) / (n + k + j), (j >= 1, j <= m)
+    second = mean * ((j + 1) * (n + k + m + 1) / (n + k + j + 1) - 2)
+    return (
+        Shortcut("conditional-mean", Derivation.new_individuals_given_species_mean, mean, domain),
+        Shortcut("conditional-second-moment", Derivation.new_individuals_given_species_second_moment, second, domain),
     )
 
 

@@ -50,8 +50,8 @@ class Law:
 
     def cdf(self, x: Any, digits: int | None = None) -> Expr:
         """P(X <= x)."""
-        if x == oo:
-            return constant(1, digits)
+        if _is_infinite(x):
+            return constant(int(bool(x > 0)), digits)
         x = exact(x, "x")
         x = int(floor(x)) if x.is_number else x
         if self._is_below(x) or exceeds(x + 1, self.high):
@@ -191,8 +191,14 @@ def point(x: Any, name: str) -> Any:
     """A value at which to take a probability: an ``int``, a symbolic expression, or None for any other number."""
     if type(x) is int:
         return x
+    if _is_infinite(x):
+        return None
     x = exact(x, name)
     return None if x.is_number and not x.is_Integer else plain(x)
+
+
+def _is_infinite(x: Any) -> bool:
+    return isinstance(x, float | Expr) and x in (oo, -oo)
 
 
 def _level(value: Any, name: str) -> Expr:

@@ -6,10 +6,11 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from sympy import Eq, Expr, Piecewise, S, Sum, Symbol, oo
+from sympy import Eq, Expr, Piecewise, S, StrictGreaterThan, Sum, Symbol, oo
 
 from gibbs_symbolic.arithmetic import to_sympy
 from gibbs_symbolic.errors import GibbsError, Undefined
+from gibbs_symbolic.evaluation.rational_functions import tidied
 from gibbs_symbolic.models import symbols
 from gibbs_symbolic.models.calculation import BALLS, EXPRESSIONS, Numbers, Recipe, calculate, closed, compiled
 from gibbs_symbolic.models.derivation import Derivation
@@ -107,7 +108,11 @@ class UnseenLaw(FormulaLaw):
             value = calculate(recipe, digits)
         except Undefined:
             return oo
-        return value.replace(lambda part: isinstance(part, Sum) and not part.free_symbols, closed)
+        if not (are_whole(self.state["n"], self.state["k"], r) and self.state.model.alpha.is_number):
+            return value
+        positive = tuple(StrictGreaterThan(parameter, 0, evaluate=False) for parameter in value.free_symbols)
+        value = value.replace(lambda part: isinstance(part, Sum), lambda series: closed(series, positive))
+        return tidied(value, from_sum=True)
 
 
 @dataclass(frozen=True, repr=False)

@@ -111,8 +111,12 @@ class Posterior:
         name = f"{name} and {j} new species"
         if j == 0:
             return AtomicLaw.point(name, 0)
-        quantity, moment = Derivation.new_individuals_given_species, Derivation.new_individuals_given_species_moment
-        return FormulaLaw(name, j, m, state.at(j=j), quantity, symbols.s, (moment,))
+        given = (
+            Derivation.new_individuals_given_species_mean,
+            Derivation.new_individuals_given_species_second_moment,
+            Derivation.new_individuals_given_species_moment,
+        )
+        return FormulaLaw(name, j, m, state.at(j=j), Derivation.new_individuals_given_species, symbols.s, given)
 
     def new_species(self, m: Any, times: Any = None) -> Law:
         """(11), (12): the law of the number K_m of new species among m more; or of those seen ``times`` times."""
@@ -142,7 +146,7 @@ class Posterior:
         sizes, state = counts(sizes, "sizes", 1), self.state.at(m=whole(m, "m"))
         self._check_blocks(sizes)
         others = self.n - sum(sizes) - (self.k - len(sizes)) * self.model.alpha
-        return calculate(lambda numbers: state.avoiding([plain(others)], numbers)[0], digits)
+        return calculate(lambda numbers: state.avoiding([others], numbers)[0], digits)
 
     def discovery(self, m: Any = 0, digits: int | None = None, *, times: Any = 0) -> Expr:
         """The chance that individual n+m+1 is of a new species; or of one seen ``times`` times by then."""

@@ -1,13 +1,13 @@
 """Exact simulation of a partition, one individual at a time."""
 
+from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-import flint
-
 from gibbs_symbolic.arithmetic import progress, whole
+from gibbs_symbolic.arithmetic.balls import working_precision
 from gibbs_symbolic.errors import GibbsError, TooLarge
-from gibbs_symbolic.models.calculation import BALLS
+from gibbs_symbolic.models.calculation import BALLS, RATIONALS, NotRational
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.state import State
 
@@ -44,10 +44,13 @@ def simulate(model: "Model", n: Any, seed: int | None) -> list[int]:
 
 def _opens(state: State, random: Random) -> bool:
     """Whether a uniform number, drawn to as many bits as it takes, is below the chance of a new species."""
+    with suppress(NotRational):
+        exact = state.value(Derivation.new_individuals_mean, RATIONALS)
+        return bool(random.randrange(int(exact.denominator)) < exact.numerator)
     drawn = bits = 0
     while True:
         drawn, bits = drawn << BITS | random.getrandbits(BITS), bits + BITS
-        with flint.ctx.workprec(bits + BITS):
+        with working_precision(bits + BITS):
             chance = state.value(Derivation.new_individuals_mean, BALLS) * 2**bits
             if chance >= drawn + 1 or chance <= drawn:
                 return bool(chance > drawn)

@@ -1,17 +1,21 @@
 """A model with values for the letters of its formulas: where a quantity's route is picked and followed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+import flint
 from sympy import Expr
 
 from gibbs_symbolic.arithmetic import progress
+from gibbs_symbolic.arithmetic.balls import working_precision
+from gibbs_symbolic.models import symbols
 from gibbs_symbolic.models.calculation import EXPRESSIONS, Numbers
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Quantity, ThreeTerms, derived
+from gibbs_symbolic.models.law import plain
 from gibbs_symbolic.models.symbols import M, Values, are_whole
 
 if TYPE_CHECKING:
@@ -19,10 +23,14 @@ if TYPE_CHECKING:
 
 # A recurrence loses a few bits of a ball at each step, so past this many steps separate sums are quicker.
 LONGEST_CERTIFIED_RECURRENCE = 2000
+# The guard bits for a run this long make each ball some kilobytes.
+LONGEST_CERTIFIED_TABLE = 50_000
 # So few steps lose under a thousand bits at any real size.
 FEW_STEPS = 16
 # A certified sum takes some milliseconds, as long as this many steps of a recurrence.
 STEPS_PER_SUM = 400
+# A step by the term ratio is at least this many times quicker than a product from scratch.
+STEPS_PER_VALUE = 2
 
 
 @dataclass(frozen=True)
@@ -60,23 +68,29 @@ class State:
     def table(self, quantity: Quantity, index: str, low: int, high: int, numbers: Numbers) -> Iterator[Any]:
         """The quantity at ``index`` = low, ..., high."""
         recurrence = self.recurrence(quantity, numbers)
-        if recurrence is None or (numbers.certified and high > LONGEST_CERTIFIED_RECURRENCE):
+        if recurrence is None or (numbers.certified and high > LONGEST_CERTIFIED_TABLE):
             return numbers.table(self.route(quantity, numbers), index, low, high, self.values)
-        return islice(self._run(recurrence, high, numbers), low, high + 1)
+        run = self._run(recurrence, high, numbers)
+        return islice(_with_guard_bits(run, high) if numbers.certified else run, low, high + 1)
 
-    def avoiding(self, weights: Sequence[Any], numbers: Numbers) -> list[Any]:
-        """For each weight a, the chance that none of the m belongs to a given set of old species of that weight."""
+    def avoiding(self, totals: Collection[Any], numbers: Numbers, extra: Any = 0) -> list[Any]:
+        """For each a = total + extra, the chance that none of the m is of a given set of old species of weight a."""
+        weights = [plain(total + extra) for total in totals]
         recurrence = self.recurrence(Derivation.avoid, numbers)
-        if recurrence and all(are_whole(a) or a.is_Integer for a in weights):
-            steps = int(max(weights, default=0))
+        if recurrence and are_whole(*weights):
+            steps = max(weights)
             if numbers.certified and not self._is_quick_upward(steps):
-                chances = self._run_downward(recurrence, set(map(int, weights)), numbers)
+                chances = self._run_downward(recurrence, set(weights), numbers)
                 return [chances[a] for a in weights]
             # An exact sum of m terms takes as long as m/20 steps, and never much longer than a hundred.
             if numbers.certified or steps <= len(weights) * (2 + min(self["m"] // 20, 100)):
                 wanted, run = set(weights), self.table(Derivation.avoid, "a", 0, steps, numbers)
                 chances = {a: chance for a, chance in enumerate(run) if a in wanted}
                 return [chances[a] for a in weights]
+        elif are_whole(*totals) and 1 < max(totals) - min(totals) < STEPS_PER_VALUE * (len(totals) - 1):
+            low, along = min(totals), _along(self.at(a=symbols.a).route(Derivation.avoid, numbers))
+            column = list(numbers.table(along, "s", low, max(totals), self.at(a=extra).values))
+            return [column[total - low] for total in totals]
         each = progress(weights, len(weights), "sets of species")
         return [self.at(a=a).value(Derivation.avoid, numbers) for a in each]
 
@@ -117,6 +131,22 @@ class State:
         parts = (recurrence.below, recurrence.at, recurrence.above)
         columns = (numbers.table(part, recurrence.index.name, low, high, self.values) for part in parts)
         return zip(*columns, strict=True)
+
+
+def _with_guard_bits(run: Iterator[flint.arb], steps: int) -> Iterator[flint.arb]:
+    """Even where a recurrence is stable, its balls widen by 1 + sqrt(2) at each step, which is under 4/3 bits."""
+    precision = flint.ctx.prec + 4 * steps // 3
+    while True:
+        with working_precision(precision):
+            ball = next(run, None)
+        if ball is None:
+            return
+        yield +ball
+
+
+@lru_cache(maxsize=64)
+def _along(avoid: Expr) -> Expr:
+    return avoid.xreplace({symbols.a: symbols.a + symbols.s})
 
 
 @lru_cache(maxsize=1024)

@@ -95,3 +95,9 @@ def test_certified_at_fifty_million(model):
     # One more individual is of an old species, and then sees exactly one of them again.
     near(post.reobserved(1).mean(digits=15), float(post.coverage()), 1e-13)
     assert 0 < post.reobserved(m).mean(digits=15) < post.k
+
+
+def test_gnedin_looks_backward_at_fifty_million_without_block_sizes():
+    post = gs.Gnedin("1/2").given(n=51_458_385, k=17_493_688)
+    near(post.reobserved(1).mean(digits=15), float(post.coverage()), 1e-13)
+    assert 0 < post.reobserved(10**9).mean(digits=15) < post.k

@@ -137,3 +137,22 @@ def test_gnedins_prior_gives_back_his_weights():
     assert not weight.has(sympy.Sum)
     for size, species in ((1, 1), (5, 1), (5, 3), (5, 5)):
         assert gs.evaluate(weight, n=size, k=species, gamma="2/7") == gs.Gnedin("2/7").weight(size, species)
+
+
+def test_own_weights_of_fishers_model_fix_the_number_of_species():
+    model = gs.Gibbs("-1/2", gs.Fisher("-1/2", 4).weight)
+    assert model.given([2, 1]).total_species().table() == {4: 1}
+
+
+def test_a_table_of_weights_serves_as_far_as_it_goes():
+    rows = {(n, k): gs.Dirichlet(2).weight(n, k) for n in range(1, 4) for k in range(1, n + 1)}
+    model = gs.Gibbs(0, lambda n, k: rows[n, k])
+    assert model.species(3).table() == gs.Dirichlet(2).species(3).table()
+    with pytest.raises(ValueError, match=r"weight\(4, \d\) is needed"):
+        model.species(4).mean()
+
+
+def test_simulation_with_an_irrational_parameter():
+    model = gs.Dirichlet(sympy.sqrt(2))
+    apart = sum(model.simulate(2, seed) == [1, 1] for seed in range(400))
+    assert abs(apart - 400 * model.eppf([1, 1], digits=5)) < 35  # 3.5 standard deviations
