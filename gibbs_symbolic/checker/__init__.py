@@ -1,9 +1,9 @@
 """The checker. It trusts this package and `terms`, and imports nothing of the search."""
 
+import json
 from typing import Any
 
 from ..terms.algebra import require_defined
-from ..terms.cases import Cases
 from .rules import RULES
 from .statements import FORMAT, VERSION, goal_of, read_statement, require
 
@@ -37,7 +37,7 @@ def check(certificate: Any) -> bool:
     False
     """
     try:
-        replay(certificate)
-    except (Cases, ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        replay(json.loads(json.dumps(certificate)))
+    except Exception:  # Whatever goes wrong with a malformed certificate, it proves nothing.
         return False
     return True

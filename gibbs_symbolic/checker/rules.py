@@ -50,11 +50,11 @@ def _gathered(goal: Goal, step: Step, scope: Scope) -> tuple[int, Poly, Poly | N
         (coefficient, node), offset = untouched.pop(position), scope.integer(tree)
         require(all(x is None or k not in x.variables for x in (low, high, offset)), "a limit holds the index")
         require(node.low.is_integer and (node.high is None or node.high.is_integer), "a limit may not be whole")
-        if sign == -1 and node.high is not None:
-            first, last = offset - node.high, offset - node.low
+        first, last = node.low - offset, None if node.high is None else node.high - offset
+        if sign == -1 and last is not None:
+            first, last = -last, -first
         else:
             require(sign == 1, "the direction is neither 1 nor -1")
-            first, last = node.low - offset, None if node.high is None else node.high - offset
         require(cell.implies(low - first), "the range starts too early")
         require(last is None or (high is not None and cell.implies(last - high)), "the range ends too late")
         body = node.at(scope.ring.variables[k] * sign + offset)

@@ -84,7 +84,7 @@ class Scope:
         raise Rejected(f"not an expression: {str(tree)[:60]}")
 
     def _inside(self, name: str, body: Any) -> tuple[int, Expr]:
-        if any(name in _names(floor) for floor in _floors(body)):
+        if any(name in names_in(floor) for floor in _floors(body)):
             raise OutOfScope("a floor or a remainder of the index of a sum")
         index = bound_index(self.ring, _nesting(body))
         return index, Scope(self.ring, {**self.names, name: self.ring.variables[index]}, self.floors).expr(body)
@@ -97,8 +97,8 @@ def _floors(tree: Any) -> list[Any]:
     return [floor for part in tree for floor in _floors(part)] + ([tree] if tree[:1] == ["floor"] else [])
 
 
-def _names(tree: Any) -> list[Any]:
-    return [name for part in tree[1:] for name in _names(part)] if isinstance(tree, list) else [tree]
+def names_in(tree: Any) -> list[Any]:
+    return [name for part in tree[1:] for name in names_in(part)] if isinstance(tree, list) else [tree]
 
 
 def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scope]:

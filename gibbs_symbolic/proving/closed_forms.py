@@ -14,9 +14,10 @@ from ..terms.cases import Cases, Goal, Residues, Split, UndefinedOn, forced, rou
 from ..terms.cells import Cell
 from ..terms.deadline import OutOfTime, time_limit
 from ..terms.expressions import Expr, substitute, subtract, walk
-from .claims import Claim, expression_of
+from .claims import Claim
 from .closing import Closer
-from .prover import TIMEOUT, decide, domain_of, seconds
+from .inputs import expression_of, seconds
+from .prover import TIMEOUT, decide
 from .ranges import THIN
 from .refuting import Refuted, Refuter
 from .search import Search
@@ -61,9 +62,9 @@ def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
 def _remove_floors(cell: Cell) -> None:
     """Ask for the remainders that turn each floor into a linear form."""
     for wall in walls(cell):
-        if quotients := [v for v in wall.variables if len(cell.origin) <= v < cell.ring.open.start]:
-            if any(slope % wall.row[0][quotients[-1]] for slope in wall.row[0]):
-                raise toward_unit_slope(wall, quotients[-1])
+        quotients = [v for v in wall.variables if len(cell.origin) <= v < cell.ring.open.start]
+        if quotients and any(slope % wall.row[0][quotients[-1]] for slope in wall.row[0]):
+            raise toward_unit_slope(wall, quotients[-1])
 
 
 def _agree(one: Expr, other: Expr, cell: Cell, scope: Scope) -> bool:
@@ -90,12 +91,12 @@ def opened(expr: Any, assuming: Any, timeout: Any, sought: str) -> Iterator[tupl
     try:
         with time_limit(seconds(timeout)):
             claim = Claim(expr, sympy.S.Zero, assuming)
-            domain_of(claim)
+            refuter = Refuter(claim.about(expr, expr))
             (side, _), cell, scope = read_statement(claim.statement())
             try:
                 require_defined(side, cell)
             except UndefinedOn as error:
-                _raise_if_undefined(claim, error)
+                _raise_if_undefined(refuter, error)
                 raise OutOfScope(f"the expression could not be shown to be defined: {error}") from None
             yield claim, Goal(side, cell), scope
     except OutOfTime:
@@ -104,9 +105,7 @@ def opened(expr: Any, assuming: Any, timeout: Any, sought: str) -> Iterator[tupl
         raise ClosedFormNotFound(f"no {sought} found: {error}") from None
 
 
-def _raise_if_undefined(claim: Claim, error: UndefinedOn) -> None:
-    refuter = Refuter(claim.about(claim.lhs, claim.lhs), domain_of(claim))
-    refuter.expects_undefined = True
+def _raise_if_undefined(refuter: Refuter, error: UndefinedOn) -> None:
     try:
         refuter.scan(error.cell, 20)
     except Refuted as refuted:

@@ -23,19 +23,19 @@ def _summand(node: Sum, cell: Cell) -> tuple[Block, list[Term]]:
 def _in_terms_of(node: Sum, others: list[Term], cell: Cell, reducer: Reducer) -> tuple[list[Expr], Expr] | None:
     """Multiples of the sums of other terms over the same range, and a rest, that add up to the sum."""
     block, terms = _summand(node, cell)
-    found = telescoper([Problem([*([term] for term in others), terms])], block.index, cell)
+    found = telescoper([Problem([*([term] for term in others), terms])], block.variable, cell)
     if found is None:
         return None
     weights = [expression(-Term.of(c) / Term.of(found.coefficients[-1])) for c in found.coefficients[:-1]]
     known = add(*(mul(weight, expression(term)) for weight, term in zip(weights, others, strict=True)))
-    difference = sum_over(block.index, node.low, node.high, subtract(block.summand, known, cell.ring))
+    difference = sum_over(block.variable, node.low, node.high, subtract(block.summand, known, cell.ring))
     return weights, reducer.reduced(Goal(difference, cell)).expr
 
 
 def by_harmonic_numbers(node: Sum, cell: Cell, reducer: Reducer) -> Expr | None:
     """A finite sum of a rational function whose poles are linear in the index."""
     ring, (block, terms) = cell.ring, _summand(node, cell)
-    k, inside, others, values = block.index, block.inside(cell), [], []
+    k, inside, others, values = block.variable, block.inside(cell), [], []
     for term in combined(terms) if node.high is not None else []:
         scale = free_part(term, k)
         if k in variables_of(expression(scale)):
@@ -50,8 +50,8 @@ def by_harmonic_numbers(node: Sum, cell: Cell, reducer: Reducer) -> Expr | None:
                 )
                 for order in range(1, max(map(downs.count, downs)) + 1):
                     others.append(scale.copy().include(x, -order))
-                    ends = (("harmonic", end, ring.number(order)) for end in (last, first - 1))
-                    values.append(mul(expression(scale), subtract(*ends, ring=ring)))
+                    upper, lower = (("harmonic", end, ring.number(order)) for end in (last, first - 1))
+                    values.append(mul(expression(scale), subtract(upper, lower, ring)))
     found = _in_terms_of(node, others, cell, reducer) if others else None
     return None if found is None else add(found[1], *map(mul, found[0], values))
 
@@ -61,7 +61,7 @@ def by_lower_moments(node: Sum, cell: Cell, reducer: Reducer) -> Expr | None:
     block, terms = _summand(node, cell)
     if len(terms) != 1:
         return None
-    k, bare = block.index, terms[0].copy()
+    k, bare = block.variable, terms[0].copy()
     polys = [(poly, e) for poly, e in bare.polys() if e > 0 and k in poly.variables]
     for poly, e in polys:
         bare.bump(poly, -e)
@@ -94,9 +94,13 @@ def is_indefinite(node: Sum) -> bool:
 def has_no_antidifference(node: Sum, cell: Cell) -> bool:
     """Whether Gosper's algorithm, which is complete, fails on a summand that is not zero far into the range."""
     block, terms = _summand(node, cell)
-    if len(terms := combined(terms)) != 1 or node.high is None or (ratio := term_ratio(terms[0], block.index)) is None:
+    if (
+        len(terms := combined(terms)) != 1
+        or node.high is None
+        or (ratio := term_ratio(terms[0], block.variable)) is None
+    ):
         return False
-    k, term = block.index, terms[0]
+    k, term = block.variable, terms[0]
     if has_wide_gap(ratio, k) or any(key[0] != "gamma" for key, _ in term.functions()):
         return False
     support = [key[1] for key, _ in term.functions("gamma") if key[1].is_integer]

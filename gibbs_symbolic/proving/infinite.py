@@ -30,7 +30,7 @@ def taylor_steps(goal: Goal) -> Iterator[Step]:
     """Where a series is a multiple of a Taylor series plus one that telescopes."""
     ring = goal.cell.ring
     for block in blocks(goal):
-        k = block.index
+        k = block.variable
         terms = combined(Reader(block.inside(goal.cell)).terms(block.summand)) if block.high is None else []
         for term in terms:
             if (ratio := term_ratio(term, k)) is None:

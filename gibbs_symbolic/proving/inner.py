@@ -66,7 +66,7 @@ class InnerSums:
         try:
             terms = Reader(block.inside(self.cell)).terms(block.summand)
             summands = [[term.shifted(shift) for term in terms] for shift in shifts]
-            if (found := telescoper([Problem(summands)], block.index, self.cell)) is None:
+            if (found := telescoper([Problem(summands)], block.variable, self.cell)) is None:
                 return None
             moved = (substitute(node, {v: ring.variables[v] + by for v, by in shift.items()}) for shift in shifts)
             rest = self._ends(add(*map(mul, found.coefficients, moved)), found.antidifferences[0])
@@ -83,7 +83,7 @@ class InnerSums:
             raise OutOfScope("an inner sum moves too far")
         g = regular_total(self.ring, antidifference)
         block, _ = narrow(found[0], inner, reading(g), overshoot=1) or (found[0], None)
-        k, low, high = block.index, block.low, block.high
+        k, low, high = block.variable, block.low, block.high
         left = [limit_over(self.ring, k, g) if high is None else substitute(g, {k: high + 1})]
         left.append(mul(self.ring.minus_one, substitute(g, {k: low})))
         for c, node in block.parts.values():

@@ -33,7 +33,7 @@ class Operators:
 
     def __init__(self, goal: Goal) -> None:
         self.goal, self.blocks, self.index = goal, blocks(goal), fresh_index(*goal)
-        self.sums = [InnerSums(block.summand, block.index, block.inside(goal.cell)) for block in self.blocks]
+        self.sums = [InnerSums(block.summand, block.variable, block.inside(goal.cell)) for block in self.blocks]
 
     def find(self, shifts: list[Shift]) -> Operator | None:
         """The zero shift comes last here, and the earlier shifts are preferred."""

@@ -26,22 +26,22 @@ class Block(NamedTuple):
     """Some of a goal's sums, by position, and the range that they share."""
 
     parts: dict[int, Part]
-    index: int
+    variable: int
     low: Poly
     high: Poly | None
 
     @property
     def summand(self) -> Expr:
-        k = self.low.ring.variables[self.index]
+        k = self.low.ring.variables[self.variable]
         return add(*(mul(coefficient, node.at(k)) for coefficient, node in self.parts.values()))
 
     def inside(self, cell: Cell) -> Cell:
-        return cell.between(self.index, self.low, self.high)
+        return cell.between(self.variable, self.low, self.high)
 
     def step(self, rule: str, **fields: Any) -> Step:
         high = None if self.high is None else tree(self.high)
         sums = [[position, 1, 0] for position in self.parts]
-        index = self.low.ring.names[self.index]
+        index = self.low.ring.names[self.variable]
         return {"rule": rule, "index": index, "low": tree(self.low), "high": high, "sums": sums, **fields}
 
     def telescope(self, antidifference: Expr, remainder: Expr | None = None) -> Step:
@@ -72,7 +72,7 @@ def blocks(goal: Goal) -> list[Block]:
                     if block.high is None or single.high is None
                     else min(block.high, single.high, key=lambda x: x.offset)
                 )
-                found[i] = Block(block.parts | single.parts, block.index, low, high)
+                found[i] = Block(block.parts | single.parts, block.variable, low, high)
                 break
         else:
             found.append(single)
@@ -99,7 +99,7 @@ def slices(goal: Goal, width: int) -> None:
 
 def _narrowed(block: Block, cell: Cell, form: Poly, overshoot: int) -> Block:
     """Keep one side of the index at which the form changes sign. The range is read `overshoot` past its end."""
-    k = block.index
+    k = block.variable
     if not form.is_linear:
         raise OutOfScope("a summand changes form along a curve that is not a line")
     form = rounded(form)
@@ -119,14 +119,14 @@ def narrow(block: Block, cell: Cell, attempt: Callable[[Cell], T], overshoot: in
     while block.high is None or ensure(cell, block.high - block.low + 1):
         try:
             return block, attempt(
-                cell.between(block.index, block.low, None if block.high is None else block.high + overshoot)
+                cell.between(block.variable, block.low, None if block.high is None else block.high + overshoot)
             )
         except Split as split:
-            if block.index not in split.form.variables:
+            if block.variable not in split.form.variables:
                 raise
             block = _narrowed(block, cell, split.form, overshoot)
         except Residues as residues:
-            if residues.variable == block.index:
+            if residues.variable == block.variable:
                 raise OutOfScope("a summand depends on a remainder of its index") from None
             raise
     return None
@@ -162,8 +162,8 @@ def support_cuts(goal: Goal, anywhere: bool = False) -> Iterator[Step]:
             edges = [(key[1] - 1, False) for key, exponent in term.functions("gamma") if exponent < 0]
             edges += [(form, True) for key, _ in term.functions("stirling") for form in (key[2], key[1] - key[2])]
             for form, of_triangle in edges:
-                if form.is_integer and block.index in form.variables and not inside.implies(form):
-                    ends = block.high is None and form.slope(block.index).constant < 0
+                if form.is_integer and block.variable in form.variables and not inside.implies(form):
+                    ends = block.high is None and form.slope(block.variable).constant < 0
                     sliver = of_triangle and inside.implies(THIN - form)
                     if anywhere or ends or sliver or len(form.variables) == 1:
                         yield _narrowed(block, goal.cell, form, 0).step("gather")

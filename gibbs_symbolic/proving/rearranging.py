@@ -49,7 +49,7 @@ def termwise(goal: Goal) -> Iterator[Step]:
         else first.high - first.low is second.high - second.low
     ):
         for sign, offset in moves:
-            summand = add(first.summand, mul(coefficient, node.at(ring.variables[first.index] * sign + offset)))
+            summand = add(first.summand, mul(coefficient, node.at(ring.variables[first.variable] * sign + offset)))
             if (sign < 0 or offset) and seems_zero(Goal(summand, first.inside(cell))):
                 yield first.telescope(ring.zero) | {"sums": [[0, 1, 0], [1, sign, tree(offset)]]}
 
@@ -59,15 +59,12 @@ def common_factor(goal: Goal) -> Iterator[Step]:
     terms = Reader(goal.cell).terms(flatten(*goal)[1])
     for block in singles(goal):
         terms = terms + Reader(block.inside(goal.cell)).terms(block.summand)
-    shared = (
-        [(key, e) for key, e in terms[0].functions("call") if all(t.factors.get(key) == e for t in terms)]
-        if terms
-        else []
-    )
-    if shared := [
-        ("^", key, goal.cell.ring.number(-e)) for key, e in shared if fresh_index(*goal) not in variables_of(key)
-    ]:
-        yield {"rule": "induction", "measure": 0, "where": [], "lead": tree(mul(*shared)), "earlier": []}
+    k, factor = fresh_index(*goal), []
+    for key, e in terms[0].functions("call") if terms else ():
+        if k not in variables_of(key) and all(term.factors.get(key) == e for term in terms):
+            factor.append(("^", key, goal.cell.ring.number(-e)))
+    if factor:
+        yield {"rule": "induction", "measure": 0, "where": [], "lead": tree(mul(*factor)), "earlier": []}
 
 
 def _limits(forms: list[Poly], variable: int) -> tuple[list[Poly], list[Poly]]:
@@ -84,7 +81,7 @@ def swaps(goal: Goal) -> Iterator[Step]:
         parts = flatten(*inside)[0]
         if len(parts) != 1 or block.high is None or parts[0][1].high is None:
             continue
-        k, j, node = block.index, fresh_index(*inside), parts[0][1]
+        k, j, node = block.variable, fresh_index(*inside), parts[0][1]
         region = inside.cell.between(j, node.low, node.high)
         forms = [form for form, _ in region.inequalities[-4:]]
         k_lows, k_highs = _limits(forms, k)

@@ -35,8 +35,8 @@ class Reducer:
         inside = block.inside(goal.cell)
         if inside.is_empty:
             return []
-        sums = InnerSums(block.summand, block.index, inside)
-        if (found := telescoper([sums.problem([{}])], block.index, goal.cell)) is None:
+        sums = InnerSums(block.summand, block.variable, inside)
+        if (found := telescoper([sums.problem([{}])], block.variable, goal.cell)) is None:
             return None
         return [term / Term.of(found.coefficients[0]) for term in sums.restored(found.antidifferences[0])]
 
@@ -56,7 +56,7 @@ class Reducer:
         for _ in range(THIN + 1):
             if (found := narrow(block, cell, reading(g), overshoot=1)) is None or found[0].high is found[0].low - 1:
                 return None
-            block, k = found[0], block.index
+            block, k = found[0], block.variable
             # The recurrences of inner sums and of Stirling numbers can fail at the very ends of the range.
             if not any(moving_functions(term, k) for term in antidifference):
                 return block.telescope(g)

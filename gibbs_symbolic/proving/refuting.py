@@ -1,5 +1,6 @@
 """Counterexamples. Each is confirmed by the evaluator, on the user's own expressions."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -8,153 +9,149 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from ..arithmetic import to_sympy
+from ..arithmetic import size_limit, to_sympy
 from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
 from ..notation import rising
 from ..terms.cells import Cell
-from ..terms.deadline import tick
+from ..terms.deadline import OutOfTime, tick
 from .claims import Claim
+from .hypotheses import backward_recursion, first_weight
 from .points import Point, at, integer_points, parameter_point
 from .translation import name_of
 
+# Values that are not rational differ if they do within this many certified digits.
 DIGITS = 30
-# Points that a failed proof may suggest, before it is left to run without them.
-MAX_SUSPECTS = 200
+# The evaluator's limit of size for one point: about a second of work, which the time limit cannot interrupt.
+WORKING_DIGITS = 30_000_000
+# Points that a failed proof may suggest, and steps from a counterexample toward a smaller one.
+MAX_SUSPECTS, MAX_DESCENT = 200, 40
+
+Values = dict[str, Any]
 
 
 @dataclass
 class Refuted(Exception):
-    point: dict[str, Any]
+    point: Values
     reason: str
+    undefined: bool = False
 
 
 def _brief(value: Any) -> str:
     return (
         str(value)
-        if not value.is_Rational or max(abs(value.p), value.q) < 10**30
+        if value.is_Rational and max(abs(value.p), value.q) < 10**DIGITS
         else f"about {sympy.Float(value, DIGITS)}"
     )
 
 
 class Refuter:
-    """Raises `Refuted` at a counterexample, and keeps the points at which the sides agreed."""
+    """Raises `Refuted` at a counterexample, and keeps the points at which the sides were exactly equal."""
 
-    def __init__(self, claim: Claim, cell: Cell) -> None:
-        self.claim, self.cell = claim, cell
+    def __init__(self, claim: Claim) -> None:
+        self.claim, self.cell = claim, claim.cell()
         self.tried: set[tuple[int, ...]] = set()
-        self.agreed: list[dict[str, Any]] = []
-        self.expects_undefined = self.searched = False
-        self.exactly = True
+        self.agreed: list[Values] = []
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether agreement at a point leaves parameters or functions at that size untried."""
+        return len(self.claim.integers) < len(self.claim.symbols) or bool(self._functions)
 
     @cached_property
-    def functions(self) -> dict[Any, sympy.Lambda]:
+    def _functions(self) -> dict[Any, sympy.Lambda]:
         """A definite function for each unknown one: Pitman-Yor weights if it must obey the backward recursion."""
-        found = {}
+        found: dict[Any, sympy.Lambda] = {}
         for call in sorted(sympy.Tuple(self.claim.lhs, self.claim.rhs).atoms(AppliedUndef), key=sympy.default_sort_key):
             xs = sympy.symbols(f"x1:{len(call.args) + 1}", cls=sympy.Dummy)
-            if (alpha := self.claim.weights.get(call.name)) is not None:
+            if (alpha := self.claim.weights.get(call.name)) is not None and len(xs) == 2:
                 theta = sympy.Rational(1008, 1009)
                 body = rising(theta + alpha, xs[1] - 1, alpha) / rising(theta + 1, xs[0] - 1)
             else:
-                body = 1 / (len(found) + 1 + sum((i + 2) * x**2 + x for i, x in enumerate(xs)))
+                body = sympy.S(len(found) + 1) / (1 + sum((i + 2) * (x - 1) ** 2 + x - 1 for i, x in enumerate(xs)))
             found.setdefault(call.func, sympy.Lambda(xs, body))
         return found
 
-    def _definite(self, expr: Any) -> Any:
-        return (
-            expr.replace(lambda x: isinstance(x, AppliedUndef), lambda x: self.functions[x.func](*x.args))
-            if self.functions
-            else expr
-        )
-
     @cached_property
-    def sides(self) -> list[Formula] | None:
-        understood = sum(
-            isinstance(h, sympy.Eq) and any(getattr(x, "args", ()) == (1, 1) for x in h.args) and sympy.S.One in h.args
-            for h in self.claim.hypotheses
-        )
-        if len(self.claim.hypotheses) > len(self.claim.weights) + understood:
-            return None
-        try:
-            return [Formula(self._definite(side)) for side in (self.claim.lhs, self.claim.rhs)]
-        except GibbsError:
-            return None
+    def _sides(self) -> list[Formula]:
+        """None at all if something is assumed of an unknown function that the definite one may not obey."""
+        claim = self.claim
+        understood = [
+            each for each in claim.hypotheses if backward_recursion(each) or first_weight(each) in claim.weights
+        ]
+        if len(understood) < len(claim.hypotheses):
+            return []
+        named = {symbol: sympy.Symbol(name_of(symbol)) for symbol in claim.free if isinstance(symbol, sympy.Dummy)}
+        sides = [side.xreplace(named) if named else side for side in (claim.lhs, claim.rhs)]
+        for function, definite in self._functions.items():
+            sides = [side.replace(function, definite) for side in sides]
+        return list(map(Formula, sides))
 
-    def _admissible(self, values: dict[str, Any]) -> bool:
-        point = {symbol: values[name_of(symbol)] for symbol in self.claim.free}
-        kinds = (getattr(x, f"is_{kind}") == holds for s, x in point.items() for kind, holds in s.assumptions0.items())
-        return all(kinds) and all(each.xreplace(point) is sympy.true for each in self.claim.assumptions)
-
-    def _values(self, whole: tuple[int, ...], generic: bool) -> dict[str, Any] | None:
-        ring = self.cell.ring
-        fixed = at(self.cell, dict(enumerate(whole)))
+    def _values(self, whole: tuple[int, ...], generic: bool) -> Values | None:
+        """An admissible point with these integers, if there is one."""
+        claim, fixed = self.claim, at(self.cell, dict(enumerate(whole)))
         if fixed.is_empty:
             return None
-        values = dict(zip(self.claim.integers, map(sympy.Integer, whole), strict=True))
-        values |= {ring.names[v]: to_sympy(x) for v, x in parameter_point(fixed, generic).items()}
-        known = {symbol: values[name_of(symbol)] for symbol in self.claim.free if name_of(symbol) in values}
-        values |= {name: value.xreplace(known) for name, value in self.claim.solved.items()}
-        return values if self._admissible(values) else None
+        values = dict(zip(claim.integers, map(sympy.Integer, whole), strict=True))
+        values |= {fixed.ring.names[v]: to_sympy(x) for v, x in parameter_point(fixed, generic).items()}
+        point = {symbol: values[name_of(symbol)] for symbol in claim.free if name_of(symbol) in values}
+        values |= {name: value.xreplace(point) for name, value in claim.solved.items()}
+        point = {symbol: values[name_of(symbol)] for symbol in claim.free}
+        kinds = (
+            getattr(x, f"is_{kind}", None) == holds for s, x in point.items() for kind, holds in s.assumptions0.items()
+        )
+        with suppress(TypeError):  # SymPy's refusal to compare a value that is not real
+            if all(kinds) and all(each.xreplace(point) is sympy.true for each in claim.assumptions):
+                return values
+        return None
 
-    def _difference(self, values: dict[str, Any], may_be_undefined: bool) -> str | None:
-        """How the sides fail to agree at this point, if they surely do."""
+    def _compare(self, values: Values) -> Refuted | None:
         tick()
-        found = []
-        for name, side in zip(("left", "right"), self.sides or [], strict=False):
+        point, found = values | {function.name: body for function, body in self._functions.items()}, []
+        for name, side in zip(("left", "right"), self._sides, strict=False):
             try:
                 found.append(side.value(values))
             except Undefined as error:
-                return f"the {name} side is undefined ({error})" if may_be_undefined else None
-        if not found:
+                return None if self._functions else Refuted(point, f"the {name} side is undefined ({error})", True)
+        if not all(value.is_Rational for value in found):
+            found = [side.value(values, digits=DIGITS + 2) for side in self._sides]
+            if not all(value.is_finite for value in found):
+                return None
+            left, right = map(sympy.Rational, found)
+            if abs(left - right) * 10**DIGITS <= abs(left) + abs(right):
+                return None
+        elif len(set(found)) < 2:
+            self.agreed += [values] * bool(found)
             return None
-        if all(value.is_Rational for value in found):
-            differ = found[0] != found[1]
-        else:
-            self.exactly = False
-            left, right = (sympy.Rational(side.value(values, digits=DIGITS + 2)) for side in self.sides or [])
-            differ = abs(left - right) * 10**DIGITS > abs(left) + abs(right)
-            found = [x if x.is_Rational else sympy.Float(y, 15) for x, y in zip(found, (left, right), strict=True)]
-        if differ:
-            return f"the left side is {_brief(found[0])} and the right side is {_brief(found[1])}"
-        self.agreed.append(values)
-        return None
+        return Refuted(point, f"the left side is {_brief(found[0])} and the right side is {_brief(found[1])}")
 
     def _failure(self, whole: tuple[int, ...]) -> Refuted | None:
-        """An undefined side counts only at generic parameters, since an isolated pole is no counterexample."""
+        """Generic parameters decide, since an isolated pole is no counterexample. Plain ones are shown if they can."""
         if whole in self.tried:
             return None
         self.tried.add(whole)
         found = None
-        for generic in (True, False):
-            try:
-                values = self._values(whole, generic)
-                reason = values is not None and self._difference(
-                    values, self.expects_undefined and (generic or "undefined" in str(found))
-                )
-            except GibbsError:
-                reason = None
-            if not reason or values is None:
-                break
-            found = Refuted(values | {f.name: body for f, body in self.functions.items()}, reason)
+        with suppress(GibbsError), size_limit(WORKING_DIGITS):
+            values = self._values(whole, generic=True)
+            found = None if values is None else self._compare(values)
+            if found and (plain := self._values(whole, generic=False)) and plain != values:
+                nicer = self._compare(plain)
+                found = nicer if nicer and nicer.undefined == found.undefined else found
         return found
 
-    def _test(self, whole: tuple[int, ...]) -> None:
-        """Raise the counterexample at this point, or at one just below it."""
-        if (failure := self._failure(whole)) is None:
-            return
-        for _ in range(20):
-            lower = ((*whole[:i], x - (1 if x > 0 else -1), *whole[i + 1 :]) for i, x in enumerate(whole) if x)
-            if (found := next(((each, f) for each in lower if (f := self._failure(each))), None)) is None:
-                break
-            whole, failure = found
-        raise failure
-
     def suspect(self, cell: Cell, point: Point) -> None:
-        """Test the statement's point that lies under a point of one of the proof's cells."""
+        """Test the statement's point under a point of one of the proof's cells, and from there go down."""
         origin = [poly.whole for poly in at(cell, point).origin]
-        if None not in origin and len(self.tried) < MAX_SUSPECTS:
-            self._test(tuple(x or 0 for x in origin))
+        whole = tuple(x for x in origin if x is not None)
+        if len(whole) < len(origin) or len(self.tried) >= MAX_SUSPECTS or (failure := self._failure(whole)) is None:
+            return
+        with suppress(OutOfTime):
+            for _ in range(MAX_DESCENT):
+                lower = ((*whole[:i], x - (1 if x > 0 else -1), *whole[i + 1 :]) for i, x in enumerate(whole) if x)
+                if (found := next(((each, f) for each in lower if (f := self._failure(each))), None)) is None:
+                    break
+                whole, failure = found
+        raise failure
 
     def scan(self, cell: Cell, count: int) -> None:
         """Test the first points of a cell."""

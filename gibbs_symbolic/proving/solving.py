@@ -94,7 +94,7 @@ class Solver(NamedTuple):
             raise ClosedFormNotFound("the right-hand side of the recurrence changes form")
         values = []
         for term in combined(found[1]):
-            node = sum_over(span.index, span.low, span.high, tidy(expression(term), span.inside(cell)))
+            node = sum_over(span.variable, span.low, span.high, tidy(expression(term), span.inside(cell)))
             parts, rest = flatten(*self.reducer.reduced(Goal(node, cell)))
             closed = ((c, by_harmonic_numbers(node, cell, self.reducer), node) for c, node in parts)
             values += [rest, *(mul(c, node if value is None else value) for c, value, node in closed)]

@@ -1,10 +1,12 @@
 """Writing the prover's expressions as the JSON trees of a certificate."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
+from ..checker.statements import names_in
+from ..errors import OutOfScope
 from ..terms.expressions import Expr, walk
 from ..terms.polynomials import EULER, Poly
 
@@ -40,3 +42,13 @@ def tree(expr: Expr) -> Tree:
         name = next(part for part in walk(expr) if isinstance(part, Poly)).ring.names[arguments[0]]
         return [head, name, *(None if part is None else tree(part) for part in arguments[1:])]
     return [head, *map(tree, arguments)]
+
+
+def renamed(node: Tree, values: Mapping[str, Tree]) -> Tree:
+    """Put trees in the place of names."""
+    if not isinstance(node, list) or node[0] == "number" or not values:
+        return values.get(node, node) if isinstance(node, str) else node
+    if node[0] in ("sum", "limit") and any(node[1] in (name, *names_in(value)) for name, value in values.items()):
+        raise OutOfScope(f"{node[1]} is both an index and a symbol of an assumed equation")
+    kept = 2 if node[0] in ("sum", "limit", "call") else 1
+    return [*node[:kept], *(renamed(part, values) for part in node[kept:])]

@@ -27,7 +27,7 @@ def _anchors(keys: Iterable[Any]) -> dict[Any, Any]:
     families = defaultdict(list)
     for key in dict.fromkeys(keys):
         families[key[0], key[1].base, *key[2:]].append(key)
-    anchors = {}
+    anchors: dict[Any, Any] = {}
     for family in families.values():
         family.sort(key=lambda key: key[1].offset)
         for before, key in zip([None, *family], family, strict=False):

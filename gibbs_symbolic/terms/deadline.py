@@ -23,6 +23,10 @@ def time_limit(seconds: float) -> Iterator[None]:
         _END.reset(token)
 
 
+def time_left() -> float:
+    return _END.get() - monotonic()
+
+
 def tick() -> None:
     if monotonic() > _END.get():
         raise OutOfTime
