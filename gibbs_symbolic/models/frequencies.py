@@ -66,7 +66,9 @@ class NewFrequencyLaw(MomentLaw):
         first = _first_of_sample if state["n"] == 0 else _first_of_new
         rest = _after_seating(state, r * state["l"], r)
         lead = state.value(first, numbers)
-        return lead if _is_zero(lead) else lead * rest.avoiding([r * (state["l"] - state.model.alpha)], numbers)[0]
+        if _is_zero(lead):
+            return lead
+        return _if_enough(state, lead * rest.avoiding([r * (state["l"] - state.model.alpha)], numbers)[0])
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,7 +84,7 @@ class OldFrequencyLaw(MomentLaw):
             return self._moments(numbers, range(r, r + 1))[0]
         state = self.state.at(r=r)
         avoid = state.at(a=a).route(Derivation.avoid, numbers)
-        return numbers.value(_incomplete(state.model.family.derivation, avoid), state.values)
+        return _if_enough(state, numbers.value(_incomplete(state.model.family.derivation, avoid), state.values))
 
     def _moments(self, numbers: Numbers, orders: range) -> list[Any]:
         """(10), from the weights of the sets of r species, by the number of individuals that they hold."""
@@ -102,7 +104,7 @@ class OldFrequencyLaw(MomentLaw):
                 rest = _after_seating(state, order * state["l"], 0)
                 chances = [shared[s + extra] for s in weights] if shared else rest.avoiding(weights, numbers, extra)
                 moment *= numbers.total(map(mul, weights.values(), chances))
-            moments.append(moment)
+            moments.append(_if_enough(state, moment))
         return moments
 
     def _has_totals(self, numbers: Numbers) -> bool:
@@ -161,6 +163,14 @@ def _those_that_count(weights: Iterator[tuple[int, Any]], total: Any) -> dict[in
             return kept | {size: weight + total.union(0)}
         kept[size] = weight
     return kept
+
+
+def _if_enough(state: State, moment: Any) -> Any:
+    """A moment is 0 for m < r l. Its formula says so at one short; below that a sum in it has reversed limits."""
+    needed = state["r"] * state["l"]
+    if are_whole(state["m"]) or not are_whole(needed) or needed < 2:
+        return moment
+    return sympy.Piecewise((moment, state["m"] >= needed), (0, True))
 
 
 def _is_zero(x: Any) -> bool:

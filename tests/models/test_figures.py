@@ -101,3 +101,12 @@ def test_gnedin_looks_backward_at_fifty_million_without_block_sizes():
     post = gs.Gnedin("1/2").given(n=51_458_385, k=17_493_688)
     near(post.reobserved(1).mean(digits=15), float(post.coverage()), 1e-13)
     assert 0 < post.reobserved(10**9).mean(digits=15) < post.k
+
+
+@pytest.mark.parametrize("model", [gs.Gnedin("3/10"), gs.Gnedin(3, 2.25), gs.Gnedin(2, 3)], ids=repr)
+@pytest.mark.parametrize("sizes", [[2100], [2300, 1], [1, 1, 17, 18, 40, 700, 701], [1] * 60 + [2, 20, 21]], ids=len)
+def test_routes_to_looking_backward_agree(model, sizes):
+    """These sizes take the recurrence upward, downward, and downward from beyond n."""
+    for law in (model.given(sizes).reobserved(25), model.given(sizes).reobserved(25, 1)):
+        agree(law.mean(digits=20), law.mean())
+        agree(law.variance(digits=20), law.variance())

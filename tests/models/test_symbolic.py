@@ -96,3 +96,13 @@ def test_general_weights():
     general = gs.Gibbs("1/2", V).given(n=4, k=2).reobserved(3).variance()
     model = gs.PitmanYor("1/2", 3)
     assert general.replace(V, model.weight) == model.given(n=4, k=2).reobserved(3).variance()
+
+
+@pytest.mark.parametrize("model", [gs.Gnedin("1/2"), gs.Dirichlet(1)], ids=repr)
+def test_a_symbolic_m_may_be_too_few_for_the_times_asked(model):
+    for post in (model.given([2, 1]), model.given(n=3, k=2)):
+        for law in (post.reobserved, post.new_species):
+            variance = law(m, 2).variance()
+            assert [gs.evaluate(variance, m=size) for size in range(5)] == [
+                law(size, 2).variance() for size in range(5)
+            ]
