@@ -15,6 +15,7 @@ _MODULES = {
     "proving": "prove closed_form recurrence Verdict Recurrence",
     "text": "parse latex",
     "models": "Gnedin PitmanYor Dirichlet Fisher Mixture Gibbs NormalizedGeneralizedGamma StablePoissonKingman",
+    "papers": "verify assert_verified suggest",
     "samples": "read_sample Sample",
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}

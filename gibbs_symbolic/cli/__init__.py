@@ -10,6 +10,7 @@ from gibbs_symbolic.cli.exits import Exit, Failure
 
 # The summaries are here so that `gibbs --help` imports no subcommand, and so no SymPy.
 COMMANDS: dict[str, str] = {
+    "verify": "Verify the equations of the two papers, or a file of your own.",
     "prove": "Prove or refute an identity, or check a certificate.",
     "lookup": "Print an exact value or a law of a model.",
     "predict": "Predict the new species in a further sample, from a file of counts.",

@@ -1,0 +1,145 @@
+"""``gibbs verify``: the verdicts on the papers' equations, the models' shortcuts, or a file of your own records."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import tee
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gibbs_symbolic.cli.exits import Exit, require_new
+from gibbs_symbolic.errors import GibbsError
+from gibbs_symbolic.papers.appendix import Latex, Markdown, appendix, formula_latex
+from gibbs_symbolic.papers.catalogue import RECORDS
+from gibbs_symbolic.papers.results import Result, detail_lines, formula_text, summary_lines
+from gibbs_symbolic.papers.selection import is_file, results, selected
+from gibbs_symbolic.proving.prover import TIMEOUT
+from gibbs_symbolic.text import whole_text
+
+JSON_VERSION = 1
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[ID | PAPER | FILE]...")
+@click.option("--steps/--no-steps", default=None, help="Show the proofs.  [default: for ids]")
+@click.option(
+    "--suggest/--no-suggest", default=None, help="Search for fixes to what is refuted.  [default: for ids, files]"
+)
+@click.option("--timeout", type=float, default=TIMEOUT, show_default=True, help="Seconds for each identity.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with the certificates.")
+@click.option("--latex", is_flag=True, help="Print a LaTeX appendix, with the certificates.")
+@click.option("--markdown", is_flag=True, help="Print a Markdown appendix, with the certificates.")
+@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this new file.")
+def verify(
+    names: tuple[str, ...],
+    steps: bool | None,
+    suggest: bool | None,
+    timeout: float,
+    as_json: bool,
+    latex: bool,
+    markdown: bool,
+    output: Path | None,
+) -> None:
+    """Prove or refute recorded formulas: all of both papers and the models' shortcuts, or those named.
+
+    The exit code is 0 if each has the status on record, known errata included. Otherwise it is 3 if all the
+    surprises are only undecided, and else 1.
+
+    \b
+      gibbs verify finite-types/11
+      gibbs verify marginals --json
+      gibbs verify paper.toml --latex --output appendix.tex
+    """
+    if as_json + latex + markdown > 1:
+        raise GibbsError("give at most one of --json, --latex and --markdown")
+    if output:
+        require_new(output)
+    records = selected(names)
+    if steps is None:
+        steps = bool(names) and all(name in RECORDS for name in names)
+    if suggest is None:
+        suggest = bool(names) and all(name in RECORDS or is_file(name) for name in names)
+    running, found = tee(results(records, suggest, timeout))
+    if as_json:
+        lines: Iterable[str] = [_json(running)]
+    elif latex or markdown:
+        lines = [appendix(running, Latex() if latex else Markdown()).rstrip()]
+    else:
+        lines = _text(running, steps, max(len(record.id) for record in records))
+    _write(lines, output)
+    raise SystemExit(int(_exit(found)))
+
+
+def _text(found: Iterable[Result], steps: bool, width: int) -> Iterator[str]:
+    """Each result as soon as it is found, and then the counts."""
+    counts, surprises = Counter[str](), []
+    for result in found:
+        yield from (*detail_lines(result), "") if steps else summary_lines(result, width)
+        counts[result.status] += 1
+        surprises += [] if result.as_recorded else [result.id]
+    outcome = f"Not as on record: {', '.join(surprises)}." if surprises else "Each status is the one on record."
+    yield "\n" * (not steps) + f"{', '.join(f'{count} {status}' for status, count in counts.most_common())}. {outcome}"
+
+
+def _json(found: Iterable[Result]) -> str:
+    """One object a line."""
+    return "[\n" + ",\n".join(json.dumps(_record(result)) for result in found) + "\n]"
+
+
+def _record(result: Result) -> dict[str, Any]:
+    record, correction = result.record, result.correction
+    return {
+        "version": JSON_VERSION,
+        "id": record.id,
+        "title": record.title,
+        "expected": record.expected,
+        "note": record.reading,
+        "follows_from": record.follows_from,
+        "argument": record.scheme,
+        **_verdict(result),
+        "correction": None if correction is None else {"change": record.fault, **_verdict(correction)},
+        "suggestions": [{"change": each.change, **_verdict(each.result)} for each in result.suggestions],
+    }
+
+
+def _verdict(result: Result) -> dict[str, Any]:
+    point = result.counterexample
+    return {
+        "status": result.status,
+        "formula": formula_text(result.sides),
+        "latex": formula_latex(result.record, result.sides),
+        "domain": result.domain,
+        "conditions": result.conditions,
+        "counterexample": None if point is None else {name: whole_text(value) for name, value in point.items()},
+        "reason": result.reason,
+        "steps": [
+            {"why": step.link.why, "status": step.verdict.status, "certificate": step.verdict.certificate}
+            for step in result.steps
+        ],
+    }
+
+
+def _write(lines: Iterable[str], output: Path | None) -> None:
+    if output is None:
+        for line in lines:
+            click.echo(line)
+        return
+    text = "".join(f"{line}\n" for line in lines)  # before the file is made, so that an error leaves none
+    with output.open("x", encoding="utf-8") as file:
+        file.write(text)
+
+
+def _exit(found: Iterable[Result]) -> Exit:
+    """A result with the status on record can still be a surprise, through its correction."""
+    statuses = {
+        (
+            result.correction if result.correction is not None and result.status == result.record.expected else result
+        ).status
+        for result in found
+        if not result.as_recorded
+    }
+    if not statuses:
+        return Exit.OK
+    return Exit.UNDECIDED if statuses <= {"undecided", "checked"} else Exit.REFUTED

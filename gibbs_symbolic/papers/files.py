@@ -1,0 +1,108 @@
+"""A user's own records, from a TOML file."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..errors import GibbsError, TooLarge
+from ..text import declared, is_named_quantity, parse_conditions, parse_sides
+from .records import Domain, Record, Sides
+
+MAX_BYTES = 2_000_000  # thousands of records, far more than any paper has
+KEYS = ("id", "statement", "domain", "integers", "reals", "falling", "title", "note", "expect", "correction")
+STATUSES = ("proved", "refuted", "checked", "undecided")
+QUOTES = "write LaTeX between single quotes, since TOML reads a backslash between double ones as an escape"
+# What TOML makes of \binom, \frac, \right or \theta between double quotes.
+_ESCAPED = re.compile(r"[\b\f]|\r(?!\n)|\t(heta|au|imes|frac|binom|ext|ilde)")
+
+
+def read_records(path: Path) -> list[Record]:
+    """The records of the file: an array of tables such as ``[[record]]``, or tables named by their ids."""
+    try:
+        records = [_record(table, place) for place, table in enumerate(_tables(_loaded(path)), 1)]
+        if not records:
+            raise GibbsError("it has no records; each starts with [[record]], and has an id and a statement")
+        name, count = Counter(record.id for record in records).most_common(1)[0]
+        if count > 1:
+            raise GibbsError(f"{count} records have the id {name}")
+    except GibbsError as error:
+        raise GibbsError(f"{path}: {error}") from None
+    return records
+
+
+def _loaded(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise TooLarge(f"it is longer than the limit of {MAX_BYTES:,} bytes")
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise GibbsError("it is not UTF-8 text") from None
+    except RecursionError:
+        raise GibbsError("it is nested too deep") from None
+    except ValueError as error:
+        hint = f"; {QUOTES}" if re.search("escape|hex", str(error).lower()) else ""
+        raise GibbsError(f"it is not valid TOML: {error}{hint}") from None
+
+
+def _tables(document: dict[str, Any]) -> Iterator[Any]:
+    if stray := [key for key in document if key in KEYS and key not in ("title", "note")]:
+        raise GibbsError(f"{stray[0]} stands outside any record; each record starts with [[record]]")
+    for name, value in document.items():
+        if isinstance(value, list):
+            yield from value
+        elif isinstance(value, dict) and value and all(isinstance(each, dict) for each in value.values()):
+            yield from ({"id": key} | each for key, each in value.items())
+        elif isinstance(value, dict):
+            yield {"id": name} | value
+
+
+def _record(table: Any, place: int) -> Record:
+    name = table.get("id") if isinstance(table, dict) else None
+    if type(name) not in (str, int) or not str(name).strip() or not str(name).isprintable():
+        raise GibbsError(f"record {place} must be a table with an id, which is one line of text")
+    try:
+        if unknown := [key for key in table if key not in KEYS]:
+            raise GibbsError(f"{unknown[0]!r} is not among the keys {', '.join(KEYS)}")
+        sides, domain = _equation(table, "statement")
+        correction = _equation(table, "correction")[0] if "correction" in table else ()
+        expected = table.get("expect", "refuted" if correction else "proved")
+        if expected not in STATUSES:
+            raise GibbsError(f"expect must be one of {', '.join(STATUSES)}, not {expected!r}")
+        title, note = (_one_line(_text(table, key)) for key in ("title", "note"))
+    except GibbsError as error:
+        raise GibbsError(f"record {name}: {error}") from None
+    return Record(str(name), title, sides, domain, reading=note, expected=expected, correction=correction)
+
+
+def _equation(table: dict[str, Any], key: str) -> tuple[Sides, Domain]:
+    text, falling = _text(table, key), table.get("falling", False)
+    if not text.strip():
+        raise GibbsError(f"its {key} is missing")
+    if not isinstance(falling, bool):
+        raise GibbsError(f"falling must be true or false, not {falling!r}")
+    integers, reals, domain = (_text(table, name, listed=True) for name in ("integers", "reals", "domain"))
+    symbols = declared([integers], [reals])
+    sides = tuple(side for side in parse_sides(text, falling, symbols) if not is_named_quantity(side))
+    if len(sides) < 2:
+        raise GibbsError(f"its {key} must be an equation, with a formula on each side")
+    return sides, tuple(parse_conditions(domain, symbols))
+
+
+def _text(table: dict[str, Any], key: str, listed: bool = False) -> str:
+    value = table.get(key, "")
+    parts = value if listed and isinstance(value, list) else [value]
+    if not all(isinstance(part, str) for part in parts):
+        raise GibbsError(f"{key} must be text{', or a list of texts' * listed}, not {value!r}")
+    if any(_ESCAPED.search(part) for part in parts):
+        raise GibbsError(f"{key} holds a control character; {QUOTES}")
+    return ", ".join(parts)
+
+
+def _one_line(text: str) -> str:
+    """No character is left that could start a line of a report, or steer a terminal."""
+    return "".join(sign if sign.isprintable() else "?" for sign in " ".join(text.split()))

@@ -1,0 +1,360 @@
+"""The predictions of the paper on finitely many types: (5)-(16). Here j is the paper's k*."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from sympy import Add, Eq, Expr, Limit, Product, S, Sum, binomial, factorial, oo
+from sympy import gamma as Gamma
+
+from ..errors import OutOfScope
+from ..models import Gnedin
+from ..models.symbols import gamma, i, j, k, m, n, r, s
+from ..notation import falling, rising
+from .blocks import m_i, n_i, over, s_i, sizes, split, summand, written_out
+from .inductions import BY_INDIVIDUALS, BY_SAMPLE_SIZE, new_block_links, new_species_links, old_block_links
+from .letters import GAMMA, GNEDIN, GNEDIN_FUTURE, GNEDIN_SAMPLE, V, at, joins, kappa, opens, t, v, with_weights
+from .records import Argument, Domain, Link, Record
+
+NEW = (*GNEDIN_FUTURE, j >= 0, j <= m)
+JOINT = (*GNEDIN_SAMPLE, j >= 1, j <= s, s <= m)
+UNSEEN = (*GNEDIN_SAMPLE, j >= 0)
+TOTAL = (*GNEDIN_SAMPLE, kappa >= k)
+FINITE_MEAN = (*GNEDIN_SAMPLE, k < n)
+
+
+def _derived(formula: Expr, derived: Expr, what: str = "It is what `Gnedin` derives from its weights.") -> Link:
+    return Link(what, formula, derived, instance=True)
+
+
+def _equal(derived: Expr, *sides: Expr) -> Iterator[Link]:
+    return (_derived(side, derived) for side in sides)
+
+
+def _seating(old: bool, new: bool, formula: Expr) -> Iterator[Link]:
+    """An allocation to old blocks, to new ones, or to both."""
+    before, gains, opened = sizes("n", 2), sizes("m", 2) * old, sizes("s", 2) * new
+    few = written_out(at(formula, k=2, j=len(opened), n=Add(*before), m=Add(*gains, *opened)))
+    domain = (*GAMMA, *(size >= 1 for size in (*before, *opened)), *(gain >= 0 for gain in gains))
+    used = Gnedin(gamma).given(before).seating(gains, opened)
+    yield Link("With two blocks of each kind, it is what `seating` gives.", few, used, domain, instance=True)
+    lead, *blocks = split(formula, *[k] * old, *[j] * new)
+    yield Link("Base: no one is seated yet.", lead, 1, (*GNEDIN_SAMPLE, Eq(m, 0), Eq(j, 0)))
+    if old:
+        yield from old_block_links(lead, blocks[0], j if new else S.Zero, GNEDIN, NEW if new else GNEDIN_FUTURE)
+    if new:
+        yield from new_block_links(lead, at(lead, m=m + 1), blocks[-1], GNEDIN, NEW)
+
+
+def _new_partition(formula: Expr) -> Iterator[Link]:
+    opened = sizes("s", 2)
+    domain = (*GNEDIN_SAMPLE, *(size >= 1 for size in opened), m >= Add(*opened))
+    few, used = written_out(at(formula, j=2, s=Add(*opened))), Gnedin(gamma).given(n=n, k=k).new_partition(opened, m)
+    yield Link("With two new blocks, it is what `new_partition` gives.", few, used, domain, instance=True)
+    lead, block = split(formula, j)
+    one, domain = lead / binomial(m, s), (*GNEDIN_SAMPLE, j >= 0, j <= s, s <= m)
+    yield Link("Base: no one is seated yet.", one, 1, (*domain, Eq(m, 0)))
+    stays = joins(GNEDIN, GNEDIN.old() + m - s, n + m, k + j)
+    yield Link("Step: the next individual joins any of the old blocks.", at(one, m=m + 1), one * stays, domain)
+    yield from new_block_links(one, at(one, m=m + 1, s=s + 1), block, GNEDIN, domain)
+
+
+def _new_species(formula: Expr) -> Iterator[Link]:
+    yield _derived(formula, GNEDIN.new_species())
+    yield _derived(formula, Sum(GNEDIN.new_species_and_individuals(), (s, j, m)), "It is the sum of (9) over s.")
+    yield Link("It adds up to 1.", Sum(formula, (j, 0, m)), 1, GNEDIN_FUTURE)
+
+
+def _unseen(formula: Expr) -> Iterator[Link]:
+    yield _derived(formula, GNEDIN.unseen(), "It is the posterior that `Gnedin` derives by Bayes' rule.")
+    yield _derived(formula, Limit(GNEDIN.new_species(), m, oo), "It is the limit of (11) as m grows.")
+    yield Link("It adds up to 1.", Sum(formula, (j, 0, oo)), 1, GNEDIN_SAMPLE)
+
+
+def _given_species(formula: Expr) -> Iterator[Link]:
+    yield _derived(formula, GNEDIN.new_individuals_given_species())
+    yield _derived(formula, GNEDIN.new_species_and_individuals() / GNEDIN.new_species(), "It is (9) over (11).")
+
+
+def _mean_individuals(general: Expr, formula: Expr) -> Iterator[Link]:
+    yield _derived(with_weights(general, GNEDIN), formula, "The two forms are equal.")
+    part = j * (n + k + m) / (n + k + j) * GNEDIN.new_species()
+    yield Link("Add up s times (9) over s.", Sum(s * GNEDIN.new_species_and_individuals(), (s, j, m)), part, NEW)
+    yield _derived(formula, Sum(part, (j, 0, m)), "Add that up over j.")
+    yield _derived(formula, GNEDIN.new_individuals_mean())
+
+
+def _confined_to(formula: Expr) -> Iterator[Link]:
+    avoided = n + k - r - t
+    yield _derived(formula, at(GNEDIN.avoid(), a=avoided), "It is the chance to avoid the other old species.")
+    term = summand(formula, j, 0, m)
+    yield from new_species_links(term, GNEDIN, avoided, (*GNEDIN_SAMPLE, r >= 0, t >= r))
+
+
+def _conditional_structure(formula: Expr) -> Iterator[Link]:
+    lead, block = split(formula, j)
+    sums = list(lead.atoms(Sum))
+    if len(sums) != 1:
+        raise OutOfScope("the formula does not have one sum")
+    total = sums[0]
+    yield Link("The factor of a block is that of (8).", block, rising(1 - GNEDIN.alpha, s_i - 1), (s_i >= 1,))
+    why = "The rest is that of (8) over (10), with both denominators cleared."
+    yield _derived(lead * total * GNEDIN.new_individuals(), GNEDIN.new_partition() * total, why)
+
+
+def _discovery(formula: Expr) -> Iterator[Link]:
+    yield _derived(formula, GNEDIN.discovery())
+    averaged = Sum(GNEDIN.new_species() * opens(GNEDIN, n + m, k + j), (j, 0, m))
+    yield _derived(formula, averaged, "It is the mean, under (11), of the chance to open a block.")
+
+
+def _record(
+    name: str, title: str, quantity: str, formula: Expr, domain: Domain, argument: Argument, *sources: str, **notes: Any
+) -> Record:
+    follows_from = tuple(f"finite-types/{source}" for source in sources)
+    return Record(
+        f"finite-types/{name}", title, (formula,), domain, argument, quantity, follows_from=follows_from, **notes
+    )
+
+
+# The factor that (6)-(9) and (16) have in common.
+_ratio = rising(k, j) / rising(n, m) * rising(k - gamma, j) * rising(gamma + n - k, m - j) / rising(gamma + n, m)
+_old_blocks, _new_blocks = over(k, rising(n_i + 1, m_i)), over(j, factorial(s_i))
+_opening = rising(k - gamma, j) * rising(gamma + n - k, m - j)
+_lah = binomial(s, j) * factorial(s - 1) / factorial(j - 1)
+_first = factorial(n - 1) / factorial(k - 1)
+_total_mean = (
+    _first
+    * falling(n + gamma - 1, k)
+    / factorial(k - gamma - 1)
+    * Sum(factorial(kappa - gamma - 1) / factorial(kappa - k - 1) / rising(kappa, n), (kappa, k, oo))
+)
+_confined = _ratio * binomial(m, j) / rising(r + t + m, j - m)
+_discovering = (
+    rising(k, j + 1)
+    / rising(n, m + 1)
+    * rising(k - gamma, j + 1)
+    * rising(gamma + n - k, m - j)
+    / rising(gamma + n, m + 1)
+) * binomial(m, j)
+_AT_ZERO = "At j = s = 0 the printed form is undefined or 0. That point has mass, since the Lah number L(0, 0) is 1."
+
+RECORDS = (
+    _record(
+        "5",
+        "One allocation of m more individuals to old blocks",
+        r"p_{\mathbf{m}}(\mathbf{n})",
+        1 / rising(n, m) * rising(gamma + n - k, m) / rising(gamma + n, m) * _old_blocks,
+        GNEDIN_FUTURE,
+        partial(_seating, True, False),
+        "3",
+        scheme=BY_INDIVIDUALS,
+    ),
+    _record(
+        "6",
+        "One allocation to j new blocks",
+        r"p_{\mathbf{s}}(\mathbf{n})",
+        _ratio * _new_blocks,
+        (*GNEDIN_SAMPLE, j >= 1, j <= m),
+        partial(_seating, False, True),
+        "3",
+        scheme=BY_INDIVIDUALS,
+    ),
+    _record(
+        "7",
+        "One allocation to old and new blocks",
+        r"p_{\mathbf{s},\mathbf{m}}(\mathbf{n})",
+        _ratio * _old_blocks * _new_blocks,
+        NEW,
+        partial(_seating, True, True),
+        "3",
+        scheme=BY_INDIVIDUALS,
+    ),
+    _record(
+        "8",
+        "One partition of the s individuals of new species",
+        r"P(s_{1},\dots,s_{j} \mid K_{n} = k)",
+        _ratio * binomial(m, s) * rising(n + k, m - s) * _new_blocks,
+        (*GNEDIN_SAMPLE, j >= 0, j <= s, s <= m),
+        _new_partition,
+        "3",
+        scheme=f"The steps are for one of the C(m, s) choices of the s individuals. {BY_INDIVIDUALS}",
+        reading="It is the chance of one set partition of the s individuals, in their order, not of the sizes alone.",
+    ),
+    _record(
+        "9",
+        "The joint law of new species and their individuals",
+        r"P(K_{m} = j, S = s \mid K_{n} = k)",
+        _ratio * binomial(m, s) * rising(n + k, m - s) * _lah,
+        JOINT,
+        partial(_equal, GNEDIN.new_species_and_individuals()),
+        "8",
+        "22",
+        scheme="The derivation adds up (8) over the partitions of s into j blocks, by (22).",
+        reading=_AT_ZERO,
+    ),
+    _record(
+        "10",
+        "The law of the number of individuals of new species",
+        r"P(S = s \mid K_{n} = k)",
+        binomial(m, s)
+        * rising(n + k, m - s)
+        / (rising(n, m) * rising(gamma + n, m))
+        * Sum(_lah * rising(k, j) * _opening, (j, 0, s)),
+        (*GNEDIN_SAMPLE, s >= 1, s <= m),
+        partial(_equal, GNEDIN.new_individuals()),
+        "9",
+        reading=_AT_ZERO,
+    ),
+    _record(
+        "11",
+        "The law of the number of new species",
+        r"P(K_{m} = j \mid K_{n} = k)",
+        _opening / rising(n + gamma, m) * binomial(m, j) * rising(n + k + j, m - j) * rising(k, j) / rising(n, m),
+        NEW,
+        _new_species,
+        "9",
+    ),
+    _record(
+        "12",
+        "The mean number of new species",
+        r"E(K_{m} \mid K_{n} = k)",
+        rising(k, n + m)
+        / rising(n + gamma, m)
+        * Sum(binomial(m, j) * j / rising(k + j, n) * _opening / rising(n, m), (j, 0, m)),
+        GNEDIN_FUTURE,
+        partial(_equal, GNEDIN.new_species_mean()),
+        "11",
+    ),
+    _record(
+        "13",
+        "The law of the number of unseen species",
+        r"P(K = j \mid K_{n} = k)",
+        _first * rising(gamma + n - k, k) * rising(k - gamma, j) * Gamma(k + j) / (Gamma(j + 1) * Gamma(n + k + j)),
+        UNSEEN,
+        _unseen,
+        "mixture",
+        "11",
+    ),
+    _record(
+        "total",
+        "The law of the total number of species",
+        r"P(\Xi = \varkappa \mid K_{n} = k)",
+        _first
+        / factorial(kappa + n - 1)
+        * Product(kappa - i, (i, 1, k - 1))
+        * Product(gamma + n - i, (i, 1, k))
+        * Product(i - gamma, (i, k, kappa - 1)),
+        TOTAL,
+        partial(_equal, at(GNEDIN.unseen(), j=kappa - k)),
+        "mixture",
+    ),
+    _record(
+        "total-second-form",
+        "The law of the total number of species, in factorials",
+        r"P(\Xi = \varkappa \mid K_{n} = k)",
+        _first
+        / factorial(kappa + n - 1)
+        * falling(kappa - 1, k - 1)
+        * rising(k - gamma, kappa - k)
+        * rising(gamma + n - k, k),
+        TOTAL,
+        partial(_equal, at(GNEDIN.unseen(), j=kappa - k)),
+        "mixture",
+    ),
+    _record(
+        "unseen-second-form",
+        "The law of the number of unseen species, from that of the total",
+        r"P(K = j \mid K_{n} = k)",
+        _first * rising(gamma + n - k, k) * Gamma(j + k) / Gamma(k + j + n) * rising(k - gamma, j) / factorial(j),
+        UNSEEN,
+        partial(_equal, GNEDIN.unseen()),
+        "mixture",
+    ),
+    _record(
+        "unseen-mean",
+        "The mean number of unseen species",
+        r"E(K \mid K_{n} = k)",
+        _first
+        * falling(n + gamma - 1, k)
+        * Sum(rising(k - gamma, j) / factorial(j - 1) / rising(k + j, n), (j, 0, oo)),
+        FINITE_MEAN,
+        partial(_equal, Sum(j * GNEDIN.unseen(), (j, 0, oo))),
+        "mixture",
+        reading="(k-1!) is read as (k-1)!, and the limits of the sum as 0 and infinity. At k = n the series diverges.",
+    ),
+    _record(
+        "total-mean",
+        "The mean total number of species",
+        r"E(\Xi \mid K_{n} = k)",
+        _total_mean,
+        FINITE_MEAN,
+        partial(_equal, Sum((k + j) * GNEDIN.unseen(), (j, 0, oo))),
+        "mixture",
+        expected="refuted",
+        fault="It is the mean number unseen. The k species of the sample must be added.",
+        correction=(k + _total_mean,),
+    ),
+    _record(
+        "14",
+        "The law of the individuals of new species, given their number",
+        r"P(S = s \mid K_{m} = j, K_{n} = k)",
+        binomial(s - 1, j - 1) * binomial(n + k + m - s - 1, m - s) / binomial(n + k + m - 1, m - j),
+        JOINT,
+        _given_species,
+        "11",
+        reading=_AT_ZERO,
+    ),
+    Record(
+        "finite-types/15",
+        "The mean number of individuals of new species",
+        (m * V(n + 1, k + 1) / V(n, k), m * k / n * (k - gamma) / (n + gamma)),
+        GNEDIN_FUTURE,
+        _mean_individuals,
+        r"E(S \mid K_{n} = k)",
+        follows_from=("finite-types/9",),
+    ),
+    _record(
+        "16",
+        "The chance that, of the old species, only r given ones are seen again",
+        "",
+        Sum(_confined, (j, 1, m)),
+        (*GNEDIN_SAMPLE, m >= 1, r >= 0, r <= k, t >= r, t <= n - k + r),
+        _confined_to,
+        "3",
+        scheme=f"Term j is the chance of that event with j new species. {BY_SAMPLE_SIZE}",
+        reading="The sum of the sizes is written t, and runs over the r blocks kept. (x)_k^* is read as (x)_(k*).",
+        expected="refuted",
+        fault="The sum should start at 0: there may be no new species.",
+        correction=(Sum(_confined, (j, 0, m)),),
+    ),
+    _record(
+        "conditional-structure",
+        "One partition of the individuals of new species, given their number s",
+        r"p(s_{1},\dots,s_{j} \mid \mathbf{m}, \mathbf{n})",
+        Gamma(k + j)
+        * Gamma(k + j - gamma)
+        * Gamma(gamma + n + m - k - j)
+        / Sum(binomial(s, v) * rising(v, k) * Gamma(s) * Gamma(k + v - gamma) * Gamma(gamma + n + m - k - v), (v, 1, m))
+        * _new_blocks,
+        JOINT,
+        _conditional_structure,
+        "8",
+        "10",
+        scheme="The numerator and (10) are positive, so the printed denominator is not 0.",
+        reading="The denominator's first Gamma is a stray: that factor is read as (v)_k, with v as the index.",
+    ),
+    _record(
+        "discovery",
+        "The chance that individual n+m+1 is of a new species",
+        r"\hat{D}_{m}^{n,k}",
+        Sum(_discovering * factorial(m + n + j - 1) / factorial(n - 1), (j, 0, m)),
+        GNEDIN_FUTURE,
+        _discovery,
+        "11",
+        reading="The last numerator is read as (m+n+j-1)!.",
+        expected="refuted",
+        fault="The last factor should be (n+k+j)_(m-j).",
+        correction=(Sum(_discovering * rising(n + k + j, m - j), (j, 0, m)),),
+    ),
+)

@@ -1,0 +1,70 @@
+"""A formula as a record: what is printed, where it holds, and the identities from which it follows."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from sympy import Expr
+
+Sides = tuple[Expr, ...]
+"""The expressions that a display sets equal, from left to right."""
+
+Domain = tuple[Any, ...]
+"""What `prove` takes as ``assuming``."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """One identity of an argument, on the record's domain unless it has its own.
+
+    If it is an ``instance`` of the record's statement, a counterexample to it refutes the record. Any other link that
+    fails only leaves the record undecided.
+    """
+
+    why: str
+    lhs: Expr
+    rhs: Any
+    domain: Domain | None = None
+    instance: bool = False
+
+
+Argument = Callable[..., Iterable[Link]]
+"""From the sides of a formula, the links that prove it. It builds them from whatever sides it is given."""
+
+
+def chain(*sides: Expr) -> Iterable[Link]:
+    """The argument for an identity: each side equals the next."""
+    for place, (left, right) in enumerate(pairwise(sides), 1):
+        why = "The two sides are equal." if len(sides) == 2 else f"Side {place} equals side {place + 1}."
+        yield Link(why, left, right, instance=True)
+
+
+@dataclass(frozen=True)
+class Record:
+    """One displayed formula.
+
+    ``quantity`` is the LaTeX of a left side that only names what the ``printed`` sides give. ``scheme`` says why the
+    links of the ``argument``, with the records that it ``follows_from``, prove the formula. ``witness`` gives an
+    instance that is beyond the prover, and is only searched for a counterexample. ``expected`` is the status on
+    record: no verdict comes from it, except that a ``definition`` whose links are proved is called one.
+    """
+
+    id: str
+    title: str
+    printed: Sides
+    domain: Domain = ()
+    argument: Argument = chain
+    quantity: str = ""
+    scheme: str = ""
+    follows_from: tuple[str, ...] = ()
+    reading: str = ""
+    expected: str = "proved"
+    fault: str = ""
+    correction: Sides = ()
+    witness: Callable[..., Link] | None = None
+
+    @property
+    def sound(self) -> Sides:
+        """The formula that is meant to hold."""
+        return self.correction or self.printed

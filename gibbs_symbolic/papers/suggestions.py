@@ -1,0 +1,102 @@
+"""Fixes for a refuted formula: the small edits that survive exact evaluation, and are then proved."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from time import monotonic
+from typing import Any
+
+from ..errors import GibbsError, Undefined
+from ..evaluation import Formula
+from ..proving import prove
+from ..proving.claims import Claim
+from ..proving.prover import TIMEOUT, seconds
+from .edits import edits
+from .records import Link, Record, Sides
+from .results import Result, Step, Suggestion
+from .verification import decide
+
+Point = dict[str, Any]
+
+# No one edit may take more than this share of the time, so that a hard one leaves room for the others.
+SHARE = 1 / 5
+# The least counterexample lets many wrong edits through. At counts larger by this much, few agree by chance.
+FURTHER = 2
+DIGITS = 6  # a wrong edit that agrees so far is rare, and only costs a call of the prover
+
+_compiled = lru_cache(maxsize=8)(Formula)  # the side that an edit leaves alone
+
+
+def suggest(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None = TIMEOUT) -> tuple[Suggestion, ...]:
+    """The small edits of a false equation that are proved. The arguments are those of `prove`.
+
+    It is empty if the equation is not refuted, or if no fix is found within ``timeout`` seconds.
+
+    >>> suggest("sum(binomial(n, k), k, 1, n) = 2^n")
+    (add -1 to the right side: Sum(binomial(n, k), (k, 1, n)) = 2**n - 1,
+     write 0 for 1 as the lower limit of the sum over k: Sum(binomial(n, k), (k, 0, n)) = 2**n,
+     add 1 to the left side: Sum(binomial(n, k), (k, 1, n)) + 1 = 2**n)
+    """
+    assuming = list(assuming) if isinstance(assuming, Iterator) else assuming
+    verdict = prove(lhs, rhs, assuming, timeout)
+    record = Record("the equation", "", verdict.statement.args, (assuming,))
+    step = Step(Link("", verdict.statement.lhs, verdict.statement.rhs, instance=True), verdict)
+    return fixes(Result(record, record.printed, verdict.status, (step,)), timeout)
+
+
+def fixes(result: Result, timeout: float | None = TIMEOUT) -> tuple[Suggestion, ...]:
+    """The edits of a refuted result's formula that pass the whole of its record's argument."""
+    if result.status != "refuted":
+        return ()
+    record, link, allowed = result.record, result.steps[-1].link, seconds(timeout)
+    end, found = monotonic() + allowed, []
+    domain = record.domain if link.domain is None else link.domain
+    claim = Claim(link.lhs, link.rhs, domain)
+    points = _counterexamples(claim, domain, result.counterexample or {}, allowed * SHARE)
+    for edit in edits(result.sides):
+        if (left := end - monotonic()) <= 0:
+            break
+        with suppress(GibbsError):
+            if _survives(record, edit.sides, len(result.steps), points):
+                fixed = decide(record, edit.sides, min(left, allowed * SHARE))
+                # An edit that turns a real parameter into a count is proved on a smaller domain, which is no fix.
+                if fixed and not _integers(fixed.certificates[len(result.steps) - 1]) & _reals(claim):
+                    found.append(Suggestion(edit.change, fixed))
+    return tuple(found)
+
+
+def _integers(certificate: dict[str, Any]) -> set[str]:
+    return set(certificate["statement"]["integers"])
+
+
+def _reals(claim: Claim) -> set[str]:
+    return set(claim.symbols) - set(claim.integers)
+
+
+def _counterexamples(claim: Claim, domain: Any, least: Point, timeout: float) -> list[Point]:
+    """The counterexample, after one with larger counts if there is one."""
+    larger = [claim.symbols[name] >= least[name] + FURTHER for name in claim.integers]
+    with suppress(GibbsError):
+        if further := prove(claim.lhs, claim.rhs, (*domain, *larger), timeout).counterexample:
+            return [further, least]
+    return [least]
+
+
+def _survives(record: Record, sides: Sides, place: int, points: list[Point]) -> bool:
+    """False only if the link at this place, which the formula failed, certainly fails with these sides too."""
+    links = iter(record.argument(*sides))
+    link = record.witness(*sides) if record.witness else [next(links) for _ in range(place)][-1]
+    return not any(_differ(link, point) for point in points)
+
+
+def _differ(link: Link, point: Point) -> bool:
+    """Whether the sides surely fail to agree. Values that are not rational are compared by certified digits."""
+    try:
+        sides = [_compiled(side) for side in (link.lhs, link.rhs)]
+        left, right = (side.value(point) for side in sides)
+        if left.is_Rational and right.is_Rational:
+            return left != right
+        left, right = (side.value(point, digits=DIGITS + 2) for side in sides)
+        return bool(abs(left - right) * 10**DIGITS > abs(left) + abs(right))
+    except GibbsError as error:
+        return isinstance(error, Undefined)

@@ -1,0 +1,72 @@
+"""From records to verdicts. Nothing is stored between runs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from ..errors import GibbsError, OutOfScope
+from ..proving import prove
+from ..proving.prover import TIMEOUT
+from .records import Link, Record, Sides, chain
+from .results import Result, Step
+
+
+def decide(record: Record, sides: Sides, timeout: float | None = TIMEOUT) -> Result:
+    """Put these sides through the record's argument, up to the first link that is not proved."""
+    steps: list[Step] = []
+    try:
+        for link in record.argument(*sides):
+            steps.append(_step(record, link, timeout))
+            if not steps[-1].verdict:
+                break
+    except OutOfScope as error:
+        return _with_witness(Result(record, sides, "undecided", tuple(steps), str(error)), timeout)
+    if not steps:
+        return Result(record, sides, "undecided", reason="there is nothing to prove")
+    link, verdict = steps[-1].link, steps[-1].verdict
+    if verdict:
+        return Result(record, sides, "definition" if record.expected == "definition" else "proved", tuple(steps))
+    if link.instance and verdict.status == "refuted":
+        return Result(record, sides, "refuted", tuple(steps), verdict.reason)
+    status = verdict.status if record.argument is chain and len(sides) == 2 else "undecided"
+    reason = verdict.reason if link.instance else f"step {len(steps)} is {verdict.status}: {verdict.reason}"
+    return _with_witness(Result(record, sides, status, tuple(steps), reason), timeout)
+
+
+def _step(record: Record, link: Link, timeout: float | None) -> Step:
+    domain = record.domain if link.domain is None else link.domain
+    try:
+        return Step(link, prove(link.lhs, link.rhs, assuming=domain, timeout=timeout))
+    except GibbsError as error:
+        raise GibbsError(f"record {record.id}: {error}") from None
+
+
+def _with_witness(result: Result, timeout: float | None) -> Result:
+    if result.record.witness is None:
+        return result
+    step = _step(result.record, result.record.witness(*result.sides), timeout)
+    if step.verdict.status != "refuted":
+        return result
+    return replace(result, status="refuted", steps=(step,), reason=step.verdict.reason)
+
+
+def verify_each(records: Iterable[Record], known: Mapping[str, Record], timeout: float | None) -> Iterator[Result]:
+    """The result of each record. Those that it follows from are found in ``known``, and are verified first."""
+    done: dict[Record, Result] = {}
+
+    def grounded(result: Result) -> Result:
+        if not result:
+            return result
+        missing = [name for name in result.record.follows_from if not verified(known[name]).is_sound]
+        if missing:
+            return replace(result, status="undecided", reason=f"it follows from {missing[0]}, which is not proved")
+        return result
+
+    def verified(record: Record) -> Result:
+        if record not in done:
+            result = grounded(decide(record, record.printed, timeout))
+            if record.correction:
+                result = replace(result, correction=grounded(decide(record, record.correction, timeout)))
+            done[record] = result
+        return done[record]
+
+    return map(verified, records)
