@@ -50,6 +50,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--assume", multiple=True, metavar="TEXT", help="Inequalities: '1 <= k <= n, 0 < gamma < 1'.")
 @click.option("--falling", is_flag=True, help="Read (x)_n as a falling factorial.")
 @click.option("--timeout", type=float, default=TIMEOUT, show_default=True, help="Seconds for each search.")
+@click.option("--suggest", is_flag=True, help="If it is refuted, look for small edits that are proved.")
 @click.option("--closed-form", is_flag=True, help="TEXT is a sum: find its closed form.")
 @click.option("--recurrence", metavar="NAME", help="TEXT is a sum: find its recurrence in this symbol.")
 @click.option("--steps", is_flag=True, help="Show the proof.")
@@ -63,6 +64,7 @@ def prove(
     assume: tuple[str, ...],
     falling: bool,
     timeout: float,
+    suggest: bool,
     closed_form: bool,
     recurrence: str | None,
     steps: bool,
@@ -97,7 +99,7 @@ def prove(
         elif len(sides) < 2:
             raise GibbsError("an equation is needed, with a formula on each side; for one sum, try --closed-form")
         else:
-            records = [verdict_record(gs.prove(lhs, rhs, assuming, timeout)) for lhs, rhs in pairwise(sides)]
+            records = [_link(lhs, rhs, assuming, timeout, suggest) for lhs, rhs in pairwise(sides)]
     _finish(records, steps, save, as_json)
 
 
@@ -112,6 +114,14 @@ def _read(
     if unknown := sorted(set(symbols) - known):
         raise GibbsError(f"the formula has no symbol {unknown[0]!r}; its symbols are {', '.join(sorted(known))}")
     return sides, assuming
+
+
+def _link(lhs: sympy.Expr, rhs: sympy.Expr, assuming: list[sympy.Rel], timeout: float, suggest: bool) -> Record:
+    record = verdict_record(gs.prove(lhs, rhs, assuming, timeout))
+    if suggest and record["status"] == "refuted":
+        fixes = gs.suggest(lhs, rhs, assuming, timeout)
+        record["suggestions"] = [{"change": fix.change, **verdict_record(fix.verdict)} for fix in fixes]
+    return record
 
 
 def _closed_form(expr: sympy.Expr, assuming: list[sympy.Rel], timeout: float) -> Record:
@@ -169,4 +179,7 @@ def _lines(record: Record, steps: bool) -> list[str]:
             value = ", ".join(f"{name} = {x}" for name, x in value.items())
         if value:
             lines.append(f"  {label}: {value if isinstance(value, str) else '; '.join(value)}")
+    if "suggestions" in record:
+        fixes = [f"  proved if you {fix['change']}: {fix['read_as']}" for fix in record["suggestions"]]
+        lines += fixes or ["  no small edit of it was proved"]
     return lines + [f"    {step}" for step in record.get("steps", ()) if steps]

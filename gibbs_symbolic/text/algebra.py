@@ -78,7 +78,9 @@ def is_polynomial(expr: Expr) -> bool:
 
 
 def _is_divisor(factor: Expr) -> bool:
-    return bool(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0)
+    """Whether a factor divides by something that may be zero."""
+    is_below = factor.is_Pow and factor.exp.is_Rational and factor.exp < 0
+    return bool(is_below and not isinstance(factor.base, sympy.gamma | sympy.factorial))
 
 
 def _split(parts: Iterable[Expr]) -> tuple[list[Expr], list[Expr]]:

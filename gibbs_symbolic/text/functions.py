@@ -7,7 +7,7 @@ import sympy
 from sympy import Expr, S
 
 from ..errors import GibbsError, TooLarge
-from ..notation import falling, lah, rising, stirling
+from ..notation import connection, falling, lah, rising, stirling
 from .algebra import add, multiply, negate, power, reciprocal
 from .names import is_letter
 
@@ -77,10 +77,13 @@ def _factorial_coefficient(n: Expr, k: Expr, alpha: Expr, r: Expr = S.Zero) -> E
 
 
 def _connection(n: Expr, k: Expr, eta: Expr, beta: Expr) -> Expr:
-    if eta == 0:
-        raise GibbsError("connection coefficients from eta = 0 cannot be written in a formula")
-    scale = S.One if eta == -1 else power(negate(eta), add(n, negate(k)))
-    return multiply(scale, call("stirling", [n, k, multiply(beta, reciprocal(eta))]))
+    base = beta if eta == 0 else negate(eta)
+    scale = S.One if base == 1 else power(base, add(n, negate(k)))
+    if eta != 0:
+        return multiply(scale, call("stirling", [n, k, multiply(beta, reciprocal(eta))]))
+    if any(count.is_Rational and abs(count) > _SMALL for count in (n, k)):  # it has no unevaluated form
+        raise TooLarge(f"past {_SMALL}, write a Stirling number of the second kind with symbols, and give their values")
+    return multiply(scale, connection(n, k, 0, 1))
 
 
 class _Function(NamedTuple):

@@ -147,7 +147,9 @@ class _Printer(LatexPrinter):
                 part = _bracketed(part)
             # A dot keeps 2 3^n from looking like one number, and f (x+1) from looking like a call.
             looks_called = before.is_Symbol and could_name_function(before.name) and part.startswith(r"\left(")
-            text += (r" \cdot " if part[0].isdigit() or looks_called else " ") * bool(text) + part
+            text += (r" \cdot " if part[0].isdigit() or part.startswith(r"\frac") or looks_called else " ") * bool(
+                text
+            ) + part
             before = factor
         return text or "1"
 

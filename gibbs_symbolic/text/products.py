@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from sympy import Expr, S
+from sympy import Expr, Product, S, Sum
 
 from .algebra import add, multiply, negate, reciprocal
 from .functions import over_range
@@ -30,10 +30,11 @@ class _Factor(NamedTuple):
 
 def read(reader: "Reader", children: list[Node], distribute: bool = True) -> Expr:
     items, operator, negative = [], "", False
-    for child in children:
+    for position, child in enumerate(children):
         if kind(child) in ("TIMES", "SLASH"):
             operator = str(child)
         elif kind(child) == "SIGN":
+            _check_sign(*children[position - 2 : position + 1])
             negative = child == "-"
         else:
             items.append(_Item(operator, negative, child))
@@ -49,9 +50,24 @@ def is_big(node: Node) -> bool:
     return kind(node) == "suffixed" and kind(node.children[0]) == "BIG"
 
 
-def open_indices(reader: "Reader", term: Node) -> set[Expr]:
-    """The indices of the signs in a term whose reach no bracket ends."""
-    return {_range(reader, node)[0] for node in term.children if is_big(node)} if kind(term) == "product" else set()
+def open_indices(node: Node, term: Expr) -> set[Expr]:
+    """The indices in a term, if it has a sum or product sign whose reach no bracket ends."""
+    if kind(node) != "product" or not any(map(is_big, node.children)):
+        return set()
+    return {index for big in term.atoms(Sum, Product) for index in big.variables}
+
+
+def _check_sign(factor: Node, operator: Node, sign: Node) -> None:
+    is_attached = end(factor) == start(operator) and end(operator) < start(sign)
+    if (
+        kind(factor) == "NAME"
+        and end(operator) - start(operator) == 1
+        and operator == "*"
+        and (sign == "+" or is_attached)
+    ):
+        raise Misread(
+            f"is this star part of the name? Write {factor}_star, or bracket the next factor", start(operator)
+        )
 
 
 def _check_neighbours(before: _Item, item: _Item) -> None:

@@ -97,7 +97,7 @@ class Reader:
             term = self.operand(child)
             if closed and (leaked := closed & term.free_symbols):
                 raise Misread(f"is this {leaked.pop()} inside the sum or product before it? Add brackets", start(child))
-            closed |= products.open_indices(self, child)
+            closed |= products.open_indices(child, term)
             terms.append(negate(term) if negative else term)
             negative = False
         return add(*terms)

@@ -161,7 +161,7 @@ class _Scanner:
         self.emit(*name_word(name, start, self.end)[:2])
 
     def letters(self, match: re.Match[str]) -> None:
-        run = match[0]
+        run = match[0][:20]
         called = run.lower() in FUNCTIONS and self.text[self.end :].lstrip().startswith("(")
         if called or len(run) > _LONGEST_PRODUCT or _SPELLED.search(run) or run in ("for", "and", "sum", "log", "exp"):
             raise Misread(

@@ -50,7 +50,7 @@ def _take_binomial(tops: list[Expr], bottoms: list[Expr]) -> bool:
         (top, first, second, x - 1, y - 1)
         for top, x in _gammas(tops)
         for (first, y), (second, z) in permutations(_gammas(bottoms), 2)
-        if x + 1 == y + z and _is_count(y)
+        if x + 1 == y + z and _is_count(y) and (_is_count(x) or _is_factorials(top))
     ]
     if not choices:
         return False

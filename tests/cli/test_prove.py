@@ -21,6 +21,7 @@ ROW = "sum(binomial(n,k), k, 0, n)"
         (["-lambda*S*N*E = -E*N*S*lambda"], 0, "proved"),
         ([r"\Pr(K=n) = 2^n = \sum_{k=0}^n \binom nk = 2^{n+1}"], 1, "proved"),
         ([f"{ROW} = 2^n", "--timeout", "0"], 3, "undecided"),
+        ([f"{ROW} = 2^(n+1)", "--suggest"], 1, "(k, 0, n)) = 2**n\n"),
         ([ROW, "--closed-form"], 0, "closed form: 2**n"),
         (["sum(binomial(n,k)^3, k, 0, n)", "--closed-form"], 1, "none exists"),
         ([ROW], 2, "an equation is needed"),

@@ -26,6 +26,7 @@ SPELLINGS = {
     gs.stirling(n, k, alpha): r"S_{n,k}^{-1,-\alpha} | S^{-1,-\alpha}_{n,\,k} | S_\alpha(n,k)",
     gs.stirling(n, k, alpha, r): r"S_{n,k}^{-1,-\alpha,r}",
     gs.stirling(n, k, 0): r"{n \brack k} | \genfrac[]{0pt}{}{n}{k} | S_{n,k}^{-1,0}",
+    gs.connection(4, 2, 0, 1): r"{4 \brace 2} | \left\{{4\atop 2}\right\} | S_{4,2}^{0,1}",
     gs.lah(n, k, r): r"S_{n,k}^{-1,1,r}",
     gs.factorial_coefficient(n, k, alpha): r"\mathcal{C}(n,k;\alpha) | \mathscr{C}_{n,k}^{\alpha} | C^\alpha_{n,k}",
     sympy.Function("V")(n + m, k): r"V_{n+m,k}",

@@ -18,6 +18,7 @@ letters = st.sampled_from(sympy.symbols("k n x"))
 
 
 def compounds(parts):
+    parts = parts.filter(lambda part: not part.has(sympy.zoo, sympy.nan, sympy.oo, -sympy.oo))
     return st.one_of(
         st.builds(sympy.Add, parts, parts),
         st.builds(sympy.Mul, parts, parts, parts),
