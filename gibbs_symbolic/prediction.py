@@ -9,9 +9,16 @@ from sympy import Expr, Float, S, oo
 from gibbs_symbolic.arithmetic import exact, whole
 from gibbs_symbolic.errors import GibbsError, OutOfScope, TooLarge
 from gibbs_symbolic.models import Law, Posterior
+from gibbs_symbolic.models.calculation import BALLS
+from gibbs_symbolic.models.derivation import Derivation
+from gibbs_symbolic.models.enclosures import is_dear
 from gibbs_symbolic.samples import Sample
 
 T = TypeVar("T")
+
+# Each of these is some seconds of work: steps of the Stirling triangle, and terms with a weight and a Stirling number.
+_MOST_STIRLING_STEPS = 4 * 10**6
+_MOST_TERMS = 10**5
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,7 @@ class _Report:
             m,
             self._summary(posterior.new_species(m), f"of the new species at m = {m}"),
             self._try(lambda: posterior.discovery(m, digits), f"discovery probability at m = {m}"),
-            self._try(lambda: posterior.reobserved(m).mean(digits), f"mean of the old species seen again at m = {m}"),
+            self._try(lambda: self._reobserved(m), f"mean of the old species seen again at m = {m}"),
         )
 
     def total_species(self) -> Summary | None:
@@ -97,6 +104,17 @@ class _Report:
             self._try(lambda: self._deviation(law), f"standard deviation {of_what}"),
             self._try(lambda: law.interval(self._level), f"interval {of_what}"),
         )
+
+    def _reobserved(self, m: int) -> Expr:
+        """The one figure that can take far longer than the rest, which should not wait for it."""
+        posterior = self._posterior
+        spare, histogram = posterior.n - posterior.k, posterior.histogram
+        if histogram is None and posterior.model.alpha != -1 and spare * posterior.k > _MOST_STIRLING_STEPS:
+            raise TooLarge("at this size it is quick only from the counts, not from n and k alone")
+        sizes = spare + 1 if histogram is None else len(histogram)
+        if is_dear(posterior.state.at(m=m, a=2).route(Derivation.avoid, BALLS)) and sizes * m > _MOST_TERMS:
+            raise TooLarge(f"it would take {sizes * m:,} terms; reobserved(m).mean(digits) in Python has no such limit")
+        return posterior.reobserved(m).mean(self._digits)
 
     def _deviation(self, law: Law) -> Expr:
         """Two more digits of the variance leave room for the rounding of its root."""

@@ -11,16 +11,16 @@ from sympy import Eq, Expr, Piecewise, S, StrictGreaterThan, Sum, Symbol, oo
 from gibbs_symbolic.arithmetic import to_sympy
 from gibbs_symbolic.errors import GibbsError, Undefined
 from gibbs_symbolic.evaluation.rational_functions import tidied
-from gibbs_symbolic.models import symbols
-from gibbs_symbolic.models.calculation import BALLS, EXPRESSIONS, Numbers, Recipe, calculate, closed, compiled
+from gibbs_symbolic.models import enclosures, symbols
+from gibbs_symbolic.models.calculation import EXPRESSIONS, Numbers, Recipe, calculate, closed
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Quantity
 from gibbs_symbolic.models.law import Law, plain
-from gibbs_symbolic.models.ranking import Runs, far_cdf, far_pmf, highest_density_of, quantiles_of, window
+from gibbs_symbolic.models.ranking import Runs, highest_density_of, quantiles_of
 from gibbs_symbolic.models.state import State
 from gibbs_symbolic.models.symbols import are_whole
 from gibbs_symbolic.notation import falling
-from gibbs_symbolic.quantiles import Bounds, Chain, Series, joined
+from gibbs_symbolic.quantiles import Bounds, joined
 
 if TYPE_CHECKING:
     from gibbs_symbolic.models.model import Model
@@ -41,7 +41,7 @@ class FormulaLaw(Law):
     moments: tuple[Quantity, ...]
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
-        if numbers.certified and (ball := far_pmf(self._chain(), x)) is not None:
+        if numbers.certified and (ball := enclosures.far_pmf(self, x)) is not None:
             return ball
         return self.state.at(**{self.index.name: x}).value(self.quantity, numbers)
 
@@ -49,7 +49,7 @@ class FormulaLaw(Law):
         return self.state.table(self.quantity, self.index.name, low, high, numbers)
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
-        if numbers.certified and (ball := far_cdf(self, x)) is not None:
+        if numbers.certified and (ball := enclosures.far_cdf(self, x)) is not None:
             return ball
         if are_whole(x, self.low) and self.state.recurrence(self.quantity, numbers):
             return super()._cdf(numbers, x)
@@ -67,17 +67,7 @@ class FormulaLaw(Law):
         return super()._variance(numbers)
 
     def _enclosures(self) -> Bounds | None:
-        return self._chain() or self._series() or window(self, self.state.route(self.quantity, BALLS))
-
-    def _series(self) -> Series | None:
-        formula, high = compiled(self.state.route(self.quantity, BALLS)), None if self.high is oo else self.high
-        ratio = formula.ratio(self.index.name, self.low, high, self.state.values)
-        return ratio and Series(self.low, high, lambda: self._pmf(BALLS, self.low), *ratio)
-
-    def _chain(self) -> Chain | None:
-        if self.quantity is not Derivation.new_species:
-            return None
-        return self.state.model._new_species_chain(*(self.state[size] for size in "nkm"))
+        return enclosures.best(self)
 
 
 @lru_cache(maxsize=128)

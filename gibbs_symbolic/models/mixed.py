@@ -18,8 +18,8 @@ from gibbs_symbolic.errors import GibbsError, OutOfScope, TooLarge
 from gibbs_symbolic.models import symbols
 from gibbs_symbolic.models.calculation import BALLS, compiled
 from gibbs_symbolic.models.derivation import Derivation, fisher_weight
-from gibbs_symbolic.models.enclosed import EnclosedWeight
 from gibbs_symbolic.models.family import Family, Shortcut
+from gibbs_symbolic.models.irrational import EnclosedWeight
 from gibbs_symbolic.models.symbols import k, n, r, xi
 
 # Terms are kept in blocks, which all the weights of a row share. The caches hold about 100 MB at most.
@@ -40,6 +40,7 @@ class mixture_weight(EnclosedWeight):
 
     @staticmethod
     def enclose(n: Expr, k: Expr, alpha: Expr, prior: Lambda) -> arb:
+        mixture_weight.require(n, k, -alpha)
         if _prior_ratio(prior) is None:
             return BALLS.number(mixture_weight(n, k, alpha, prior).rewrite(Sum))
         return BALLS.number(-alpha) ** int(k) * _summed(int(n), int(k), alpha, prior, ctx.prec)

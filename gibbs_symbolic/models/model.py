@@ -162,7 +162,7 @@ class Model:
         if exceeds(k, self.most_species):
             raise GibbsError(f"k = {k} species are impossible under {self}, which has at most {self.most_species}")
 
-    def _new_species_chain(self, n: Any, k: Any, m: Any) -> Chain | None:
+    def _new_species_chain(self, n: int, k: int, m: int) -> Chain | None:
         """The new species as a chain, if the chance of one more is linear in their number."""
         return None
 

@@ -128,8 +128,8 @@ class _StickBreaking(Model):
             raise GibbsError(f"i = {i} is not allowed: {self} has only {self.most_species} species")
         return Beta(1 - self.alpha, self.theta + i * self.alpha)
 
-    def _new_species_chain(self, n: Any, k: Any, m: Any) -> Chain | None:
-        if not (are_whole(n, k, m) and self.alpha.is_Rational and self.theta.is_Rational) or k == self.most_species:
+    def _new_species_chain(self, n: int, k: int, m: int) -> Chain | None:
+        if not (self.alpha.is_Rational and self.theta.is_Rational) or k == self.most_species:
             return None
         alpha, theta = to_fmpq(self.alpha), to_fmpq(self.theta)
         return Chain(theta + k * alpha, alpha, theta + n, m)

@@ -11,9 +11,9 @@ from sympy import gamma as gamma_function
 from gibbs_symbolic.arithmetic import exact
 from gibbs_symbolic.models.calculation import BALLS
 from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.enclosed import EnclosedWeight
 from gibbs_symbolic.models.family import Condition, Family
 from gibbs_symbolic.models.integrals import stable_integral, tilted_integral
+from gibbs_symbolic.models.irrational import EnclosedWeight
 from gibbs_symbolic.models.model import Model
 from gibbs_symbolic.models.symbols import alpha, k, n
 
@@ -33,6 +33,7 @@ class ngg_weight(EnclosedWeight):
     @staticmethod
     def enclose(n: Expr, k: Expr, alpha: Expr, beta: Expr) -> arb:
         """After the substitution u = beta (1 + e^y)^alpha."""
+        ngg_weight.require(n, k, n - k + 1, alpha, 1 - alpha, beta)
         return _ngg(int(n), int(k), alpha, beta, ctx.prec)
 
 
@@ -50,6 +51,7 @@ class stable_weight(EnclosedWeight):
     @staticmethod
     def enclose(n: Expr, k: Expr, alpha: Expr, t: Expr) -> arb:
         """The integral over p is t^(k alpha - n) Gamma(n - k alpha) times the density integrated n - k alpha times."""
+        stable_weight.require(n, k, n - k + 1, alpha, 1 - alpha, t)
         above, below = (_stable(order, alpha, t, ctx.prec) for order in (n - k * alpha, S.Zero))
         return BALLS.number(alpha) ** int(k) / BALLS.number(t) ** int(n) * above / below
 

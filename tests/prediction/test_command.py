@@ -90,6 +90,12 @@ def test_a_refused_figure_is_left_out_with_its_reason():
     assert "interval -" in run("--n 5 --k 5 --gamma 1/10000").stdout
 
 
+def test_a_slow_figure_does_not_hold_up_the_rest():
+    found = record("--n 21243 --k 563 --theta 80")
+    assert [name for name, value in found["predictions"][0].items() if value is None] == ["reobserved_mean"]
+    assert "from the counts" in found["notes"][0]
+
+
 def test_the_plot_is_drawn_and_never_overwritten(tmp_path):
     pytest.importorskip("matplotlib")
     words, path = "--n 30 --k 12 -m 50 --plot", tmp_path / "curve.png"

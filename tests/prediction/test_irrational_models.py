@@ -107,3 +107,12 @@ def test_the_general_laws_apply(model):
 def test_parameters_outside_the_domain(family, alpha, scale, cause):
     with pytest.raises(ValueError, match=cause):
         family(alpha, scale)
+
+
+@pytest.mark.parametrize("values", [{"n": 2, "a": "1/2"}, {"n": "7/2", "a": "1/2"}, {"n": 4, "a": 2}])
+def test_values_put_into_a_symbolic_weight_are_checked(values):
+    n, a = sympy.symbols("n a")
+    weight = gs.NormalizedGeneralizedGamma(a, 1).weight(n, 3)
+    assert gs.evaluate(weight, 10, n=4, a="1/2") == gs.NormalizedGeneralizedGamma("1/2", 1).weight(4, 3, digits=10)
+    with pytest.raises(gs.Undefined):
+        gs.evaluate(weight, 10, **values)

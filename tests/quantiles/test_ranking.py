@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from sympy import Rational, Symbol, oo
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.models import ranking
+from gibbs_symbolic.models import enclosures
+from gibbs_symbolic.quantiles import Window
 
 fractions = st.integers(1, 19).map(lambda i: Rational(i, 20))
 models = st.one_of(
@@ -67,12 +68,12 @@ def test_a_law_whose_terms_cancel_gets_more_bits(kind):
     assert law.cdf(law.quantile("0.3") - 1) < Rational(3, 10) <= law.cdf(law.quantile("0.3"))
 
 
-@pytest.mark.parametrize("prior", [{400: "1/2", 450: "1/2"}, {300: "1/2", 2000: "1/2"}], ids=["one peak", "two"])
+@pytest.mark.parametrize("prior", [{1500: "1/2", 1520: "1/2"}, {300: "1/2", 2000: "1/2"}], ids=["one peak", "two"])
 def test_a_window_gives_what_the_whole_table_gives(prior, monkeypatch):
-    law = gs.Mixture(-1, {**prior, 10**4: 0}).given(n=3, k=2).new_species(3500)
+    law = gs.Mixture(-1, prior).given(n=3, k=2).new_species(3500)
     whole = law.interval()
-    monkeypatch.setattr(ranking, "_LONG_TABLE", 100)
-    assert isinstance(law._enclosures(), ranking.quantiles.Window)
+    monkeypatch.setattr(enclosures, "_LONG_TABLE", 100)
+    assert isinstance(law._enclosures(), Window)
     assert law.interval() == whole
 
 
@@ -96,6 +97,12 @@ def test_sizes_far_past_any_table():
         assert law.interval() == pytest.approx(
             (float(mean - 1.959964 * deviation), float(mean + 1.959964 * deviation)), abs=2
         )
+
+
+def test_few_species_among_very_many_individuals():
+    law = gs.Fisher("-17/5", 12).given(n=5047, k=1).new_species(23_431_822)
+    assert law.interval() == (11, 11)
+    assert float(law.cdf(10, digits=10)) == pytest.approx(float(11 - law.mean(digits=30)), rel=1e-6, abs=0)
 
 
 def test_refusals_name_their_cause():

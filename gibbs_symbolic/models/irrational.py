@@ -5,6 +5,7 @@ from mpmath.libmp import prec_to_dps
 from sympy import Expr, Function, S
 
 from gibbs_symbolic.arithmetic import certify
+from gibbs_symbolic.errors import Undefined
 
 
 class EnclosedWeight(Function):
@@ -24,6 +25,12 @@ class EnclosedWeight(Function):
     @classmethod
     def eval(cls, n: Expr, k: Expr, *parameters: Expr) -> Expr | None:
         return S.One if n == k == 1 else None
+
+    @classmethod
+    def require(cls, n: Expr, k: Expr, *positive: Expr) -> None:
+        """The bounds hold only on the model's domain, and values put into a symbolic result may lie outside it."""
+        if not (n.is_Integer and k.is_Integer and all(x.is_positive for x in (n, k, *positive))):
+            raise Undefined(f"{cls.__name__} has no value at n = {n} and k = {k} with these parameters")
 
     def _eval_evalf(self, prec: int) -> Expr | None:
         return certify(lambda: self.enclose(*self.args), prec_to_dps(prec) + 2) if self.is_number else None
