@@ -50,11 +50,13 @@ def open_family(alpha: Expr, prior: Expr) -> Family:
     """The mixture with this prior, an expression in xi.
 
     falling(xi, k) falling(xi - k, r) = falling(xi, k + r), so a moment of the number unseen is one more weight.
+    That is used where the prior falls geometrically, and so every moment is finite.
     """
     weight = mixture_weight(n, k, alpha, Lambda(xi, prior))
     moment = weight.xreplace({k: k + r}) / ((-alpha) ** r * weight)
     shortcut = Shortcut("unseen-moment", Derivation.unseen_moment, moment, (r >= 0,))
-    return Family("mixture", Derivation(alpha, weight, prior), shortcuts=(shortcut,))
+    is_geometric = prior.free_symbols == {xi} and _prior_ratio(Lambda(xi, prior)) is not None
+    return Family("mixture", Derivation(alpha, weight, prior), shortcuts=(shortcut,) if is_geometric else ())
 
 
 def check_total(prior: Expr) -> None:

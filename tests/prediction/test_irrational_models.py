@@ -116,3 +116,9 @@ def test_values_put_into_a_symbolic_weight_are_checked(values):
     assert gs.evaluate(weight, 10, n=4, a="1/2") == gs.NormalizedGeneralizedGamma("1/2", 1).weight(4, 3, digits=10)
     with pytest.raises(gs.Undefined):
         gs.evaluate(weight, 10, **values)
+
+
+def test_a_prior_with_a_power_tail_may_leave_an_infinite_mean():
+    unseen = gs.Mixture(-1, lambda xi: 6 / (sympy.pi * xi) ** 2).given([1, 1]).unseen_species()
+    assert unseen.mean() is unseen.mean(digits=5) is sympy.oo
+    assert unseen.cdf(unseen.quantile("0.9") - 1, digits=10) < 0.9 < unseen.cdf(unseen.quantile("0.9"), digits=10)
