@@ -99,7 +99,7 @@ def _record(result: Result) -> dict[str, Any]:
         "follows_from": record.follows_from,
         "argument": record.scheme,
         **_verdict(result),
-        "correction": None if correction is None else {"change": record.fault, **_verdict(correction)},
+        **({} if correction is None else {"correction": {"change": record.fault, **_verdict(correction)}}),
         "suggestions": [{"change": each.change, **_verdict(each.result)} for each in result.suggestions],
     }
 
@@ -112,7 +112,7 @@ def _verdict(result: Result) -> dict[str, Any]:
         "latex": formula_latex(result.record, result.sides),
         "domain": result.domain,
         "conditions": result.conditions,
-        "counterexample": None if point is None else {name: whole_text(value) for name, value in point.items()},
+        **({} if point is None else {"counterexample": {name: whole_text(value) for name, value in point.items()}}),
         "reason": result.reason,
         "steps": [
             {"why": step.link.why, "status": step.verdict.status, "certificate": step.verdict.certificate}
@@ -132,14 +132,12 @@ def _write(lines: Iterable[str], output: Path | None) -> None:
 
 
 def _exit(found: Iterable[Result]) -> Exit:
-    """A result with the status on record can still be a surprise, through its correction."""
-    statuses = {
-        (
-            result.correction if result.correction is not None and result.status == result.record.expected else result
-        ).status
+    # A result that has the status on record is a surprise only through its correction.
+    surprises = [
+        result.correction if result.status == result.record.expected else result
         for result in found
         if not result.as_recorded
-    }
-    if not statuses:
-        return Exit.OK
-    return Exit.UNDECIDED if statuses <= {"undecided", "checked"} else Exit.REFUTED
+    ]
+    if all(each is not None and each.status in ("undecided", "checked") for each in surprises):
+        return Exit.UNDECIDED if surprises else Exit.OK
+    return Exit.REFUTED

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from ..errors import GibbsError
 from . import (
+    finite_types_allocations,
     finite_types_appendix,
     finite_types_model,
     finite_types_predictions,
@@ -21,6 +22,7 @@ PAPERS = {
 }
 _PARTS = (
     finite_types_model,
+    finite_types_allocations,
     finite_types_predictions,
     finite_types_appendix,
     marginals_partitions,

@@ -31,28 +31,32 @@ class _Change(NamedTuple):
 
 
 def edits(sides: Sides) -> Iterator[Edit]:
-    """Each different formula that is one edit away, from the last side to the first."""
+    """Each different formula that is one edit away: first inside the sides, from the last, and then of whole sides."""
     scope, seen = sorted(Tuple(*sides).free_symbols, key=default_sort_key), {sides}
-    for position, side in reversed(list(enumerate(sides))):
-        name = (
-            "the formula"
-            if len(sides) == 1
-            else {0: "the left side", len(sides) - 1: "the right side"}.get(position, f"side {position + 1}")
-        )
-        whole = [("sign", f"change the sign of {name}", -side)]
-        whole += [
-            ("term", f"add {whole_text(term)} to {name}", side + term) for x in (S.One, *scope) for term in (x, -x)
-        ]
-        inner = ((each.kind, _words(each, name), each.result) for each in _changes(side, scope))
-        for group in (inner, whole):
-            for kind, change, result in group:
+    for changes in (_inside, _of_the_whole):
+        for position, side in reversed(list(enumerate(sides))):
+            for kind, change, result in changes(side, _name(position, len(sides)), scope):
                 if (edited := (*sides[:position], result, *sides[position + 1 :])) not in seen:
                     seen.add(edited)
                     yield Edit(kind, change, edited)
 
 
-def _words(change: _Change, side: str) -> str:
-    return f"write {whole_text(change.new)} for {whole_text(change.old)} {change.place or f'in {side}'}"
+def _name(position: int, count: int) -> str:
+    if count == 2:
+        return ("the left side", "the right side")[position]
+    return "the formula" if count == 1 else f"side {position + 1}"
+
+
+def _inside(side: Expr, name: str, scope: Sequence[Symbol]) -> Iterator[tuple[str, str, Expr]]:
+    for kind, old, new, place, result in _changes(side, scope):
+        yield kind, f"write {whole_text(new)} for {whole_text(old)} {place or f'in {name}'}", result
+
+
+def _of_the_whole(side: Expr, name: str, scope: Sequence[Symbol]) -> Iterator[tuple[str, str, Expr]]:
+    yield "sign", f"change the sign of {name}", -side
+    for term in (S.One, *scope):
+        yield "term", f"add {term} to {name}", side + term
+        yield "term", f"subtract {term} from {name}", side - term
 
 
 def _changes(node: Expr, scope: Sequence[Symbol], is_term: bool = False) -> Iterator[_Change]:
@@ -85,6 +89,7 @@ def _is_polynomial(node: Expr) -> bool:
 
 def _in_arguments(node: Expr, scope: Sequence[Symbol]) -> Iterator[_Change]:
     arguments = node.args
+    place = "" if node.is_Mul else f"in {whole_text(node)}"
     unwritten = isinstance(node, Notation) and arguments[-1] == node.default
     for position, argument in enumerate(arguments):
         for change in _changes(argument, scope, is_term=node.is_Add):
@@ -95,8 +100,7 @@ def _in_arguments(node: Expr, scope: Sequence[Symbol]) -> Iterator[_Change]:
                 # A function or a power of numbers stays as it is, since working it out may take long.
                 held = not (node.is_Add or node.is_Mul) and all(each.is_number for each in edited)
                 result = node.func(*edited, evaluate=False) if held else node.func(*edited)
-                place = change.place or ("" if node.is_Mul else f"in {whole_text(node)}")
-                yield change._replace(place=place, result=result)
+                yield change._replace(place=change.place or place, result=result)
 
 
 def _in_range(node: Expr, scope: Sequence[Symbol]) -> Iterator[_Change]:
@@ -109,6 +113,8 @@ def _in_range(node: Expr, scope: Sequence[Symbol]) -> Iterator[_Change]:
         outer = [*(x for x in scope if x != index), *node.variables[position + 1 :]]
         for end, name in enumerate(("lower", "upper")):
             for change in _changes(ends[end], outer):
+                if change.kind == "sign" and change.old == ends[end]:
+                    continue  # A negated limit mostly adds terms that are 0, which only repeats a simpler fix.
                 limit = (index, *ends[:end], change.result, *ends[end + 1 :])
                 result = node.func(node.function, *limits[:position], limit, *limits[position + 1 :])
                 yield _Change(

@@ -25,8 +25,6 @@ from .letters import (
     V,
     at,
     b,
-    joins,
-    opens,
     with_weights,
     x,
 )
@@ -63,12 +61,13 @@ def _fisher_partition(alpha: Expr, formula: Expr) -> Iterator[Link]:
 
 
 def _one_step_old(model: Derivation, formula: Expr) -> Iterator[Link]:
-    derived = joins(model, n_i - model.alpha, n, k)
+    derived = (n_i - model.alpha) * at(model.V, n=n + 1) / model.V
     yield Link("It is (n_i - alpha) V(n+1, k)/V(n, k).", _unsigned(formula), derived, instance=True)
 
 
 def _one_step_new(model: Derivation, formula: Expr) -> Iterator[Link]:
-    yield Link("It is V(n+1, k+1)/V(n, k).", _unsigned(formula), opens(model, n, k), instance=True)
+    derived = at(model.V, n=n + 1, k=k + 1) / model.V
+    yield Link("It is V(n+1, k+1)/V(n, k).", _unsigned(formula), derived, instance=True)
 
 
 def _stick_breaking(law: Expr) -> Iterator[Link]:

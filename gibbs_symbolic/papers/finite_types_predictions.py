@@ -1,22 +1,20 @@
-"""The predictions of the paper on finitely many types: (5)-(16). Here j is the paper's k*."""
+"""The predictions of the paper on finitely many types: (9)-(16). Here j is the paper's k*."""
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
-from sympy import Add, Eq, Expr, Limit, Product, S, Sum, binomial, factorial, oo
+from sympy import Expr, Limit, Product, Sum, binomial, factorial, oo
 from sympy import gamma as Gamma
 
 from ..errors import OutOfScope
-from ..models import Gnedin
 from ..models.symbols import gamma, i, j, k, m, n, r, s
 from ..notation import falling, rising
-from .blocks import m_i, n_i, over, s_i, sizes, split, summand, written_out
-from .inductions import BY_INDIVIDUALS, BY_SAMPLE_SIZE, new_block_links, new_species_links, old_block_links
-from .letters import GAMMA, GNEDIN, GNEDIN_FUTURE, GNEDIN_SAMPLE, V, at, joins, kappa, opens, t, v, with_weights
-from .records import Argument, Domain, Link, Record
+from .blocks import s_i, split, summand
+from .finite_types_allocations import NEW, NEW_BLOCKS, RATIO, prediction
+from .inductions import BY_SAMPLE_SIZE, new_species_links
+from .letters import GNEDIN, GNEDIN_FUTURE, GNEDIN_SAMPLE, V, at, kappa, opens, t, v, with_weights
+from .records import Link, Record
 
-NEW = (*GNEDIN_FUTURE, j >= 0, j <= m)
 JOINT = (*GNEDIN_SAMPLE, j >= 1, j <= s, s <= m)
 UNSEEN = (*GNEDIN_SAMPLE, j >= 0)
 TOTAL = (*GNEDIN_SAMPLE, kappa >= k)
@@ -29,34 +27,6 @@ def _derived(formula: Expr, derived: Expr, what: str = "It is what `Gnedin` deri
 
 def _equal(derived: Expr, *sides: Expr) -> Iterator[Link]:
     return (_derived(side, derived) for side in sides)
-
-
-def _seating(old: bool, new: bool, formula: Expr) -> Iterator[Link]:
-    """An allocation to old blocks, to new ones, or to both."""
-    before, gains, opened = sizes("n", 2), sizes("m", 2) * old, sizes("s", 2) * new
-    few = written_out(at(formula, k=2, j=len(opened), n=Add(*before), m=Add(*gains, *opened)))
-    domain = (*GAMMA, *(size >= 1 for size in (*before, *opened)), *(gain >= 0 for gain in gains))
-    used = Gnedin(gamma).given(before).seating(gains, opened)
-    yield Link("With two blocks of each kind, it is what `seating` gives.", few, used, domain, instance=True)
-    lead, *blocks = split(formula, *[k] * old, *[j] * new)
-    yield Link("Base: no one is seated yet.", lead, 1, (*GNEDIN_SAMPLE, Eq(m, 0), Eq(j, 0)))
-    if old:
-        yield from old_block_links(lead, blocks[0], j if new else S.Zero, GNEDIN, NEW if new else GNEDIN_FUTURE)
-    if new:
-        yield from new_block_links(lead, at(lead, m=m + 1), blocks[-1], GNEDIN, NEW)
-
-
-def _new_partition(formula: Expr) -> Iterator[Link]:
-    opened = sizes("s", 2)
-    domain = (*GNEDIN_SAMPLE, *(size >= 1 for size in opened), m >= Add(*opened))
-    few, used = written_out(at(formula, j=2, s=Add(*opened))), Gnedin(gamma).given(n=n, k=k).new_partition(opened, m)
-    yield Link("With two new blocks, it is what `new_partition` gives.", few, used, domain, instance=True)
-    lead, block = split(formula, j)
-    one, domain = lead / binomial(m, s), (*GNEDIN_SAMPLE, j >= 0, j <= s, s <= m)
-    yield Link("Base: no one is seated yet.", one, 1, (*domain, Eq(m, 0)))
-    stays = joins(GNEDIN, GNEDIN.old() + m - s, n + m, k + j)
-    yield Link("Step: the next individual joins any of the old blocks.", at(one, m=m + 1), one * stays, domain)
-    yield from new_block_links(one, at(one, m=m + 1, s=s + 1), block, GNEDIN, domain)
 
 
 def _new_species(formula: Expr) -> Iterator[Link]:
@@ -108,18 +78,6 @@ def _discovery(formula: Expr) -> Iterator[Link]:
     yield _derived(formula, averaged, "It is the mean, under (11), of the chance to open a block.")
 
 
-def _record(
-    name: str, title: str, quantity: str, formula: Expr, domain: Domain, argument: Argument, *sources: str, **notes: Any
-) -> Record:
-    follows_from = tuple(f"finite-types/{source}" for source in sources)
-    return Record(
-        f"finite-types/{name}", title, (formula,), domain, argument, quantity, follows_from=follows_from, **notes
-    )
-
-
-# The factor that (6)-(9) and (16) have in common.
-_ratio = rising(k, j) / rising(n, m) * rising(k - gamma, j) * rising(gamma + n - k, m - j) / rising(gamma + n, m)
-_old_blocks, _new_blocks = over(k, rising(n_i + 1, m_i)), over(j, factorial(s_i))
 _opening = rising(k - gamma, j) * rising(gamma + n - k, m - j)
 _lah = binomial(s, j) * factorial(s - 1) / factorial(j - 1)
 _first = factorial(n - 1) / factorial(k - 1)
@@ -129,7 +87,7 @@ _total_mean = (
     / factorial(k - gamma - 1)
     * Sum(factorial(kappa - gamma - 1) / factorial(kappa - k - 1) / rising(kappa, n), (kappa, k, oo))
 )
-_confined = _ratio * binomial(m, j) / rising(r + t + m, j - m)
+_confined = RATIO * binomial(m, j) / rising(r + t + m, j - m)
 _discovering = (
     rising(k, j + 1)
     / rising(n, m + 1)
@@ -140,52 +98,11 @@ _discovering = (
 _AT_ZERO = "At j = s = 0 the printed form is undefined or 0. That point has mass, since the Lah number L(0, 0) is 1."
 
 RECORDS = (
-    _record(
-        "5",
-        "One allocation of m more individuals to old blocks",
-        r"p_{\mathbf{m}}(\mathbf{n})",
-        1 / rising(n, m) * rising(gamma + n - k, m) / rising(gamma + n, m) * _old_blocks,
-        GNEDIN_FUTURE,
-        partial(_seating, True, False),
-        "3",
-        scheme=BY_INDIVIDUALS,
-    ),
-    _record(
-        "6",
-        "One allocation to j new blocks",
-        r"p_{\mathbf{s}}(\mathbf{n})",
-        _ratio * _new_blocks,
-        (*GNEDIN_SAMPLE, j >= 1, j <= m),
-        partial(_seating, False, True),
-        "3",
-        scheme=BY_INDIVIDUALS,
-    ),
-    _record(
-        "7",
-        "One allocation to old and new blocks",
-        r"p_{\mathbf{s},\mathbf{m}}(\mathbf{n})",
-        _ratio * _old_blocks * _new_blocks,
-        NEW,
-        partial(_seating, True, True),
-        "3",
-        scheme=BY_INDIVIDUALS,
-    ),
-    _record(
-        "8",
-        "One partition of the s individuals of new species",
-        r"P(s_{1},\dots,s_{j} \mid K_{n} = k)",
-        _ratio * binomial(m, s) * rising(n + k, m - s) * _new_blocks,
-        (*GNEDIN_SAMPLE, j >= 0, j <= s, s <= m),
-        _new_partition,
-        "3",
-        scheme=f"The steps are for one of the C(m, s) choices of the s individuals. {BY_INDIVIDUALS}",
-        reading="It is the chance of one set partition of the s individuals, in their order, not of the sizes alone.",
-    ),
-    _record(
+    prediction(
         "9",
         "The joint law of new species and their individuals",
         r"P(K_{m} = j, S = s \mid K_{n} = k)",
-        _ratio * binomial(m, s) * rising(n + k, m - s) * _lah,
+        RATIO * binomial(m, s) * rising(n + k, m - s) * _lah,
         JOINT,
         partial(_equal, GNEDIN.new_species_and_individuals()),
         "8",
@@ -193,7 +110,7 @@ RECORDS = (
         scheme="The derivation adds up (8) over the partitions of s into j blocks, by (22).",
         reading=_AT_ZERO,
     ),
-    _record(
+    prediction(
         "10",
         "The law of the number of individuals of new species",
         r"P(S = s \mid K_{n} = k)",
@@ -206,7 +123,7 @@ RECORDS = (
         "9",
         reading=_AT_ZERO,
     ),
-    _record(
+    prediction(
         "11",
         "The law of the number of new species",
         r"P(K_{m} = j \mid K_{n} = k)",
@@ -215,7 +132,7 @@ RECORDS = (
         _new_species,
         "9",
     ),
-    _record(
+    prediction(
         "12",
         "The mean number of new species",
         r"E(K_{m} \mid K_{n} = k)",
@@ -226,7 +143,7 @@ RECORDS = (
         partial(_equal, GNEDIN.new_species_mean()),
         "11",
     ),
-    _record(
+    prediction(
         "13",
         "The law of the number of unseen species",
         r"P(K = j \mid K_{n} = k)",
@@ -236,7 +153,7 @@ RECORDS = (
         "mixture",
         "11",
     ),
-    _record(
+    prediction(
         "total",
         "The law of the total number of species",
         r"P(\Xi = \varkappa \mid K_{n} = k)",
@@ -249,7 +166,7 @@ RECORDS = (
         partial(_equal, at(GNEDIN.unseen(), j=kappa - k)),
         "mixture",
     ),
-    _record(
+    prediction(
         "total-second-form",
         "The law of the total number of species, in factorials",
         r"P(\Xi = \varkappa \mid K_{n} = k)",
@@ -262,7 +179,7 @@ RECORDS = (
         partial(_equal, at(GNEDIN.unseen(), j=kappa - k)),
         "mixture",
     ),
-    _record(
+    prediction(
         "unseen-second-form",
         "The law of the number of unseen species, from that of the total",
         r"P(K = j \mid K_{n} = k)",
@@ -271,7 +188,7 @@ RECORDS = (
         partial(_equal, GNEDIN.unseen()),
         "mixture",
     ),
-    _record(
+    prediction(
         "unseen-mean",
         "The mean number of unseen species",
         r"E(K \mid K_{n} = k)",
@@ -283,7 +200,7 @@ RECORDS = (
         "mixture",
         reading="(k-1!) is read as (k-1)!, and the limits of the sum as 0 and infinity. At k = n the series diverges.",
     ),
-    _record(
+    prediction(
         "total-mean",
         "The mean total number of species",
         r"E(\Xi \mid K_{n} = k)",
@@ -295,7 +212,7 @@ RECORDS = (
         fault="It is the mean number unseen. The k species of the sample must be added.",
         correction=(k + _total_mean,),
     ),
-    _record(
+    prediction(
         "14",
         "The law of the individuals of new species, given their number",
         r"P(S = s \mid K_{m} = j, K_{n} = k)",
@@ -314,7 +231,7 @@ RECORDS = (
         r"E(S \mid K_{n} = k)",
         follows_from=("finite-types/9",),
     ),
-    _record(
+    prediction(
         "16",
         "The chance that, of the old species, only r given ones are seen again",
         "",
@@ -328,7 +245,7 @@ RECORDS = (
         fault="The sum should start at 0: there may be no new species.",
         correction=(Sum(_confined, (j, 0, m)),),
     ),
-    _record(
+    prediction(
         "conditional-structure",
         "One partition of the individuals of new species, given their number s",
         r"p(s_{1},\dots,s_{j} \mid \mathbf{m}, \mathbf{n})",
@@ -336,7 +253,7 @@ RECORDS = (
         * Gamma(k + j - gamma)
         * Gamma(gamma + n + m - k - j)
         / Sum(binomial(s, v) * rising(v, k) * Gamma(s) * Gamma(k + v - gamma) * Gamma(gamma + n + m - k - v), (v, 1, m))
-        * _new_blocks,
+        * NEW_BLOCKS,
         JOINT,
         _conditional_structure,
         "8",
@@ -344,7 +261,7 @@ RECORDS = (
         scheme="The numerator and (10) are positive, so the printed denominator is not 0.",
         reading="The denominator's first Gamma is a stray: that factor is read as (v)_k, with v as the index.",
     ),
-    _record(
+    prediction(
         "discovery",
         "The chance that individual n+m+1 is of a new species",
         r"\hat{D}_{m}^{n,k}",

@@ -208,7 +208,7 @@ RECORDS = (
         "marginals/first-blocks",
         scheme=f"Term s is the part of (10) in which the r sizes add up to s. {BY_PARTS} {WITH_T}",
         expected="refuted",
-        fault="The first Stirling number has the parameter l - alpha. It should have alpha - l, as in the proof.",
+        fault="The first Stirling number's upper index -(l - alpha) should be -(alpha - l), as in the proof.",
         correction=(_places * _power * _over_totals(alpha - times, _G),),
         witness=_witness,
     ),

@@ -71,9 +71,8 @@ def _bell(formula: Expr) -> Iterator[Link]:
 def _limit(ratio: Expr, limit: Expr) -> Iterator[Link]:
     for name, side, step in (("ratio", in_stirling_numbers(ratio), alpha), ("limit", limit, 0)):
         yield Link(f"Base, for the {name}.", side, 1, (Eq(n, 0), Eq(j, 0)))
-        yield Link(
-            f"Base, for the {name}, off the triangle.", at(side, j=j + n + 1) + at(side, j=-1 - j), 0, (n >= 0, j >= 0)
-        )
+        for edge in (-1, n + 1):
+            yield Link(f"Beside the triangle, the {name} is 0.", at(side, j=edge), 0, (n >= 0,))
         following = at(side, j=j - 1) + (n - j * step) * side
         yield Link(f"Step, for the {name}.", at(side, n=n + 1), following, (n >= 0, j >= 0, j <= n + 1))
 

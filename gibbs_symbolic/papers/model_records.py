@@ -41,8 +41,8 @@ RECORDS = (
     *(
         Record(
             f"models/{claim.id}",
-            "A shortcut equals the general derivation",
-            (claim.shortcut, claim.general),
+            "The general derivation equals a shortcut",
+            (claim.general, claim.shortcut),
             claim.domain,
         )
         for claim in claims()

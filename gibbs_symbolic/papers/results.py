@@ -8,7 +8,7 @@ import sympy
 
 from ..proving import Verdict
 from ..text import whole_text
-from .records import Link, Record, Sides
+from .records import Link, Record, Sides, chain
 
 HOLDS = ("proved", "definition")
 
@@ -39,10 +39,10 @@ class Result:
 
     @property
     def domain(self) -> str:
-        """In words. A formula that is one identity has the prover's account, which says what it took for integers."""
-        if len(self.steps) == 1 and self.steps[0].link.domain is None:
-            return self.steps[0].verdict.domain
-        return ", ".join(map(str, self.record.domain)) or " and ".join(step.verdict.domain for step in self.steps)
+        """In words. A plain identity has the prover's account, which says what it took for integers."""
+        if self.record.argument is chain:
+            return " and ".join(dict.fromkeys(step.verdict.domain for step in self.steps))
+        return ", ".join(map(whole_text, self.record.domain))
 
     @property
     def conditions(self) -> tuple[str, ...]:

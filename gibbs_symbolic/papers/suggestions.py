@@ -32,10 +32,11 @@ def suggest(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None
 
     It is empty if the equation is not refuted, or if no fix is found within ``timeout`` seconds.
 
-    >>> suggest("sum(binomial(n, k), k, 1, n) = 2^n")
-    (add -1 to the right side: Sum(binomial(n, k), (k, 1, n)) = 2**n - 1,
-     write 0 for 1 as the lower limit of the sum over k: Sum(binomial(n, k), (k, 0, n)) = 2**n,
-     add 1 to the left side: Sum(binomial(n, k), (k, 1, n)) + 1 = 2**n)
+    >>> for each in suggest("sum(binomial(n, k), k, 1, n) = 2^n"):
+    ...     print(each.change)
+    write 0 for 1 as the lower limit of the sum over k
+    subtract 1 from the right side
+    add 1 to the left side
     """
     assuming = list(assuming) if isinstance(assuming, Iterator) else assuming
     verdict = prove(lhs, rhs, assuming, timeout)

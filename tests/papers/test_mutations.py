@@ -1,0 +1,70 @@
+"""A change to any recorded formula turns its verdict. For an erratum, the correction is changed."""
+
+from itertools import islice
+from random import Random
+
+import pytest
+import sympy
+from sympy.core.function import AppliedUndef
+
+from gibbs_symbolic.evaluation import Formula
+from gibbs_symbolic.papers.catalogue import RECORDS
+from gibbs_symbolic.papers.edits import edits
+from gibbs_symbolic.papers.finite_types_appendix import in_stirling_numbers
+from gibbs_symbolic.papers.verification import decide
+
+KINDS = ("sign", "index", "limit", "symbol")
+
+
+def whole(random):
+    return sympy.S(random.randint(0, 6))
+
+
+def fraction(random):
+    """Of a large prime, so as to miss isolated poles."""
+    return sympy.Rational(random.randint(1, 1008), 1009) * random.choice((1, -1))
+
+
+def points(record, symbols, random):
+    """Random points of the record's domain."""
+    conditions = [each for each in record.domain if not each.has(AppliedUndef)]
+    symbols = sorted(symbols | sympy.Tuple(*conditions).free_symbols, key=str)
+    for _ in range(5000):
+        point = {x: whole(random) if x.is_integer else fraction(random) for x in symbols}
+        if all(each.xreplace(point) for each in conditions):
+            yield {x.name: value for x, value in point.items()}
+
+
+def value(side, point):
+    """With some polynomial in the place of each unknown function."""
+    definite = in_stirling_numbers(side).replace(
+        lambda part: isinstance(part, AppliedUndef),
+        lambda call: 1 + sum((i + 2) * x**2 for i, x in enumerate(call.args)),
+    )
+    return Formula(definite).value(point, digits=20) if side.has(sympy.oo) else Formula(definite).value(point)
+
+
+def is_the_same_formula(record, sides, random):
+    """By exact values, which owe nothing to the prover. A limit may move over terms that are 0, for example."""
+    tried = list(islice(points(record, sympy.Tuple(*sides, *record.sound).free_symbols, random), 4))
+    changed = [(new, old) for new, old in zip(sides, record.sound, strict=True) if new != old]
+    pairs = [(value(new, point), value(old, point)) for new, old in changed for point in tried]
+    return len(tried) == 4 and all(a == b or (a.is_Float and abs(a - b) < 1e-15 * abs(b)) for a, b in pairs)
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_each_change_turns_the_verdict(name):
+    record, random = RECORDS[name], Random(name)
+    # A shortcut's own edits come before those of the long derivation that it equals.
+    found = list(islice(edits(record.sound), 30 if name.startswith("models/") else None))
+    random.shuffle(found)
+    turned = []
+    for kind in KINDS:
+        for edit in (edit for edit in found if edit.kind == kind):
+            result = decide(record, edit.sides, timeout=2)
+            if not result:
+                turned.append(result)
+                break
+            assert is_the_same_formula(record, edit.sides, random), edit.change
+    assert len(turned) >= 2
+    assert any(result.steps and result.steps[-1].verdict.status == "refuted" for result in turned)
