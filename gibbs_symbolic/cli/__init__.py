@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+import gibbs_symbolic as gs
 from gibbs_symbolic.cli.exits import Exit, Failure
 
 # The summaries are here so that `gibbs --help` imports no subcommand, and so no SymPy.
@@ -47,8 +48,12 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="gibbs_symbolic")
 @click.option("--traceback", is_flag=True, help="Show where in the code an error arose.")
-def main(traceback: bool) -> None:
+@click.option("--size-limit", metavar="DIGITS", help="Allow exact work on numbers of so many digits in all: 1e10.")
+@click.pass_context
+def main(ctx: click.Context, traceback: bool, size_limit: str | None) -> None:
     """Exact values, proofs and predictions for Gibbs-type random partitions."""
+    if size_limit is not None:
+        ctx.with_resource(gs.size_limit(size_limit))
 
 
 def run() -> None:

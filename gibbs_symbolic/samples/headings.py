@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _TIMES = "times(seen|observed)?|seentimes|multiplicity"
 _SPECIES = "species|sp|spp|taxon|taxa|otus?|asvs?|genes?|words?|labels?|types?|especies?|art|feature"
@@ -22,6 +23,7 @@ def normal(text: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFKD", text).casefold() if letter.isalnum())
 
 
+@lru_cache(maxsize=256)
 def role(heading: str) -> str:
     """A key of `_PATTERNS`, or nothing for a heading that is not known."""
     name = normal(heading)

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from ..errors import GibbsError
 from .cells import Cell, fault, is_missing, is_number, stands_for_number
-from .headings import role
+from .headings import normal, role
 from .rows import Row
 
 _TITLE_ROWS = 12  # a header further down than this is taken for data
+_CELLS_TRIED = 1000  # spread over a column, enough to tell numbers from names
+_SURE_HEADINGS = ("species", "taxon", "label", "observation")
 
 
 class Column(NamedTuple):
@@ -24,13 +26,13 @@ class Column(NamedTuple):
 
     def is_numeric(self) -> bool:
         """A few cells that are not numbers are faults in a column of numbers."""
-        filled = [cell.text for cell in self.cells if not is_missing(cell.text)]
+        filled = [cell.text for cell in self.cells[:: 1 + len(self.cells) // _CELLS_TRIED] if not is_missing(cell.text)]
         return 2 * sum(map(stands_for_number, filled)) >= len(filled)
 
     def is_numbering(self) -> bool:
         """Whether the cells are the numbers of their rows."""
-        rows = range(len(self.cells))
-        return self.role != "count" and any(self.texts == [str(row + start) for row in rows] for start in (0, 1))
+        start = int(self.cells[0].text != "0")
+        return self.role != "count" and all(cell.text == str(row) for row, cell in enumerate(self.cells, start))
 
 
 def columns_of(rows: list[Row], header: bool | None, layout: str | None) -> list[Column]:
@@ -40,8 +42,9 @@ def columns_of(rows: list[Row], header: bool | None, layout: str | None) -> list
         raise GibbsError("the sample is empty: the file has no rows of data")
     data = rows[first:]
     width = max(map(_width, data))
+    if first and width < _width(rows[first - 1]) <= len(data[0].cells):  # a column with a heading and no values
+        width = _width(rows[first - 1])
     headings = _headings(rows[first - 1], width, layout) if first else None
-    width = max(width, len(headings or ()))
     for row in data:
         if len(row.cells) < width:
             cause = "a value is missing" if any(map(stands_for_number, row.cells)) else "this is not a row of the table"
@@ -55,13 +58,19 @@ def columns_of(rows: list[Row], header: bool | None, layout: str | None) -> list
 
 
 def _width(row: Row) -> int:
-    return max(position for position, cell in enumerate(row.cells, 1) if cell)
+    """The number of cells up to the last that is not empty."""
+    width = len(row.cells)
+    while not row.cells[width - 1]:
+        width -= 1
+    return width
 
 
 def _without_empty_columns(rows: list[Row]) -> list[Row]:
     """A table in a spreadsheet need not start in the first column."""
-    indent = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    return [Row(row.line, row.cells[indent:]) for row in rows] if indent else rows
+    if not rows or any(row.cells[0] for row in rows):
+        return rows
+    indent = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
+    return [Row(row.line, row.cells[indent:]) for row in rows]
 
 
 def _first_data_row(rows: list[Row], header: bool | None, labels: bool) -> int:
@@ -72,9 +81,8 @@ def _first_data_row(rows: list[Row], header: bool | None, labels: bool) -> int:
     top = rows[:_TITLE_ROWS]
     numeric = [position for position, row in enumerate(top) if any(map(stands_for_number, row.cells))]
     for position, row in enumerate(top):
-        if _is_known_header(row, rows[position + 1 :]) and (
-            labels or not any(_is_like(r, rows[position + 1]) for r in top[:position])
-        ):
+        following = rows[position + 1 :]
+        if _is_known_header(row, following) and _are_titles(top[:position], row, following):
             return position + 1
     if header:
         return next((position + 1 for position, row in enumerate(top) if _width(row) >= _width(rows[-1]) - 1), 1)
@@ -86,6 +94,15 @@ def _has_numbers(rows: list[Row]) -> bool:
     return any(is_number(cell) for cell in tried[-1].cells) or 2 * sum(
         any(map(is_number, row.cells)) for row in tried
     ) >= len(tried)
+
+
+def _are_titles(above: list[Row], header: Row, data: list[Row]) -> bool:
+    """Whether the rows above a likely header are titles. They may be data, with the header among them by chance."""
+    if _width(header) == 1 and not _has_numbers(data):  # a list of words may hold "name" or "x"
+        label = header.cells[0]
+        return role(label) == "species" and (not above or normal(label).startswith(_SURE_HEADINGS))
+    is_sure = len(above) <= 2 and all(map(role, header.cells[: _width(header)]))
+    return is_sure or not any(_is_like(row, data[0]) for row in above)
 
 
 def _is_like(row: Row, data: Row) -> bool:

@@ -42,3 +42,8 @@ def test_no_traceback(monkeypatch, error, code, message):
     monkeypatch.setattr(gs.Gnedin, "weight", fail)
     result = gibbs("lookup", "weight", "--gamma", "1/2")
     assert result.exit_code == code and message in result.stderr
+
+
+def test_the_size_limit_holds_for_one_command():
+    assert "too large" in gibbs("--size-limit", "1e3", "evaluate", "n!", "n=5000").stderr
+    assert gibbs("evaluate", "n!", "n=5000").exit_code == 0

@@ -53,6 +53,8 @@ def read(tmp_path_factory):
         "species\n" + "oak\n" * 4 + "OAK\nash\nelm\n",
         "Survey 2019\nSpecies\n" + "Quercus robur\n" * 5 + "Acer\nUlmus minor\n",
         '\ufeffid;Espèce\n1;"a;b"\n2;"a;c"\n3;é\n4;é\n5;e\u0301\n6;é\n7;é\n',
+        "Survey 2019\nspecies count\noak 5\nash 1\nelm 1\n",
+        "x\nname\n" + "the\n" * 5,
         "ash\n" + "oak\n" * 5 + "elm",
     ],
 )
@@ -113,6 +115,7 @@ def test_total_of_sites(read, text):
         ("j,n_j\n1,9\n1,2\n", "line 3: .* already, on line 2"),
         ("j,n_j\n1,9\n\n2,\n", "line 4: a value is missing"),
         ("j n_j\n1 9\n2\n", "line 3: a value is missing"),
+        ("times_seen,species\n1,\n2,\n", "line 2: a value is missing"),
         ("NA\n5\n3\n", "line 1: a value is missing"),
         ("5\n#N/A\n3\n", "line 2: a value is missing"),
         ("5,,3", "line 1: a value is missing"),
