@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, Ge, Le, S, Symbol, oo
 
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models.derivation import Derivation
@@ -39,6 +40,11 @@ def _allows(holds: Expr, *values: Expr) -> bool:
         return True
     bound = dict(zip(_parameters(holds), values, strict=True))
     return all(value.is_real for value in values) and holds.xreplace(bound) == S.true
+
+
+def between(low: Any, letter: Expr, high: Any = oo) -> tuple[Expr, ...]:
+    """low <= letter <= high, for a domain. SymPy would spend milliseconds on trying to decide each."""
+    return (Ge(letter, low, evaluate=False), *(() if high is oo else (Le(letter, high, evaluate=False),)))
 
 
 def always(values: Values, certified: bool) -> bool:

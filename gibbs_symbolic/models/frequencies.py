@@ -21,7 +21,7 @@ from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models.calculation import Numbers
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import derived
-from gibbs_symbolic.models.law import Law, is_positive, plain
+from gibbs_symbolic.models.law import Law, exceeds, is_positive, plain
 from gibbs_symbolic.models.laws import require_order
 from gibbs_symbolic.models.state import State
 from gibbs_symbolic.models.symbols import a, are_whole, k, m, n, r, s, times
@@ -50,9 +50,6 @@ class MomentLaw(Law):
         moments = [moment / factorial(r) for r, moment in zip(orders, self._moments(numbers, orders), strict=True)]
         for x in progress(range(low, high + 1), high - low + 1, "probabilities"):
             yield numbers.total((-1) ** (r - x) * comb(r, x) * moments[r - low] for r in range(x, self.high + 1))
-
-    def _moments(self, numbers: Numbers, orders: range) -> list[Any]:
-        return [self.moment(numbers, r) for r in progress(orders, len(orders), "moments")]
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,6 +85,8 @@ class OldFrequencyLaw(MomentLaw):
 
     def _moments(self, numbers: Numbers, orders: range) -> list[Any]:
         """(10), from the weights of the sets of r species, by the number of individuals that they hold."""
+        if exceeds(orders[-1], self.high):
+            return super()._moments(numbers, orders)
         if self.histogram is not None:
             sets = _subsets(self.histogram, self.state.model.alpha, self.state["l"], orders[-1], numbers)
             by_order = [(r, factorial(r), sets[r]) for r in orders]

@@ -15,7 +15,7 @@ from sympy import gamma as gamma_function
 
 from gibbs_symbolic.arithmetic import to_fmpq
 from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Condition, Family, Shortcut, ThreeTerms
+from gibbs_symbolic.models.family import Condition, Family, Shortcut, ThreeTerms, between
 from gibbs_symbolic.models.symbols import M, Values, a, are_whole, gamma, i, j, k, m, n, r, s, xi, zeta
 from gibbs_symbolic.notation import falling, rising
 
@@ -54,8 +54,8 @@ def one_parameter() -> Family:
         Derivation(S.NegativeOne, weight / rising(1 + gamma, n - 1), prior),
         tuple(Condition(holds, "gamma", "it must be in (0, 1) when zeta = 0") for holds in (gamma > 0, gamma < 1)),
         (
-            Shortcut("unseen", Derivation.unseen, unseen / (factorial(j) * rising(n + k, j)), (j >= 0,)),
-            Shortcut("unseen-moment", Derivation.unseen_moment, unseen_moment, (r >= 0, r <= n - k)),
+            Shortcut("unseen", Derivation.unseen, unseen / (factorial(j) * rising(n + k, j)), between(0, j)),
+            Shortcut("unseen-moment", Derivation.unseen_moment, unseen_moment, between(0, r, n - k)),
             *_from_the_mean(gamma, S.Zero),
             *_short_sums(),
             *_given_species(),
@@ -135,7 +135,7 @@ def _from_the_mean(gamma: Expr, zeta: Expr) -> tuple[Shortcut, ...]:
 
 def _given_species() -> tuple[Shortcut, ...]:
     """Under (14), S - j is beta-binomial."""
-    mean, domain = j * (n + k + m) / (n + k + j), (j >= 1, j <= m)
+    mean, domain = j * (n + k + m) / (n + k + j), between(1, j, m)
     second = mean * ((j + 1) * (n + k + m + 1) / (n + k + j + 1) - 2)
     return (
         Shortcut("conditional-mean", Derivation.new_individuals_given_species_mean, mean, domain),
@@ -153,7 +153,7 @@ def _recurrences(gamma: Expr, zeta: Expr) -> tuple[ThreeTerms, ...]:
     individuals = ((1 - s) * (m - s + 1) * (m - s), middle * (m - s), -ahead * (n + k + m - s - 1))
     return (
         ThreeTerms("avoid-recurrence", Derivation.avoid, a, *avoid),
-        ThreeTerms("new-individuals-recurrence", Derivation.new_individuals, s, *individuals, (s <= m - 1,)),
+        ThreeTerms("new-individuals-recurrence", Derivation.new_individuals, s, *individuals, between(1, s, m - 1)),
     )
 
 

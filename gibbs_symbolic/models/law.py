@@ -7,7 +7,7 @@ from typing import Any
 from sympy import Expr, Piecewise, S, floor, oo
 
 from gibbs_symbolic import display
-from gibbs_symbolic.arithmetic import exact, require_size, to_mpq, whole
+from gibbs_symbolic.arithmetic import exact, progress, require_size, to_mpq, whole
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models import ranking
 from gibbs_symbolic.models.calculation import Numbers, Recipe, calculate, calculate_each
@@ -119,8 +119,12 @@ class Law:
         return numbers.total(self._probabilities(numbers, *self._range(None, x)))
 
     def _variance(self, numbers: Numbers) -> Any:
-        mean = self.moment(numbers, 1)
-        return self.moment(numbers, 2) + mean - mean * mean
+        mean, second = self._moments(numbers, range(1, 3))
+        return second + mean - mean * mean
+
+    def _moments(self, numbers: Numbers, orders: range) -> list[Any]:
+        """Several factorial moments, for the laws that can share work between them."""
+        return [self.moment(numbers, r) for r in progress(orders, len(orders), "moments")]
 
     def _has_moment(self, r: Any) -> Any:
         """Whether the moment of order r is finite: true, false, or a condition on symbols."""

@@ -9,7 +9,7 @@ from sympy import Expr, Ne, Sum, binomial, harmonic
 from gibbs_symbolic.arithmetic import exact, to_fmpq, whole
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Condition, Family, Shortcut
+from gibbs_symbolic.models.family import Condition, Family, Shortcut, between
 from gibbs_symbolic.models.law import Law
 from gibbs_symbolic.models.laws import AtomicLaw
 from gibbs_symbolic.models.model import Model
@@ -26,7 +26,7 @@ def _urn_shortcuts(alpha: Expr) -> tuple[Shortcut, ...]:
     individuals = binomial(m, s) * rising(new, s) * rising(n - k * alpha, m - s) / rising(theta + n, m)
     discovery = new / (theta + n) * rising(theta + n + alpha, m) / rising(theta + n + 1, m)
     return (
-        Shortcut("new-individuals", Derivation.new_individuals, individuals, (s >= 0, s <= m)),
+        Shortcut("new-individuals", Derivation.new_individuals, individuals, between(0, s, m)),
         Shortcut("discovery", Derivation.discovery, discovery),
         Shortcut("avoid", Derivation.avoid, rising(theta + n - a, m) / rising(theta + n, m)),
     )
