@@ -1,6 +1,7 @@
 """Exact and certified arithmetic on plain numbers, and the conversions between number types."""
 
 from .balls import certify, to_ball, working_precision
+from .brief import printable
 from .conversions import to_fmpq, to_mpq, to_sympy
 from .digits import decimal_text, fraction_text
 from .inputs import exact, whole
@@ -12,6 +13,7 @@ __all__ = [
     "decimal_text",
     "exact",
     "fraction_text",
+    "printable",
     "progress",
     "require_size",
     "size_limit",

@@ -23,10 +23,10 @@ def coprime(p: Any, q: Any) -> mpq:
 
 def to_mpq(x: Any) -> mpq:
     """Any rational number as GMP's."""
-    if isinstance(x, (mpq, int, mpz)):
-        return mpq(x)
     if isinstance(x, LongRational):
         return x.mpq
+    if isinstance(x, (mpq, int, mpz)):
+        return mpq(x)
     if isinstance(x, sympy.Rational) and x.q.bit_length() <= 64:  # this gcd is quicker than making a Fraction
         return mpq(x.p, x.q)
     return coprime(x.numerator, x.denominator)

@@ -16,7 +16,6 @@ from .conversions import to_sympy
 FLOAT_DIGITS = 12
 # Exponents have at most six digits, so that a short text cannot ask for a huge number.
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([-+]?\d{1,6}))?", re.ASCII)
-_NOT_FINITE = (sympy.nan, sympy.zoo, sympy.oo, -sympy.oo)
 
 
 def exact(value: Any, name: str) -> sympy.Expr:
@@ -25,7 +24,7 @@ def exact(value: Any, name: str) -> sympy.Expr:
     >>> exact(0.612, "alpha"), exact("1/3", "alpha")
     (153/250, 1/3)
     """
-    if isinstance(value, sympy.Rational):
+    if isinstance(value, sympy.Expr) and _is_exact(value):
         return value
     if isinstance(value, (numbers.Rational, fmpz, fmpq)) and not isinstance(value, bool):
         return to_sympy(value)
@@ -34,9 +33,7 @@ def exact(value: Any, name: str) -> sympy.Expr:
     if isinstance(value, (numbers.Real, sympy.Float)) and not isinstance(value, bool):
         return to_sympy(_read_float(value, name))
     if isinstance(value, sympy.Expr):
-        if value in _NOT_FINITE or value.has(sympy.nan, sympy.zoo):
-            raise GibbsError(f"{name} must be finite, not {value}")
-        return without_floats(value, name)
+        return _read_expression(value, name)
     raise GibbsError(
         f'{name} must be a number, a string such as "1/3" or a SymPy expression, not {_shown(repr(value))}'
     )
@@ -56,8 +53,20 @@ def whole(value: Any, name: str, least: int = 0) -> Any:
 
 def without_floats(expr: sympy.Basic, name: str) -> sympy.Basic:
     """The expression with each float read as the decimal that it prints as."""
-    floats = expr.atoms(sympy.Float)
-    return expr.xreplace({x: exact(x, name) for x in floats}) if floats else expr
+    return expr if _is_exact(expr) else expr.xreplace({x: exact(x, name) for x in expr.atoms(sympy.Float)})
+
+
+def _is_exact(expr: sympy.Basic) -> bool:
+    """Whether it holds no float, infinity or NaN."""
+    if expr.args:
+        return all(map(_is_exact, expr.args))
+    return bool(expr.is_Rational or not (expr.is_Number or expr is sympy.zoo))
+
+
+def _read_expression(expr: sympy.Expr, name: str) -> sympy.Expr:
+    if expr.is_Number or expr.has(sympy.nan, sympy.zoo):
+        raise GibbsError(f"{name} must be finite, not {expr}")
+    return without_floats(expr, name)
 
 
 def _read_number(text: str, name: str) -> mpq:

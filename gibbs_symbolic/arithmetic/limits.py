@@ -14,7 +14,9 @@ from .inputs import whole
 DEFAULT_DIGITS = 500_000_000
 # One step of a loop in Python takes about as long as this many bits of a long product do.
 STEP_BITS = 160
-# The same for one term or factor that SymPy builds.
+# A gcd of two long numbers takes about this many times as long as the product trees that made them.
+GCD_COST = 4
+# One term or factor that SymPy builds takes about as long as this many bits do.
 SYMBOLIC_BITS = 20_000
 
 _limit: ContextVar[int] = ContextVar("size_limit", default=DEFAULT_DIGITS)
@@ -43,8 +45,9 @@ def require_size(bits: int, what: str, count: int, growth: int = 1) -> None:
     fitting = (mpz(count) ** growth * limit // digits) ** (1 / mpfr(growth))
     raise TooLarge(
         f"{what.format(_rounded(count))} is too large: it needs about {_rounded(digits)} digits of working, and the "
-        f"limit is {_rounded(limit)}. A size of about {_rounded(int(fitting))} would fit. Ask for certified digits "
-        f"with digits=, or raise the limit: with gs.size_limit(10**{digits.num_digits(10)}): ..."
+        f"limit is {_rounded(limit)}. A size of about {_rounded(int(fitting))} would fit. Certified digits "
+        f"(digits=) often reach further than exact values. To raise the limit: "
+        f"with gs.size_limit(10**{digits.num_digits(10)}): ..., or gibbs --size-limit"
     )
 
 

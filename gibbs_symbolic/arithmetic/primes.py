@@ -6,8 +6,8 @@ A small prime's exponent comes from counting multiples. A large prime divides a 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import compress, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, islice, pairwise
 
 from gmpy2 import mpz
 
@@ -73,7 +73,7 @@ def _changes(runs: Sequence[Progression], modulus: int, bound: int) -> dict[int,
 
 def _large_primes(
     residue: int, modulus: int, changes: Counter[int], small: list[int]
-) -> Iterator[tuple[int, list[int]]]:
+) -> Iterator[tuple[int, Iterator[int]]]:
     """Groups of primes in one residue class, with their exponent."""
     size = max(changes)
     is_prime = bytearray([1]) * size
@@ -88,7 +88,7 @@ def _large_primes(
         exponent += changes[low]
         if exponent:
             candidates = range(residue + modulus * low, residue + modulus * high, modulus)
-            yield exponent, list(compress(candidates, is_prime[low:high]))
+            yield exponent, compress(candidates, is_prime[low:high])
 
 
 def _primes_to(limit: int) -> list[int]:
@@ -98,5 +98,7 @@ def _primes_to(limit: int) -> list[int]:
     return list(compress(range(limit + 1), is_prime))
 
 
-def _packed(factors: Sequence[int]) -> list[mpz]:
-    return [mpz(math.prod(factors[i : i + LEAF])) for i in range(0, len(factors), LEAF)]
+def _packed(factors: Iterable[int]) -> list[mpz]:
+    """Products of a few factors at a time. No factor is 1, so a product of 1 marks the end."""
+    remaining = iter(factors)
+    return list(iter(lambda: mpz(math.prod(islice(remaining, LEAF))), 1))

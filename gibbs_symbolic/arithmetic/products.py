@@ -7,9 +7,9 @@ from typing import Any
 from gmpy2 import mpq, mpz
 
 from .conversions import coprime
-from .limits import require_size
+from .limits import GCD_COST, require_size
 from .primes import can_sieve, cancelled
-from .progressions import Progression, multiply, progression
+from .progressions import LEAF, Progression, multiply, progression
 
 # With this many bits both above and below the line, product trees and their gcd take as long as the sieve.
 SIEVE_BITS = 100_000
@@ -48,8 +48,9 @@ def quotient(runs: Iterable[Progression]) -> mpq:
     above, below = [p for p in parts if p.power > 0], [p for p in parts if p.power < 0]
     bits = [sum(p.bits for p in side) for side in (above, below)]
     size = max((p.length * abs(p.power) for p in parts), default=0)
-    require_size(sum(bits), "an exact product of {} factors", size)
-    if min(bits) > SIEVE_BITS and can_sieve(parts):
+    sieved = min(bits) > SIEVE_BITS and can_sieve(parts)
+    require_size(sum(bits) + (0 if sieved else 2 * GCD_COST * min(bits)), "an exact product of {} factors", size)
+    if sieved:
         numerator, denominator = cancelled(parts)
         return coprime(sign * numerator, denominator)
     return mpq(sign * _multiplied(above), _multiplied(below))
@@ -72,6 +73,9 @@ def _multiplied(runs: Sequence[Progression]) -> mpz:
 
 def rising_product(x: Any, length: int, step: Any = 1) -> mpq:
     """x(x + step)...(x + (length - 1) step) for rational x and step."""
+    if step == 1 and length <= 4 * LEAF:  # too short to need an estimate of its size, or a sieve
+        p, q = int(x.numerator), int(x.denominator)
+        return mpq(progression(p, q, length), q**length)
     if step == 0:
         return gamma_quotient({}, [(x, length)]) if x else mpq(length == 0)
     start = mpq(x) / step

@@ -5,6 +5,7 @@ Every algorithm works on the integers T(n, k) = S(n, k) * scale**(n - k), where 
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz
@@ -15,7 +16,7 @@ from .limits import STEP_BITS, require_size
 from .products import quotient, rising_product
 from .progress import progress
 from .progressions import Progression
-from .stirling_routes import Scaled, by_differences, by_expansion, by_recurrence, by_sum, triangle_rows
+from .stirling_routes import Scaled, by_differences, by_expansion, by_recurrence, by_sum, by_triangle
 
 # Up to this n the plain triangle takes under a millisecond, which the other routes spend on setting up.
 TRIANGLE_N = 60
@@ -41,7 +42,7 @@ def number(n: int, k: int, alpha: Any, r: Any) -> mpq:
 
 
 def number_bits(n: int, k: int, scaled: Scaled) -> int:
-    """The work for one number: k terms of n words' bits, of which only a few are held at a time."""
+    """The work for one number: k long terms, of which only a few are held at a time."""
     if scaled.alpha == 0:
         return (k + 200) * scaled.bits(n) // (4 if scaled.r else 40)
     return scaled.bits(n) * min(k + 1, scaled.period) + k * n * (scaled.scale.bit_length() + 2) // 4
@@ -65,7 +66,7 @@ def has_short_recurrence(scaled: Scaled) -> bool:
 def scaled_row(n: int, last: int, scaled: Scaled) -> Iterator[mpz]:
     """T(n, 0), ..., T(n, last)."""
     if n <= TRIANGLE_N:
-        *_, values = triangle_rows(n, 0, last, scaled)
+        values = list(by_triangle(n, last, scaled))[::-1][: last + 1]
     elif scaled.alpha == 0:
         values = by_expansion(n, last, scaled)
     elif has_short_recurrence(scaled):
@@ -79,8 +80,8 @@ def column(k: int, last: int, alpha: Any, r: Any) -> list[mpq]:
     """S(k, k), ..., S(last, k)."""
     scaled = Scaled.of(alpha, r)
     require_size(column_bits(k, last, scaled), "an exact column of Stirling numbers up to n = {}", last, growth=2)
-    rows = progress(triangle_rows(last, k, k, scaled), last + 1, "Stirling numbers")
-    return [_unscaled(values[-1], scaled.scale, n - k) for n, values in enumerate(rows) if n >= k]
+    values = progress(islice(by_triangle(last, k, scaled), last - k + 1), last - k + 1, "Stirling numbers")
+    return [_unscaled(value, scaled.scale, d) for d, value in enumerate(values)]
 
 
 def column_bits(k: int, last: int, scaled: Scaled) -> int:

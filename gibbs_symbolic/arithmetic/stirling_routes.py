@@ -7,11 +7,11 @@ a(i) = (-i alpha - r)_n. For alpha = p/q, a(i + q)/a(i) is a rational function o
 import math
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
 from flint import fmpz_poly
-from gmpy2 import divexact, fac, gcd, mpq, mpz
+from gmpy2 import divexact, fac, gcd, mpq, mpz, xmpz
 
 from .progress import progress
 from .progressions import fold, progression
@@ -58,17 +58,20 @@ class Scaled(NamedTuple):
         return self.start(i) + n * self.scale, self.start(i)
 
 
-def triangle_rows(n: int, first: int, last: int, scaled: Scaled) -> Iterator[list[mpz]]:
-    """For i = 0..n, the part of row i that T(n, first..last) depends on."""
-    values, low = [mpz(1)], 0
-    yield values
-    for i in range(n):
-        factor = i * scaled.scale - scaled.r
-        pairs = enumerate(zip([0, *values], [*values, 0], strict=True), low)
-        values = [left + (factor - k * scaled.alpha) * above for k, (left, above) in pairs][: last - low + 1]
-        if low < first - (n - i - 1):
-            values, low = values[1:], low + 1
-        yield values
+def by_triangle(n: int, last: int, scaled: Scaled) -> Iterator[mpz]:
+    """Down the column T(last..n, last), and then back along the row T(n, last - 1..0).
+
+    One diagonal T(j + d, j) is kept, and updated in place, which halves the time.
+    """
+    diagonal = [xmpz(1) for _ in range(last + 1)]
+    for d in range(n + 1):
+        del diagonal[n - d + 1 :]
+        yield mpz(diagonal[-1])
+        left = 0
+        for value, factor in zip(diagonal, count(d * scaled.scale - scaled.r, scaled.scale - scaled.alpha)):
+            value *= factor
+            value += left
+            left = value
 
 
 def by_expansion(n: int, last: int, scaled: Scaled) -> list[mpz]:

@@ -1,14 +1,15 @@
 """Exact evaluation. What is not a rational number stays a SymPy expression."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count
+from itertools import accumulate, count, starmap
 from typing import Any
 
 import sympy
 from gmpy2 import mpq
 
-from ..arithmetic import progress, require_size, to_sympy
 from ..arithmetic import stirling as stirling_numbers
+from ..arithmetic import to_sympy
 from ..errors import OutOfScope, Undefined
 from . import functions, nodes, values
 from .forms import GammaProduct
@@ -16,7 +17,7 @@ from .mode import Mode
 from .nodes import Factorial, Linear, Node, Power, factors_of, key_of
 from .series import require_convergence, series_parts
 from .stretches import summands
-from .sums import MAX_SYMBOLIC_TERMS, TooManySymbolicTerms, exact_sum, require_terms
+from .sums import TooManySymbolicTerms, exact_sum, gathered
 from .tables import SHORT, along, pointwise
 from .values import RATIONAL, Env, Value, from_sympy, is_rational, is_symbolic, normal
 
@@ -38,12 +39,9 @@ class Exact(Mode):
         return value
 
     def steps(self, first: Value, ratios: Iterable[tuple[int, int]]) -> Iterator[Value]:
-        yield first
-        rational = is_rational(first)
-        value = first if rational else 1
-        for up, down in ratios:
-            value *= mpq(up, down)
-            yield value if rational else values.multiply([value, first])
+        if is_rational(first):
+            return accumulate(starmap(mpq, ratios), operator.mul, initial=first)
+        return (values.multiply([first, scale]) for scale in self.steps(1, ratios))
 
     def stirlings(self, ns: range, ks: range, alpha: Value, r: Value) -> list[Value] | None:
         return stirling_numbers.section(ns, ks, alpha, r)
@@ -67,8 +65,11 @@ def _linear(node: Linear, env: Env) -> Value:
 
 
 def _term(node: nodes.Term, env: Env) -> Value:
-    small, large, rest = mpq(1), None, []
-    for factor, power in node.factors:
+    small, factors = _small_factorials(node, env)
+    if not factors:
+        return small
+    large, rest = None, []
+    for factor, power in factors:
         if type(factor) is Power:
             factor, power = resolved_power(factor, power, env)
         if type(factor) is not Factorial:
@@ -92,6 +93,26 @@ def _term(node: nodes.Term, env: Env) -> Value:
         return value
     large.is_zero |= value == 0
     return values.multiply([value, functions.gamma_product(large)])
+
+
+def _small_factorials(node: nodes.Term, env: Env) -> tuple[mpq, nodes.Factors]:
+    """The product of the small factorials of a term, and its other factors. Small lookups spend their time here."""
+    arguments, factorials, rest = node.plain
+    product, points = mpq(1), []
+    for total, terms in arguments:
+        for name, coefficient in terms:
+            value = env[name]
+            if type(value) not in RATIONAL:
+                return product, node.factors
+            total += coefficient * value
+        points.append(total if type(total) is int else normal(total))
+    for factor, pick, power in factorials:
+        value = functions.small_factorial(factor.function, pick(points), power)
+        if value is None:
+            rest = [*rest, (factor, power)]
+        else:
+            product *= value
+    return product, rest
 
 
 def resolved_power(node: Power, power: int, env: Env) -> tuple[Node, int]:
@@ -159,16 +180,10 @@ def _product(node: nodes.Product, env: Env) -> Value:
     low, high = EXACT.limits(node, env)
     if type(low) is not int or type(high) is not int:
         return _as_written(node, env)
-    length = high - low + 1
-    if length > MAX_SYMBOLIC_TERMS and any(is_symbolic(env[name]) for name in node.names):
+    try:
+        return values.multiply(gathered(along(node.args[0], node.index, low, high, env, EXACT), high - low + 1))
+    except TooManySymbolicTerms:
         return _as_written(node, env)
-    require_terms(length)
-    factors, bits = [], 0
-    for factor in progress(along(node.args[0], node.index, low, high, env, EXACT), length, "factors"):
-        bits += factor.numerator.bit_length() + factor.denominator.bit_length() if is_rational(factor) else 0
-        require_size(bits, "an exact product of {} factors", length)
-        factors.append(factor)
-    return values.multiply(factors)
 
 
 def _as_written(node: nodes.Loop, env: Env) -> Value:

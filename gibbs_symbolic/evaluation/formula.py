@@ -8,10 +8,12 @@ from typing import Any
 
 import sympy
 from flint import arb, fmpz_poly
+from gmpy2 import mpq
 
-from ..arithmetic import exact, progress, to_sympy
+from ..arithmetic import exact, printable, progress, to_sympy
 from ..arithmetic.balls import certified, checked_digits, precisions, uncertain, working_precision
 from ..arithmetic.inputs import without_floats
+from ..arithmetic.long import rational
 from ..errors import GibbsError, TooLarge
 from .enclosures import BALLS, ball
 from .exact import EXACT
@@ -20,7 +22,7 @@ from .polynomials import integer_roots
 from .rational_functions import tidied
 from .stretches import stretches
 from .tables import along
-from .values import RATIONAL, Env, Value, from_sympy, is_rational, is_symbolic, normal
+from .values import RATIONAL, Env, Value, from_sympy, is_symbolic, normal
 
 # A ball that is still too wide at this many precisions may hold an exact zero, so the exact value is tried.
 ATTEMPTS_BEFORE_EXACT = 3
@@ -116,7 +118,7 @@ class Formula:
         return env
 
     def _result(self, value: Value) -> sympy.Expr:
-        return to_sympy(value) if is_rational(value) else tidied(value, self._has_sum)
+        return rational(value) if type(value) is mpq else printable(tidied(to_sympy(value), self._has_sum))
 
     def _digits(self, env: Env, digits: int) -> sympy.Expr:
         closed_form = None

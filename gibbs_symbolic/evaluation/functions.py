@@ -1,5 +1,6 @@
 """Exact values of single functions and of products of gamma functions."""
 
+import math
 import operator
 from collections import Counter
 from collections.abc import Callable
@@ -12,18 +13,25 @@ from gmpy2 import mpq
 from ..arithmetic import progress, require_size, to_sympy
 from ..arithmetic import stirling as stirling_numbers
 from ..arithmetic.limits import STEP_BITS
-from ..arithmetic.products import gamma_quotient
+from ..arithmetic.products import gamma_quotient, rising_product
 from ..arithmetic.progressions import fold
 from ..errors import Undefined
 from ..notation import falling, lah, rising, stirling
 from . import values
 from .forms import GammaProduct
-from .values import Value, from_sympy, is_rational, is_symbolic, normal, shown
+from .values import RATIONAL, Value, from_sympy, is_rational, is_symbolic, normal, shown
 
 # Factorials whose arguments are all below this are kept in a cache, and multiplied as they come.
 SMALL = 200
 # Gamma(x) is written as a rational multiple of Gamma(x mod 1) up to this size, and past it is left as it is.
 REDUCED_GAMMA = 10_000
+# At a whole length these are plain products, which have no poles.
+_DIRECTIONS = {rising: 1, sympy.rf: 1, falling: -1, sympy.ff: -1, sympy.binomial: -1}
+# SymPy writes out the functions of these modules at whole arguments, in about quadratic time.
+_EXPANDING = tuple(
+    f"sympy.functions.{name}"
+    for name in ("combinatorial", "special.gamma_functions", "special.zeta_functions", "special.polynomials")
+)
 
 
 def _truth(test: Callable[..., Any]) -> Callable[..., Any]:
@@ -52,17 +60,21 @@ def call(function: Any, args: list[Value]) -> Value:
         raise Undefined("division by zero")
     if function in _ON_RATIONALS and all(map(is_rational, args)):
         return _ON_RATIONALS[function](*args)
-    if (function.__module__ or "").startswith("sympy.functions.combinatorial"):
-        size = max((abs(arg) for arg in args if type(arg) is int), default=0)
-        require_size(size * size // 10, function.__name__ + " of {}", size, growth=2)  # SymPy's are about quadratic
+    if (function.__module__ or "").startswith(_EXPANDING):
+        size = max((int(abs(arg)) for arg in args if is_rational(arg)), default=0)
+        require_size(size * size, function.__name__ + " of {}", size, growth=2)
     return from_sympy(function(*map(to_sympy, args)))
 
 
 @lru_cache(maxsize=2**14)
 def small_factorial(function: Any, args: tuple[Value, ...], power: int) -> Value | None:
     """A factorial to a power, if its arguments are small rational numbers."""
-    if abs(power) > 8 or not all(is_rational(x) and abs(x) < SMALL and x.denominator < 2**64 for x in args):
-        return None
+    for x in (*args, power):
+        if type(x) not in RATIONAL or not -SMALL < x < SMALL or x.denominator > 2**64:
+            return None
+    if function in _DIRECTIONS and type(length := args[1]) is int and length >= 0 and args[2:] in ((), (1,)):
+        value = rising_product(args[0] if _DIRECTIONS[function] > 0 else args[0] - length + 1, length)
+        return values.power(value / math.factorial(length) if function is sympy.binomial else value, power)
     product = GammaProduct()
     if not product.include(function, args, power):
         return values.power(stirling_numbers.number(*args), power)

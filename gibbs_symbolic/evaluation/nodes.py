@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import sympy
 from sympy.logic.boolalg import BooleanFunction
@@ -63,6 +64,20 @@ class Term(Node):
     def factors(self) -> "Factors":
         return list(zip(self.args, self.powers, strict=True))
 
+    @cached_property
+    def plain(self) -> "Plain":
+        """Its factorials of linear arguments, laid out so that each distinct argument is evaluated once."""
+        places: dict[tuple[Any, ...], int] = {}
+        factorials, rest = [], []
+        for factor, power in self.factors:
+            linear = [(x.constant, x.terms) for x in factor.args if type(x) is Linear]
+            if type(factor) is Factorial and len(linear) == len(factor.args) > 1:
+                pick = itemgetter(*(places.setdefault(x, len(places)) for x in linear))
+                factorials.append((factor, pick, power))
+            else:
+                rest.append((factor, power))
+        return Plain(list(places), factorials, rest)
+
 
 class Power(Node):
     """base, exponent."""
@@ -117,6 +132,12 @@ class Product(Loop):
 
 
 Factors = list[tuple[Node, int]]
+
+
+class Plain(NamedTuple):
+    arguments: list[tuple[Any, ...]]  # the constant and the terms of each
+    factorials: list[tuple[Factorial, Any, int]]  # each with a getter of its arguments, and its power
+    rest: Factors
 
 
 def term_of(factors: Factors) -> Term:

@@ -33,7 +33,7 @@ class Factored(NamedTuple):
 
 def tidied(expr: sympy.Basic, from_sum: bool) -> sympy.Basic:
     """The expression with its factorials of known length multiplied out and its terms added, where that is short."""
-    if not isinstance(expr, sympy.Expr) or not (from_sum or expr.has(Notation)):
+    if expr.is_Atom or not isinstance(expr, sympy.Expr) or not (from_sum or expr.has(Notation)):
         return expr
     if _is_rational_function(expr):
         try:

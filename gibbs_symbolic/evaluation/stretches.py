@@ -126,24 +126,26 @@ class Stretch:
 
     def _holds(self, condition: Node) -> bool:
         """Whether a condition made of linear relations holds."""
-        self._fix_signs(condition)
+        self._fix_relations(condition)
         answer = self.mode.argument(condition, {**self.env, self.index: self.low})
         if answer is not sympy.true and answer is not sympy.false:
             raise NotHypergeometric
         return bool(answer)
 
-    def _fix_signs(self, condition: Node) -> None:
+    def _fix_relations(self, condition: Node) -> None:
         if self.index not in condition.names:
             return
         if type(condition) is not Call:
             raise NotHypergeometric
         if issubclass(condition.function, sympy.Rel):
-            difference = self.line(condition.args[0]) - self.line(condition.args[1])
-            self.is_nonnegative(difference)
-            self.is_nonnegative(-difference)
+            self._fix_sign(self.line(condition.args[0]) - self.line(condition.args[1]))
         else:
             for part in condition.args:
-                self._fix_signs(part)
+                self._fix_relations(part)
+
+    def _fix_sign(self, x: Any) -> None:
+        self.is_nonnegative(x)
+        self.is_nonnegative(-x)
 
     def _step_of(self, factor: Node, exponent: int) -> Ratio:
         """The term ratio of one factor."""
@@ -173,8 +175,11 @@ class Stretch:
         return step
 
     def _geometric_step(self, base: Any, exponent: Any) -> Ratio:
-        if isinstance(base, Line) or base == 0:
+        if isinstance(base, Line):
             raise NotHypergeometric
+        if base == 0:
+            self._fix_sign(exponent)
+            return Ratio(ONE)
         return Ratio(fmpq_poly([to_fmpq(power(base, self._whole_slope(exponent)))]))
 
     def _product_step(self, product: Product) -> Ratio:

@@ -8,7 +8,7 @@ from flint import fmpq_poly
 from gmpy2 import lcm, mpq, mpz
 
 from ..arithmetic import progress, require_size, to_mpq
-from ..arithmetic.limits import STEP_BITS
+from ..arithmetic.limits import GCD_COST, STEP_BITS
 from ..arithmetic.splitting import polynomial_values, split_sum
 from . import values
 from .polynomials import J
@@ -24,7 +24,7 @@ OTHER_STEPS = 10
 
 
 class TooManySymbolicTerms(Exception):
-    """The sum is better left as it is written."""
+    """The sum or product is better left as it is written."""
 
 
 def exact_sum(stretch: Stretch) -> Any:
@@ -38,7 +38,7 @@ def exact_sum(stretch: Stretch) -> Any:
     if short is not None:
         return short
     ends = [abs(int(p(j))).bit_length() for p in stretch.ratio for j in (stretch.low, stretch.high)]
-    require_size(stretch.length * max(STEP_BITS, sum(ends) // 2), "an exact sum of {} terms", stretch.length)
+    require_size(stretch.length * max(STEP_BITS, GCD_COST * sum(ends) // 2), "an exact sum of {} terms", stretch.length)
     weights = islice(polynomial_values(stretch.weight, stretch.low), stretch.length)
     return values.multiply([first, _split(stretch, weights)])
 
@@ -48,17 +48,23 @@ def require_terms(length: int) -> None:
     require_size(length * OTHER_STEPS * STEP_BITS, "a sum or product of {} terms", length)
 
 
+def gathered(terms: Iterator[Any], length: int) -> list[Any]:
+    """So many terms or factors. It stops as soon as those seen so far show that all of them would be too large."""
+    found, bits = [], 0
+    for seen, term in enumerate(progress(terms, length, "terms"), 1):
+        if values.is_rational(term):
+            require_terms(length)
+            bits += term.numerator.bit_length() + term.denominator.bit_length()
+            require_size(bits * length // seen, "an exact sum or product of {} terms", length, growth=2)
+        elif length > MAX_SYMBOLIC_TERMS:
+            raise TooManySymbolicTerms
+        found.append(term)
+    return found
+
+
 def _weighted_sum(stretch: Stretch) -> Any:
     """Binary splitting with the other factors as weights, over their common denominator."""
-    require_terms(stretch.length)
-    weights, bits = [], 0
-    for weight in progress(cofactors(stretch), stretch.length, "terms"):
-        if values.is_rational(weight):
-            bits += weight.numerator.bit_length() + weight.denominator.bit_length()
-            require_size(bits, "an exact sum of {} terms", stretch.length)
-        elif stretch.length > MAX_SYMBOLIC_TERMS:
-            raise TooManySymbolicTerms
-        weights.append(weight)
+    weights = gathered(cofactors(stretch), stretch.length)
     first = stretch.core_at(stretch.low)
     if first == 0 or not all(map(values.is_rational, weights)):
         terms = zip(cores(stretch, stretch.low, stretch.high), weights, strict=True)

@@ -52,10 +52,11 @@ def cores(stretch: Stretch, low: int, high: int) -> Iterator[Any]:
 def cofactors(stretch: Stretch) -> Iterator[Any]:
     """The weight times the other factors, along a finite stretch."""
     mode = stretch.mode
-    weights = islice(polynomial_values(stretch.weight, stretch.low), stretch.length)
     columns = [_other(factor, power, stretch) for factor, power in stretch.others]
-    for weight, *values in zip(weights, *columns, strict=True):
-        yield mode.multiply([(mode.number(weight), 1), *values])
+    if not (columns and stretch.weight.is_one()):
+        weights = islice(polynomial_values(stretch.weight, stretch.low), stretch.length)
+        columns.append(zip(map(mode.number, weights), repeat(1)))
+    return map(mode.multiply, zip(*columns, strict=True))
 
 
 def _other(node: Node, power: int, stretch: Stretch) -> Iterator[tuple[Any, int]]:

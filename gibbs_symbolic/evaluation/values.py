@@ -5,6 +5,7 @@ The two kinds meet only through the functions here, because SymPy may read GMP's
 
 import operator
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 import sympy
@@ -18,6 +19,8 @@ from ..errors import Undefined
 Value = Any
 Env = dict[str, Value]
 RATIONAL = (int, mpq)
+# So few numbers gain nothing from being combined as a tree.
+FEW = 4
 
 
 def is_rational(value: Value) -> bool:
@@ -45,13 +48,13 @@ def from_sympy(expr: sympy.Basic) -> Value:
 
 def add(values: Iterable[Value]) -> Value:
     rationals, rest = _separated(values)
-    total = fold(rationals, operator.add) if rationals else 0
+    total = fold(rationals, operator.add) if len(rationals) > FEW else reduce(operator.add, rationals or [0])
     return from_sympy(sympy.Add(to_sympy(total), *rest)) if rest else total
 
 
 def multiply(values: Iterable[Value]) -> Value:
     rationals, rest = _separated(values)
-    total = fold(rationals, operator.mul) if rationals else 1
+    total = fold(rationals, operator.mul) if len(rationals) > FEW else reduce(operator.mul, rationals or [1])
     return from_sympy(sympy.Mul(to_sympy(total), *rest)) if rest else total
 
 

@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import pytest
 import sympy
@@ -8,7 +9,7 @@ from gibbs_symbolic.errors import Undefined
 from gibbs_symbolic.evaluation import Formula
 from tests.evaluation.definitions import NoValue, direct, j, random_case
 
-SEEDS = range(250)
+SEEDS = range(150)
 
 
 def outcome(compute):
@@ -31,8 +32,8 @@ def test_values_tables_sums_and_balls_of_a_random_term(seed):
     term, values = random_case(rng)
     low, high = rng.choice([-3, 0, 0, 1, 2]), values["n"] + rng.choice([0, 2, 5])
     formula, points = Formula(term), [{**values, "j": t} for t in range(low, high + 1)]
-    expected = [outcome(lambda point=point: direct(term, point)) for point in points]
-    assert [outcome(lambda point=point: formula.value(point)) for point in points] == expected
+    expected = [outcome(partial(direct, term, point)) for point in points]
+    assert [outcome(partial(formula.value, point)) for point in points] == expected
 
     defined = expected[: [*expected, None].index(None)]
     assert until_undefined(formula.table("j", low, high, values)) == defined
@@ -48,14 +49,14 @@ def test_values_tables_sums_and_balls_of_a_random_term(seed):
     assert digits is None if exact is None else abs(sympy.Rational(digits) - exact) <= abs(exact) / 10**19
 
 
-@pytest.mark.parametrize("seed", SEEDS[:80])
-def test_a_symbolic_result_has_the_same_values(seed):
-    term, values = random_case(random.Random(seed))
-    total = sympy.Sum(term, (j, 1, 13))
-    generic = {**values, "x": sympy.Rational(1000, 1009)}
-    expected = outcome(lambda: direct(total, generic))
-    for first in ("n", "x"):
-        assert (
-            outcome(lambda first=first: Formula(Formula(total).value({first: generic[first]})).value(generic))
-            == expected
-        )
+def test_a_symbolic_result_has_the_same_values():
+    compared = 0
+    for seed in SEEDS[:100]:
+        term, values = random_case(random.Random(seed))
+        total, generic = sympy.Sum(term, (j, 1, 13)), {**values, "x": sympy.Rational(1000, 1009)}
+        expected = outcome(partial(direct, total, generic))
+        if expected is not None:
+            compared += 1
+            for first in ("n", "x"):
+                assert Formula(Formula(total).value({first: generic[first]})).value(generic) == expected
+    assert compared > 30

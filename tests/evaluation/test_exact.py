@@ -49,6 +49,7 @@ def test_a_sieved_value_agrees_with_its_enclosure_and_is_in_lowest_terms():
         (Sum(j, (j, 3, n)), {"n": 2}, 0),
         (Sum(binomial(n, k), (k, -oo, oo)), {"n": 4}, 16),
         (Sum(binomial(n, k) * gs.stirling(k, 1, 0), (k, 0, oo)), {"n": 3}, 8),
+        (Sum(x**k / factorial(k), (k, 0, oo)), {"x": 0}, 1),
         (binomial(n, k), {"n": -1, "k": -1}, 0),
         (binomial(n, k), {"n": -1, "k": 3}, -1),
         (binomial(n, 2), {"n": 10**30}, 10**30 * (10**30 - 1) // 2),
@@ -128,6 +129,17 @@ def test_symbolic_results():
     assert evaluate(Sum(weight(n, k) * gs.lah(n, k), (k, 0, n)), n=2) == 2 * weight(2, 1) + weight(2, 2)
 
 
+@pytest.mark.parametrize("expr", [LAW, -LAW + x, Sum(LAW, (j, 0, x)), Piecewise((LAW, j > 0), (0, True))])
+def test_symbolic_results_with_long_numbers_can_be_shown(expr):
+    result = evaluate(expr, **TOMATO, m=2000)
+    for text in repr(result), sympy.latex(result), sympy.pretty(result):
+        assert "exact fraction" in text and len(text) < 3000
+    plain = result.func(*result.args)
+    assert result == plain and plain == result and hash(result) == hash(plain) and result - plain == 0
+    assert pickle.loads(pickle.dumps(result)) == result
+    assert evaluate(result, j=7, x=2) == evaluate(expr, **TOMATO, m=2000, j=7, x=2)
+
+
 def test_symbolic_values_are_put_in_at_once_and_not_captured():
     assert evaluate(n - 2 * k, n=k, k=n) == k - 2 * n
     assert evaluate(evaluate(Sum(j * x, (j, 0, n)), x=j), j=5, n=3) == 30
@@ -148,7 +160,7 @@ def test_names():
 @pytest.mark.parametrize(
     "expr",
     [
-        LAW.subs(j, m / 2), MEAN, harmonic(m), 2**m, (2 * x) ** m, gs.stirling(m, k, g), sympy.bell(m),
+        LAW.subs(j, m / 2), LAW.subs(j, 10**7), MEAN, harmonic(m), 2**m, (2 * x) ** m, gs.stirling(m, k, g), sympy.bell(m),
         Product(j**2 + g, (j, 1, m)), Sum(harmonic(j), (j, 1, m)),
     ],
 )  # fmt: skip
