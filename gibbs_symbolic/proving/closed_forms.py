@@ -1,85 +1,22 @@
-"""`closed_form`: guess the value case by case, merge the cases that agree, and prove the result."""
+"""`closed_form`: guess the value, and prove the guess."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import sympy
-from flint import fmpq
 
 from ..checker.statements import Scope, read_statement
 from ..errors import ClosedFormNotFound, GibbsError, OutOfScope, TooLarge, Undefined
 from ..terms.algebra import require_defined
-from ..terms.cases import Cases, Goal, Residues, Split, UndefinedOn, forced, rounded, toward_unit_slope, walls
-from ..terms.cells import Cell
+from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, time_limit
-from ..terms.expressions import Expr, substitute, subtract, walk
 from .claims import Claim
-from .closing import Closer
 from .inputs import expression_of, seconds
+from .piecewise import by_cases
 from .prover import TIMEOUT, decide
-from .ranges import THIN
 from .refuting import Refuted, Refuter
-from .search import Search
 from .trees import tree
-
-# Answers with more nested cases than this are no closed forms.
-MAX_CASES = 24
-
-
-def provable(goal: Goal, scope: Scope) -> bool:
-    try:
-        require_defined(*goal)
-        Search(scope, lambda cell, point: None).prove(goal)
-    except GibbsError:
-        return False
-    return True
-
-
-def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
-    """The value, with ``if`` and ``remainder`` nodes where it has several forms."""
-    if depth > MAX_CASES:
-        raise ClosedFormNotFound("the value has too many cases")
-    try:
-        _remove_floors(goal.cell)
-        return Closer(scope, lambda claim: provable(claim, scope)).value(goal)
-    except Cases as raised:
-        cases = forced(goal.cell) or raised
-    goals = cases.of(goal)
-    values = [None if each.cell.is_empty else by_cases(each, scope, depth + 1) for each in goals]
-    if isinstance(cases, Residues):
-        return _by_remainder(cases, goals, values, scope)
-    present = [value for value in values if value is not None]
-    if not isinstance(cases, Split) or len(present) == 1:
-        return present[0]
-    # The wider case comes first: its formula often covers the other too.
-    for wide in (0, 1) if goals[1].cell.implies(THIN - cases.form) else (1, 0):
-        if _agree(present[wide], present[1 - wide], goals[1 - wide].cell, scope):
-            return present[wide]
-    return ("if", rounded(cases.form), present[1], present[0])
-
-
-def _remove_floors(cell: Cell) -> None:
-    """Ask for the remainders that turn each floor into a linear form."""
-    for wall in walls(cell):
-        quotients = [v for v in wall.variables if len(cell.origin) <= v < cell.ring.open.start]
-        if quotients and any(slope % wall.row[0][quotients[-1]] for slope in wall.row[0]):
-            raise toward_unit_slope(wall, quotients[-1])
-
-
-def _agree(one: Expr, other: Expr, cell: Cell, scope: Scope) -> bool:
-    plain = not any(isinstance(part, tuple) and part[0] == "remainder" for part in walk(("+", one, other)))
-    return one == other or (plain and provable(Goal(subtract(one, other, cell.ring), cell), scope))
-
-
-def _by_remainder(cases: Residues, goals: list[Goal], values: list[Expr | None], scope: Scope) -> Expr:
-    v, q, x = cases.variable, cases.modulus, scope.ring.variables[cases.variable]
-    present = {r: value for r, value in enumerate(values) if value is not None}
-    back = {r: substitute(value, {v: (x - r) * fmpq(1, q)}) for r, value in present.items()}
-    for one in back.values():
-        if all(_agree(substitute(one, {v: x * q + r}), value, goals[r].cell, scope) for r, value in present.items()):
-            return one
-    return ("remainder", x, *(back.get(r, scope.ring.zero) for r in range(q)))
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from ..terms.expressions import Expr, Sum, add, flatten, has_sum, mul
 from ..terms.term import MAX_NUMBER
 from .indefinite import by_harmonic_numbers, by_lower_moments, has_no_antidifference, is_indefinite
 from .infinite import far_limit_steps, taylor_steps
+from .operators import MAX_ORDER
 from .ranges import THIN, Step, deep, narrow, singles, slices, support_cuts
 from .rearranging import swaps
 from .reduction import Reducer
@@ -28,12 +29,13 @@ MAX_LEVELS = 12
 class Closer:
     """Raises `Cases` where the value has several forms.
 
-    With `proves`, an answer may hold simpler sums, and it can be shown that no closed form exists.
+    Recurrences are sought up to the `highest` order. With `proves`, an answer may hold simpler sums,
+    and it can be shown that no closed form exists.
     """
 
-    def __init__(self, scope: Scope, proves: Callable[[Goal], bool] | None = None) -> None:
+    def __init__(self, scope: Scope, highest: int = MAX_ORDER, proves: Callable[[Goal], bool] | None = None) -> None:
         self.scope, self.ring, self.proves = scope, scope.ring, proves
-        self.reducer, self.level = Reducer(scope), 0
+        self.reducer, self.highest, self.level = Reducer(scope), highest, 0
 
     def value(self, goal: Goal) -> Expr:
         """An expression equal to the goal's."""
@@ -95,7 +97,7 @@ class Closer:
         if (found := by_harmonic_numbers(node, cell, self.reducer)) is not None and not has_sum(found):
             return found
         tried = []
-        for relation in relations(goal, self.reducer):
+        for relation in relations(goal, self.reducer, self.highest if alone else min(self.highest, 2)):
             tried.append(relation)
             with passing_over(cell):
                 return Solver(self.value, self.reducer, proves=self.proves if alone else None).solve(relation)

@@ -1,4 +1,4 @@
-"""Assumed equations: those that make an unknown function the weights of a Gibbs model, and those that fix a parameter."""
+"""Assumed equations: those that make an unknown function Gibbs weights, and those that fix a parameter."""
 
 from collections.abc import Collection, Iterable
 from typing import Any

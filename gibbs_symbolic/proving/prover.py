@@ -9,13 +9,15 @@ from ..checker import replay
 from ..checker.statements import FORMAT, VERSION, goal_of, read_statement
 from ..errors import GibbsError
 from ..terms.algebra import require_defined
-from ..terms.cases import UndefinedOn
+from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from .claims import Claim
 from .inputs import expression_of, seconds
+from .piecewise import by_cases
 from .poles import Poles
 from .refuting import Refuted, Refuter
 from .search import Search, Stuck
+from .trees import tree
 from .verdicts import Verdict
 
 TIMEOUT = 20
@@ -64,6 +66,8 @@ def decide(claim: Claim) -> Verdict:
             if isinstance(failure, UndefinedOn):
                 refuter.scan(failure.cell, LAST_POINTS // 4)
             refuter.scan(refuter.cell, LAST_POINTS)
+            if isinstance(failure, Stuck) and _is_infinite(claim):
+                _refute_by_closed_forms(claim)
     except Refuted as refuted:
         return verdict("refuted", counterexample=refuted.point, reason=refuted.reason)
     if isinstance(failure, Stuck) and agreed and not refuter.is_partial:
@@ -75,14 +79,28 @@ def decide(claim: Claim) -> Verdict:
     return verdict("undecided", reason=f"{kind}: {failure}")
 
 
-def _certificate(claim: Claim, refuter: Refuter) -> tuple[dict[str, Any], tuple[str, ...]]:
+def _is_infinite(claim: Claim) -> bool:
+    return bool(claim.lhs.has(sympy.oo) or claim.rhs.has(sympy.oo))
+
+
+def _refute_by_closed_forms(claim: Claim) -> None:
+    """The evaluator takes no limits and cannot bound every series, but it can evaluate what they are proved to be."""
+    sides, cell, scope = read_statement(claim.statement())
+    with suppress(GibbsError):
+        closed = [claim.expr(tree(by_cases(Goal(side, cell), scope))) for side in sides]
+        for side, value in zip((claim.lhs, claim.rhs), closed, strict=True):
+            _certificate(claim.about(side, value))
+        Refuter(claim.about(*closed)).scan(cell, LAST_POINTS)
+
+
+def _certificate(claim: Claim, refuter: Refuter | None = None) -> tuple[dict[str, Any], tuple[str, ...]]:
     statement = claim.statement()
     sides, cell, scope = read_statement(statement)
     for side in sides:
         require_defined(side, cell)
-    if not (claim.lhs.has(sympy.oo) or claim.rhs.has(sympy.oo)):  # A series takes longer to evaluate than to prove.
+    if refuter and not _is_infinite(claim):  # A series takes longer to evaluate than to prove.
         refuter.scan(cell, FIRST_POINTS)
-    proof = Search(scope, refuter.suspect).prove(goal_of(sides, cell))
+    proof = Search(scope, refuter.suspect if refuter else None).prove(goal_of(sides, cell))
     certificate = {"format": FORMAT, "version": VERSION, "statement": statement, "proof": proof}
     replay(certificate)
     poles = Poles(set(claim.symbols) - set(claim.integers), scope, cell)

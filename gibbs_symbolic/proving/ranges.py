@@ -20,6 +20,8 @@ T = TypeVar("T")
 MAX_OVERHANG = 30
 # A cell this thin is taken slice by slice: a recurrence would leave as many starting values.
 THIN = 3
+# This far from a wall, the shifts of a recurrence and the poles of its antidifference stay inside.
+MARGIN = 10
 
 
 class Block(NamedTuple):
@@ -86,7 +88,7 @@ def ensure(cell: Cell, form: Poly) -> bool:
 
 def deep(cell: Cell) -> Cell:
     """The part of a cell that is far from its walls."""
-    return cell.given(*(wall - MAX_OVERHANG for wall in walls(cell)))
+    return cell.given(*(wall - MARGIN for wall in walls(cell)))
 
 
 def slices(goal: Goal, width: int) -> None:

@@ -1,12 +1,14 @@
 """Steps that compare sums term by term, or exchange their order."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, product
 
 from ..errors import GibbsError
 from ..terms.algebra import Algebra
 from ..terms.cases import Cases, Goal
-from ..terms.expressions import add, flatten, fresh_index, mul, substitute, variables_of
+from ..terms.cells import Cell
+from ..terms.expressions import Expr, add, flatten, fresh_index, mul, substitute, variables_of, walk
 from ..terms.polynomials import Poly
 from ..terms.reader import Reader
 from .points import at, integer_points, parameter_point
@@ -18,8 +20,8 @@ def seems_zero(goal: Goal) -> bool:
     """A quick trial at a few points, to spare the search a false goal."""
     ring = goal.cell.ring
     variables = sorted(v for v in variables_of(goal.expr) | goal.cell.variables if v < ring.open.stop)
-    points = list(islice(integer_points(goal.cell, variables), 20 if len(variables) > 1 else 6))
-    for point in points[:2] + points[:1:-6]:
+    points = enumerate(islice(integer_points(goal.cell, variables), 20 if len(variables) > 1 else 6))
+    for point in (point for i, point in points if i < 2 or i % 7 == 5):
         point |= {} if goal.cell.weights else parameter_point(at(goal.cell, point), generic=True)
         expr = substitute(goal.expr, {v: ring.number(value) for v, value in point.items()})
         try:
@@ -30,11 +32,20 @@ def seems_zero(goal: Goal) -> bool:
     return True
 
 
+def _cancels(summand: Expr, cell: Cell) -> bool:
+    """Hypergeometric terms are compared by algebra; sums and Stirling numbers, at a few points."""
+    if any(isinstance(part, tuple) and part[0] in ("sum", "stirling", "call") for part in walk(summand)):
+        return seems_zero(Goal(summand, cell))
+    with suppress(Cases, GibbsError):
+        return not Algebra(cell).residual(summand)
+    return False
+
+
 def termwise(goal: Goal) -> Iterator[Step]:
     """Sums whose summands add up to zero: as they stand, or two of one length after a shift or a reversal."""
     cell, ring = goal.cell, goal.cell.ring
     for block in blocks(goal):
-        if seems_zero(Goal(block.summand, block.inside(cell))) and (
+        if _cancels(block.summand, block.inside(cell)) and (
             block.high is None or ensure(cell, block.high - block.low + 1)
         ):
             yield block.telescope(ring.zero)
@@ -50,7 +61,7 @@ def termwise(goal: Goal) -> Iterator[Step]:
     ):
         for sign, offset in moves:
             summand = add(first.summand, mul(coefficient, node.at(ring.variables[first.variable] * sign + offset)))
-            if (sign < 0 or offset) and seems_zero(Goal(summand, first.inside(cell))):
+            if (sign < 0 or offset) and _cancels(summand, first.inside(cell)):
                 yield first.telescope(ring.zero) | {"sums": [[0, 1, 0], [1, sign, tree(offset)]]}
 
 

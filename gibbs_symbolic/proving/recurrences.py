@@ -12,9 +12,10 @@ from ..terms.cases import Goal, walls
 from ..terms.cells import Cell
 from ..terms.polynomials import Poly
 from .claims import Claim
-from .closed_forms import by_cases, opened
+from .closed_forms import opened
 from .lowering import MAX_DELAY, lowest_relations
 from .operators import factored
+from .piecewise import by_cases
 from .prover import TIMEOUT, decide
 from .relations import Relation
 from .translation import name_of

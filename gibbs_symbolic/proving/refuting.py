@@ -28,6 +28,7 @@ WORKING_DIGITS = 30_000_000
 MAX_SUSPECTS, MAX_DESCENT = 200, 40
 
 Values = dict[str, Any]
+Whole = tuple[int, ...]  # the values of the integer symbols
 
 
 @dataclass
@@ -50,7 +51,7 @@ class Refuter:
 
     def __init__(self, claim: Claim) -> None:
         self.claim, self.cell = claim, claim.cell()
-        self.tried: set[tuple[int, ...]] = set()
+        self.tried: set[Whole] = set()
         self.agreed: list[Values] = []
 
     @property
@@ -87,11 +88,12 @@ class Refuter:
             sides = [side.replace(function, definite) for side in sides]
         return list(map(Formula, sides))
 
-    def _values(self, whole: tuple[int, ...], generic: bool) -> Values | None:
-        """An admissible point with these integers, if there is one."""
+    def _values(self, whole: Whole, generic: bool, region: Cell) -> Values | None:
+        """An admissible point with these integers, if there is one, and with its parameters in the region."""
         claim, fixed = self.claim, at(self.cell, dict(enumerate(whole)))
         if fixed.is_empty:
             return None
+        fixed = region if whole == tuple(poly.whole for poly in region.origin) else fixed
         values = dict(zip(claim.integers, map(sympy.Integer, whole), strict=True))
         values |= {fixed.ring.names[v]: to_sympy(x) for v, x in parameter_point(fixed, generic).items()}
         point = {symbol: values[name_of(symbol)] for symbol in claim.free if name_of(symbol) in values}
@@ -125,36 +127,47 @@ class Refuter:
             return None
         return Refuted(point, f"the left side is {_brief(found[0])} and the right side is {_brief(found[1])}")
 
-    def _failure(self, whole: tuple[int, ...]) -> Refuted | None:
+    def _failure(self, whole: Whole, region: Cell) -> Refuted | None:
         """Generic parameters decide, since an isolated pole is no counterexample. Plain ones are shown if they can."""
         if whole in self.tried:
             return None
         self.tried.add(whole)
         found = None
         with suppress(GibbsError), size_limit(WORKING_DIGITS):
-            values = self._values(whole, generic=True)
+            values = self._values(whole, generic=True, region=region)
             found = None if values is None else self._compare(values)
-            if found and (plain := self._values(whole, generic=False)) and plain != values:
+            if found and (plain := self._values(whole, generic=False, region=region)) and plain != values:
                 nicer = self._compare(plain)
                 found = nicer if nicer and nicer.undefined == found.undefined else found
         return found
 
-    def suspect(self, cell: Cell, point: Point) -> None:
-        """Test the statement's point under a point of one of the proof's cells, and from there go down."""
-        origin = [poly.whole for poly in at(cell, point).origin]
-        whole = tuple(x for x in origin if x is not None)
-        if len(whole) < len(origin) or len(self.tried) >= MAX_SUSPECTS or (failure := self._failure(whole)) is None:
+    def _test(self, region: Cell, nearby: bool) -> None:
+        """Test the statement's point under a region whose integers are fixed, and from a failure go down."""
+        whole = tuple(x for poly in region.origin if (x := poly.whole) is not None)
+        if len(whole) < len(region.origin) or len(self.tried) >= MAX_SUSPECTS:
             return
+        found = self._first_failure([whole, *_below(whole)] if nearby else [whole], region)
         with suppress(OutOfTime):
             for _ in range(MAX_DESCENT):
-                lower = ((*whole[:i], x - (1 if x > 0 else -1), *whole[i + 1 :]) for i, x in enumerate(whole) if x)
-                if (found := next(((each, f) for each in lower if (f := self._failure(each))), None)) is None:
+                if found is None or (lower := self._first_failure(_below(found[0]), region)) is None:
                     break
-                whole, failure = found
-        raise failure
+                found = lower
+        if found:
+            raise found[1]
+
+    def _first_failure(self, points: list[Whole], region: Cell) -> tuple[Whole, Refuted] | None:
+        return next(((whole, found) for whole in points if (found := self._failure(whole, region))), None)
+
+    def suspect(self, cell: Cell, point: Point) -> None:
+        """A step of a proof fails at this point of a cell, so the claim fails there or just before."""
+        self._test(at(cell, point), nearby=True)
 
     def scan(self, cell: Cell, count: int) -> None:
         """Test the first points of a cell."""
         present = cell.variables | {v for poly in cell.origin for v in poly.variables}
         for point in islice(integer_points(cell, sorted(v for v in present if v < cell.ring.open.stop)), count):
-            self.suspect(cell, point)
+            self._test(at(cell, point), nearby=False)
+
+
+def _below(whole: Whole) -> list[Whole]:
+    return [(*whole[:i], x - (1 if x > 0 else -1), *whole[i + 1 :]) for i, x in enumerate(whole) if x]

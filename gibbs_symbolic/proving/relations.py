@@ -158,11 +158,11 @@ def _widened(goal: Goal, n: int) -> Goal:
     return Goal(goal.expr, cell)
 
 
-def relations(goal: Goal, reducer: Reducer, only: int | None = None) -> Iterator[Relation]:
+def relations(goal: Goal, reducer: Reducer, highest: int = MAX_ORDER, only: int | None = None) -> Iterator[Relation]:
     """The recurrence of lowest order in each integer variable, lowest orders first."""
     operators = Operators(goal)
     waiting = operators.variables() if only is None else [only]
-    for order in range(1, MAX_ORDER + 1):
+    for order in range(1, highest + 1):
         for n in waiting[: None if order == 1 else 1]:
             operator = operators.find(next(operators.shift_sets(n, order)))
             if operator is not None and len(operator.shifts) > 1:

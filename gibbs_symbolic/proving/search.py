@@ -40,8 +40,9 @@ class Stuck(OutOfScope):
 def case_step(cases: Cases, cell: Cell) -> Step:
     names = cell.ring.names
     match cases:
-        case Split(form):
-            return {"rule": "split", "form": tree(form)}
+        case Split(form):  # Small values first, so that the first failure is the one found.
+            downward = form.is_integer and form.top.leading_coefficient() < 0
+            return {"rule": "split", "form": tree(-form - 1 if downward else form)}
         case Residues(variable, modulus):
             return {"rule": "residues", "variable": names[variable], "modulus": modulus}
         case Equal(variable, value):
@@ -52,8 +53,8 @@ def case_step(cases: Cases, cell: Cell) -> Step:
 class Search:
     """`suspect` hears of points at which a goal seems false, and may end the search by raising."""
 
-    def __init__(self, scope: Scope, suspect: Callable[[Cell, Point], None]) -> None:
-        self.scope, self.suspect, self.reducer = scope, suspect, Reducer(scope)
+    def __init__(self, scope: Scope, suspect: Callable[[Cell, Point], None] | None = None) -> None:
+        self.scope, self.suspect, self.reducer = scope, suspect or (lambda cell, point: None), Reducer(scope)
 
     def prove(self, goal: Goal, detours: int = 0, depth: int = 0) -> list[Step]:
         tick()
@@ -114,7 +115,9 @@ class Search:
         if detours < MAX_DETOURS:
             yield from self._inductions(goal, range(1, 3))
             yield from ((step, None) for step in chain(swaps(goal), far_limit_steps(goal)))
-            yield from self._inductions(goal, range(3, MAX_ORDER + 1))
+            yield from self._inductions(goal, range(3, 4))
+            yield from ((step, None) for step in Closer(self.scope).inner_steps(goal))
+            yield from self._inductions(goal, range(4, MAX_ORDER + 1))
             yield from ((step, None) for step in islice(support_cuts(goal, anywhere=True), 1))
 
     def _rewritings(self, goal: Goal, detours: int) -> Iterator[Step]:
@@ -124,7 +127,7 @@ class Search:
             raise Stuck("no recurrence or rearrangement was found that proves it")
         if has_sum(add(*(node.body for _, node in flatten(*goal)[0]))):
             yield from termwise(goal)
-            yield from islice(Closer(self.scope).inner_steps(goal), int(detours < MAX_DETOURS))
+            yield from islice(Closer(self.scope, highest=1).inner_steps(goal), int(detours < MAX_DETOURS))
         if step := self.reducer.step(goal):
             yield step
         yield from chain(termwise(goal), common_factor(goal), islice(support_cuts(goal), 1))

@@ -5,9 +5,10 @@ Given summands f_0, ..., f_r, find polynomials c_i free of k, with the last not 
 """
 
 from collections.abc import Mapping, Sequence
+from math import gcd, lcm
 from typing import NamedTuple
 
-from flint import fmpq_mpoly
+from flint import fmpq, fmpq_mpoly
 
 from ..errors import TooLarge
 from ..terms.cells import Cell
@@ -141,6 +142,10 @@ def telescoper(problems: Sequence[Problem], k: int, cell: Cell, alone: Sequence[
     rows = [{column % width: entry for column, entry in row.items()} for row in rows]
     if (solution := next(dependencies(ring, rows, width, last_only=True), None)) is None:
         return None
+    numbers = [c for j, x in solution.items() if j >= width - count for c in x.coeffs()]
+    scale = fmpq(lcm(*(int(c.q) for c in numbers)), gcd(*(int(c.p) for c in numbers)))
+    scale *= 1 if solution[width - 1].leading_coefficient() > 0 else -1
+    solution = {j: x * scale for j, x in solution.items()}
     weights = [ring.poly(solution[j]) if j in solution else ring.zero for j in range(width - count, width)]
     antidifferences = []
     for slid, placed in layouts:

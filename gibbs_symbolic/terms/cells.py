@@ -56,7 +56,7 @@ def project(rows: Iterable[Row], first_real: int, keep: int | None = None) -> li
                 best[slopes] = constant, strict
         rows = [(slopes, *rest) for slopes, rest in best.items()]
         cost = {
-            variable: sum(s > 0 for s in column) * sum(s < 0 for s in column)
+            variable: (up := len([s for s in column if s > 0])) * (len(column) - column.count(0) - up)
             for variable, column in enumerate(zip(*best, strict=True))
             if variable != keep and any(column)
         }
@@ -86,11 +86,14 @@ class Cell:
     weights: Mapping[str, Weights]
     # The statement's integer variables in terms of the present ones. It serves to report a point, not to prove.
     origin: tuple[Poly, ...]
-    _implied: dict[Inequality, bool] = field(default_factory=dict, init=False)
+    _implied: dict[Row, bool] = field(default_factory=dict, init=False)
+    _parts: dict[tuple[Inequality, ...], Cell] = field(default_factory=dict, init=False)
 
     def given(self, *forms: Poly, strict: bool = False) -> Cell:
         """The part where each of these linear forms is at least 0."""
-        return replace(self, inequalities=(*self.inequalities, *(Inequality(form, strict) for form in forms)))
+        if (more := tuple(Inequality(form, strict) for form in forms)) not in self._parts:
+            self._parts[more] = replace(self, inequalities=self.inequalities + more)
+        return self._parts[more]
 
     def between(self, variable: int, low: Poly, high: Poly | None) -> Cell:
         index = self.ring.variables[variable]
@@ -118,14 +121,20 @@ class Cell:
         """Whether the form is at least 0, or above 0, on the whole cell."""
         if not form.variables:
             return bool(form.constant > 0 if strict else form.constant >= 0)
-        key = Inequality(form, strict)
-        if key not in self._implied:
-            if form.is_linear:
-                found = project([*self.rows, (*(-form).row, not strict)], self.ring.parameters.start) is None
-            else:
-                found = self._nonlinear(form, strict)
-            self._implied[key] = found
+        if not form.is_linear:
+            return self._nonlinear(form, strict)
+        if (key := (*form.row, strict)) not in self._implied:
+            self._implied[key] = self._linear(form, key)
         return self._implied[key]
+
+    def _linear(self, form: Poly, row: Row) -> bool:
+        """Elimination is spared where a row says it outright, or where a variable is free to make it false."""
+        slopes, constant, strict = row
+        if any(s == slopes and (c < constant or (c == constant and t >= strict)) for s, c, t in self.rows):
+            return True
+        if not all(any(s[v] * slopes[v] > 0 for s, _, _ in self.rows) for v in form.variables):
+            return False
+        return project([*self.rows, (*(-form).row, not strict)], self.ring.parameters.start) is None
 
     def _nonlinear(self, form: Poly, strict: bool) -> bool:
         content, factors = form.factors

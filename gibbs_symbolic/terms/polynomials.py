@@ -132,7 +132,7 @@ class Poly:
 
     def substitute(self, values: Mapping[int, Poly]) -> Poly:
         """Replace variables, all at once, by polynomials without a bottom."""
-        if not any(variable in values for variable in self.variables):
+        if values.keys().isdisjoint(self.variables):
             return self
         images = list(self.ring.gens)
         for variable, value in values.items():

@@ -16,7 +16,7 @@ from sympy import Sum, binomial, factorial, harmonic
 import gibbs_symbolic as gs
 from gibbs_symbolic.checker.statements import goal_of, read_statement
 from gibbs_symbolic.proving.claims import Claim
-from gibbs_symbolic.proving.closed_forms import provable
+from gibbs_symbolic.proving.piecewise import provable
 from gibbs_symbolic.terms.algebra import require_defined
 from gibbs_symbolic.terms.deadline import OutOfTime, time_limit
 from tests.proving import direct
