@@ -13,7 +13,7 @@ import flint
 import sympy
 from gmpy2 import mpq
 
-from gibbs_symbolic.arithmetic import certify, to_ball, to_mpq, to_sympy
+from gibbs_symbolic.arithmetic import certify, printable, to_ball, to_mpq, to_sympy
 from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
 from gibbs_symbolic.evaluation import Formula
 from gibbs_symbolic.evaluation.rational_functions import tidied
@@ -96,7 +96,7 @@ def calculate(recipe: Recipe, digits: int | None) -> sympy.Expr:
         except NotRational:
             value = to_sympy(recipe(EXPRESSIONS))
             # Each formula's own value is tidy already, and only their sums are not.
-            return tidied(value, from_sum=True) if value.is_Add else value
+            return printable(tidied(value, from_sum=True) if value.is_Add else value)
     try:
         return certify(lambda: recipe(BALLS), digits)
     except OutOfScope:

@@ -15,6 +15,9 @@ from gibbs_symbolic.models.laws import UnseenLaw
 from gibbs_symbolic.models.model import Model
 from gibbs_symbolic.models.symbols import Values, gamma, zeta
 
+# The usual family is built with the module, so that a first lookup does not wait for it.
+_ONE_PARAMETER = one_parameter()
+
 
 @dataclass(frozen=True, init=False, repr=False)
 class Gnedin(Model):
@@ -51,7 +54,7 @@ class Gnedin(Model):
     @property
     def family(self) -> Family:
         if self.zeta is S.Zero:
-            return one_parameter()
+            return _ONE_PARAMETER
         return two_roots() if self._roots else two_parameters()
 
     @property
@@ -59,7 +62,7 @@ class Gnedin(Model):
         return {"gamma": self.gamma, "zeta": self.zeta, **self._roots}
 
     def _check_domain(self) -> None:
-        for condition in (one_parameter() if self.zeta is S.Zero else two_parameters()).domain:
+        for condition in (_ONE_PARAMETER if self.zeta is S.Zero else two_parameters()).domain:
             condition.check(self.values)
 
     @cached_property

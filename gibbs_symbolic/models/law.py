@@ -61,8 +61,7 @@ class Law:
     def items(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> Iterator[tuple[int, Expr]]:
         """The (value, probability) pairs, one at a time, over the support or its part from ``low`` to ``high``."""
         low, high = self._range(low, high)
-        chances = calculate_each(lambda numbers: self._probabilities(numbers, low, high), high - low + 1, digits)
-        return enumerate(chances, low)
+        return enumerate(self._entries(low, high, digits), low)
 
     def table(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> dict[int, Expr]:
         """The same, as a mapping from value to probability."""
@@ -114,6 +113,9 @@ class Law:
 
     def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         return (self._pmf(numbers, x) for x in range(low, high + 1))
+
+    def _entries(self, low: int, high: int, digits: int | None) -> Iterator[Expr]:
+        return calculate_each(lambda numbers: self._probabilities(numbers, low, high), high - low + 1, digits)
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
         return numbers.total(self._probabilities(numbers, *self._range(None, x)))

@@ -12,7 +12,7 @@ from gibbs_symbolic.arithmetic import to_sympy
 from gibbs_symbolic.errors import GibbsError, Undefined
 from gibbs_symbolic.evaluation.rational_functions import tidied
 from gibbs_symbolic.models import enclosures, symbols
-from gibbs_symbolic.models.calculation import EXPRESSIONS, Numbers, Recipe, calculate, closed
+from gibbs_symbolic.models.calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed
 from gibbs_symbolic.models.derivation import Derivation
 from gibbs_symbolic.models.family import Quantity
 from gibbs_symbolic.models.law import Law, plain
@@ -47,6 +47,12 @@ class FormulaLaw(Law):
 
     def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         return self.state.table(self.quantity, self.index.name, low, high, numbers)
+
+    def _entries(self, low: int, high: int, digits: int | None) -> Iterator[Expr]:
+        """One formula's exact table is final as it comes; converting it would take nearly as long as making it."""
+        if digits is None and not self.state.recurrence(self.quantity, RATIONALS):
+            return self._probabilities(EXPRESSIONS, low, high)
+        return super()._entries(low, high, digits)
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
         if numbers.certified and (ball := enclosures.far_cdf(self, x)) is not None:

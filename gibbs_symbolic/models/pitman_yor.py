@@ -101,6 +101,10 @@ def dirichlet_family() -> Family:
     )
 
 
+# The usual family is built with the module, so that a first lookup does not wait for it.
+_PITMAN_YOR = pitman_yor_family()
+
+
 class Beta(NamedTuple):
     """The Beta law with these parameters. With b = 0 it is the point 1."""
 
@@ -115,7 +119,7 @@ class _StickBreaking(Model):
 
     @property
     def family(self) -> Family:
-        return dirichlet_family() if self.alpha == 0 else pitman_yor_family()
+        return dirichlet_family() if self.alpha == 0 else _PITMAN_YOR
 
     @property
     def values(self) -> Values:
