@@ -7,6 +7,7 @@ from textwrap import wrap
 from typing import Any
 
 from ..text import latex
+from ..text.names import GREEK
 from .records import Record, Sides
 from .results import Result, notes, point_text, proof_lines
 
@@ -32,6 +33,7 @@ class Markdown:
 class Latex:
     opening = "% To be input by a document that uses amsmath and amssymb.\n\\section*{Verified formulas}"
     _SIGNS = {
+        **{letter: f"$\\{name}$" for letter, name in GREEK.items()},
         **{sign: f"\\{sign}" for sign in "#$%&_{}"},
         **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"},
         **{"<": r"\textless{}", ">": r"\textgreater{}", "`": r"\textasciigrave{}"},

@@ -17,6 +17,8 @@ STATUSES = ("proved", "refuted", "checked", "undecided")
 QUOTES = "write LaTeX between single quotes, since TOML reads a backslash between double ones as an escape"
 # What TOML makes of \binom, \frac, \right or \theta between double quotes.
 _ESCAPED = re.compile(r"[\b\f]|\r(?!\n)|\t(heta|au|imes|frac|binom|ext|ilde)")
+# A clause of a domain such as "n, k integer", which is how verdicts state theirs.
+_KIND = re.compile(r"(?:^|(?<=[,;])) ?((?:[\w\\]{1,30}, ?){0,30}[\w\\]{1,30}) (integer|real)s? ?(?:[,;]|$)")
 
 
 def read_records(path: Path) -> list[Record]:
@@ -86,7 +88,14 @@ def _equation(table: dict[str, Any], key: str) -> tuple[Sides, Domain]:
     if not isinstance(falling, bool):
         raise GibbsError(f"falling must be true or false, not {falling!r}")
     integers, reals, domain = (_text(table, name, listed=True) for name in ("integers", "reals", "domain"))
-    symbols = declared([integers], [reals])
+    domain = " ".join(domain.split())
+    kinds = {"integer": [integers], "real": [reals]}
+    for names, kind in _KIND.findall(domain):
+        kinds[kind].append(names.replace("\\", ""))
+    domain = _KIND.sub("", domain).strip(" ,;")
+    if re.search(r"\b(integer|real)s?\b", domain):
+        raise GibbsError("give the kind of a symbol in a clause of its own, as in 'n, k integer; 0 <= k <= n'")
+    symbols = declared(**kinds)
     sides = tuple(side for side in parse_sides(text, falling, symbols) if not is_named_quantity(side))
     if len(sides) < 2:
         raise GibbsError(f"its {key} must be an equation, with a formula on each side")

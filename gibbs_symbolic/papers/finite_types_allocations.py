@@ -99,6 +99,6 @@ RECORDS = (
         _new_partition,
         "3",
         scheme=f"The steps are for one of the C(m, s) choices of the s individuals. {BY_INDIVIDUALS}",
-        reading="It is the chance of one set partition of the s individuals, whichever s they are, not of the sizes alone.",
+        reading="It is the chance of one set partition of any s of the individuals, not of the sizes alone.",
     ),
 )

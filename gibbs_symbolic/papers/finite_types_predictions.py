@@ -17,7 +17,6 @@ from .records import Link, Record
 
 JOINT = (*GNEDIN_SAMPLE, j >= 1, j <= s, s <= m)
 UNSEEN = (*GNEDIN_SAMPLE, j >= 0)
-TOTAL = (*GNEDIN_SAMPLE, kappa >= k)
 FINITE_MEAN = (*GNEDIN_SAMPLE, k < n)
 
 
@@ -76,6 +75,11 @@ def _discovery(formula: Expr) -> Iterator[Link]:
     yield _derived(formula, GNEDIN.discovery())
     averaged = Sum(GNEDIN.new_species() * opens(GNEDIN, n + m, k + j), (j, 0, m))
     yield _derived(formula, averaged, "It is the mean, under (11), of the chance to open a block.")
+
+
+def _total(name: str, title: str, formula: Expr) -> Record:
+    quantity, argument = r"P(\Xi = \varkappa \mid K_{n} = k)", partial(_equal, at(GNEDIN.unseen(), j=kappa - k))
+    return prediction(name, title, quantity, formula, (*GNEDIN_SAMPLE, kappa >= k), argument, "mixture")
 
 
 _opening = rising(k - gamma, j) * rising(gamma + n - k, m - j)
@@ -153,31 +157,23 @@ RECORDS = (
         "mixture",
         "11",
     ),
-    prediction(
+    _total(
         "total",
         "The law of the total number of species",
-        r"P(\Xi = \varkappa \mid K_{n} = k)",
         _first
         / factorial(kappa + n - 1)
         * Product(kappa - i, (i, 1, k - 1))
         * Product(gamma + n - i, (i, 1, k))
         * Product(i - gamma, (i, k, kappa - 1)),
-        TOTAL,
-        partial(_equal, at(GNEDIN.unseen(), j=kappa - k)),
-        "mixture",
     ),
-    prediction(
+    _total(
         "total-second-form",
         "The law of the total number of species, in factorials",
-        r"P(\Xi = \varkappa \mid K_{n} = k)",
         _first
         / factorial(kappa + n - 1)
         * falling(kappa - 1, k - 1)
         * rising(k - gamma, kappa - k)
         * rising(gamma + n - k, k),
-        TOTAL,
-        partial(_equal, at(GNEDIN.unseen(), j=kappa - k)),
-        "mixture",
     ),
     prediction(
         "unseen-second-form",

@@ -124,7 +124,7 @@ def notes(result: Result) -> Iterator[tuple[str, str]]:
 
 def summary_lines(result: Result, width: int = 0) -> Iterator[str]:
     """One line with the status, and more only if the formula does not hold."""
-    surprise = "" if result.status == result.record.expected else f" (on record: {result.record.expected})"
+    surprise = "" if result.status == result.record.expected else f" (expected {result.record.expected})"
     yield f"{result.id:{width}}  {result.status + surprise:10}  {result.record.title}".rstrip()
     if result.reason:
         yield f"    {point_text(result)}"

@@ -91,6 +91,7 @@ def test_spellings(paper, text):
         (TRUE + "falling = 'yes'", "falling must be true or false"),
         ("[a]\nstatement = 3", "statement must be text"),
         ("[a]\ndomain = 'n > 0'", "statement is missing"),
+        ("[a]\nstatement = 'n = n'\ndomain = 'n >= 1 integer'", "clause of its own"),
         ("[a]\nstatement = 'n + 1'", "must be an equation"),
         ("[a]\nstatement = 'n + = 1'", "record a: "),
         ("[a]\nstatement = 'n = n'\ndomain = 'n > 1, n < 0'", "record a: .*no admissible point"),
@@ -103,6 +104,13 @@ def test_bad_files(paper, text, message):
     result = run(paper(text))
     assert result.exit_code == 2
     assert re.search(message, result.stderr)
+
+
+def test_kinds_in_the_domain(paper):
+    (result,) = gs.verify(
+        paper("[a]\nstatement = '(x)_1 = x + n - k'\ndomain = 'k <= n, k, n integers; x real; n <= k'")
+    )
+    assert (result.status, result.domain) == ("proved", "k, n integer; x real; k <= n, n <= k")
 
 
 def test_a_missing_file_and_two_formats(tmp_path):
