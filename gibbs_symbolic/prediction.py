@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 from sympy import Expr, Float, S, oo
 
-from gibbs_symbolic.arithmetic import exact, whole
-from gibbs_symbolic.errors import GibbsError, OutOfScope, TooLarge
-from gibbs_symbolic.models import Law, Posterior
-from gibbs_symbolic.models.calculation import BALLS
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.enclosures import is_dear
-from gibbs_symbolic.samples import Sample
+from .arithmetic import exact, whole
+from .errors import GibbsError, OutOfScope, TooLarge
+from .models import Law, Posterior
+from .models.calculation import BALLS
+from .models.derivation import Derivation
+from .models.enclosures import is_dear
+from .samples import Sample
 
 T = TypeVar("T")
 

@@ -11,12 +11,13 @@ from typing import Any
 import click
 
 import gibbs_symbolic as gs
-from gibbs_symbolic import display, prediction
-from gibbs_symbolic.arithmetic import decimal_text, exact, fraction_text, whole
-from gibbs_symbolic.cli.exits import require_new
-from gibbs_symbolic.cli.options import ModelChoice, file_options, model_options
-from gibbs_symbolic.errors import FitAtEdge, GibbsError
-from gibbs_symbolic.prediction import Prediction, Row, Summary
+
+from .. import display, prediction
+from ..arithmetic import decimal_text, exact, fraction_text, whole
+from ..errors import FitAtEdge, GibbsError
+from ..prediction import Prediction, Row, Summary
+from .exits import require_new
+from .options import ModelChoice, file_options, model_options
 
 JSON_VERSION = 1
 

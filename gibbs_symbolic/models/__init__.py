@@ -5,15 +5,15 @@ weights into every law, and `State` evaluates a quantity by its shortcut or by t
 the shortcuts as statements to prove.
 """
 
-from gibbs_symbolic.models.gibbs import Gibbs
-from gibbs_symbolic.models.gnedin import Gnedin
-from gibbs_symbolic.models.law import Law
-from gibbs_symbolic.models.mixture import Mixture
-from gibbs_symbolic.models.model import Model
-from gibbs_symbolic.models.pitman_yor import Dirichlet, Fisher, PitmanYor
-from gibbs_symbolic.models.poisson_kingman import NormalizedGeneralizedGamma, StablePoissonKingman
-from gibbs_symbolic.models.posterior import Posterior
-from gibbs_symbolic.models.shortcuts import claims
+from .gibbs import Gibbs
+from .gnedin import Gnedin
+from .law import Law
+from .mixture import Mixture
+from .model import Model
+from .pitman_yor import Dirichlet, Fisher, PitmanYor
+from .poisson_kingman import NormalizedGeneralizedGamma, StablePoissonKingman
+from .posterior import Posterior
+from .shortcuts import claims
 
 __all__ = [
     "Dirichlet",

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Expr, Sum, factorial
 
-from gibbs_symbolic.arithmetic import whole
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models.calculation import Numbers, calculate
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.frequencies import Histogram
-from gibbs_symbolic.models.law import constant, is_positive, plain
-from gibbs_symbolic.models.state import State
-from gibbs_symbolic.models.symbols import alpha, k, n, r, s
-from gibbs_symbolic.notation import rising
-from gibbs_symbolic.samples import as_sample
+from ..arithmetic import whole
+from ..errors import GibbsError
+from ..notation import rising
+from ..samples import as_sample
+from .calculation import Numbers, calculate
+from .derivation import Derivation
+from .frequencies import Histogram
+from .law import constant, is_positive, plain
+from .state import State
+from .symbols import alpha, k, n, r, s
 
 if TYPE_CHECKING:
-    from gibbs_symbolic.models.model import Model
+    from .model import Model
 
 _BLOCK = rising(1 - alpha, s - 1)
 _LABELS = 1 / factorial(s)

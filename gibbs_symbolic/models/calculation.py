@@ -13,11 +13,11 @@ import flint
 import sympy
 from gmpy2 import mpq
 
-from gibbs_symbolic.arithmetic import certify, printable, to_ball, to_mpq, to_sympy
-from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
-from gibbs_symbolic.evaluation import Formula
-from gibbs_symbolic.evaluation.rational_functions import tidied
-from gibbs_symbolic.models.symbols import Values
+from ..arithmetic import certify, printable, to_ball, to_mpq, to_sympy
+from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
+from ..evaluation import Formula
+from ..evaluation.rational_functions import tidied
+from .symbols import Values
 
 _RATIONAL = (int, sympy.Rational)
 
@@ -133,7 +133,7 @@ def calculate_each(recipe: Callable[[Numbers], Iterator[Any]], count: int, digit
 
 def closed(series: sympy.Expr, assuming: tuple[sympy.Expr, ...] = ()) -> sympy.Expr:
     """The expression without its sum, where that can be proved."""
-    from gibbs_symbolic.proving import closed_form  # The prover is slow to load, and few models need it.
+    from ..proving import closed_form  # The prover is slow to load, and few models need it.
 
     try:
         return closed_form(series, assuming)

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 from flint import arb, ctx
 from sympy import Expr, Sum, oo
 
-from gibbs_symbolic.errors import TooLarge
-from gibbs_symbolic.models.calculation import BALLS, compiled
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.irrational import EnclosedWeight
-from gibbs_symbolic.models.ranking import entries
-from gibbs_symbolic.models.symbols import are_whole
-from gibbs_symbolic.notation import stirling
-from gibbs_symbolic.quantiles import Bounds, Chain, Series, Window
-from gibbs_symbolic.quantiles.table import LONGEST_TABLE
+from ..errors import TooLarge
+from ..notation import stirling
+from ..quantiles import Bounds, Chain, Series, Window
+from ..quantiles.table import LONGEST_TABLE
+from .calculation import BALLS, compiled
+from .derivation import Derivation
+from .irrational import EnclosedWeight
+from .ranking import entries
+from .symbols import are_whole
 
 if TYPE_CHECKING:
-    from gibbs_symbolic.models.laws import FormulaLaw
+    from .laws import FormulaLaw
 
 # A table of this many entries is as quick as the few contour integrals or roots that a quantile takes.
 _SHORT_TABLE = 100

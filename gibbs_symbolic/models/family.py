@@ -7,9 +7,9 @@ from typing import Any
 
 from sympy import Expr, Ge, Le, S, Symbol, oo
 
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.symbols import Values
+from ..errors import GibbsError
+from .derivation import Derivation
+from .symbols import Values
 
 Quantity = Callable[[Derivation], Expr]
 """A method of `Derivation`, which stands for the quantity that it derives."""

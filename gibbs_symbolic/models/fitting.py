@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from flint import arb
 from sympy import Expr, Rational, S
 
-from gibbs_symbolic.arithmetic import to_ball, whole, working_precision
-from gibbs_symbolic.errors import FitAtEdge, GibbsError, NoMaximum, OutOfScope
-from gibbs_symbolic.models.symbols import are_whole
-from gibbs_symbolic.samples import Sample, as_sample
+from ..arithmetic import to_ball, whole, working_precision
+from ..errors import FitAtEdge, GibbsError, NoMaximum, OutOfScope
+from ..samples import Sample, as_sample
+from .symbols import are_whole
 
 if TYPE_CHECKING:
-    from gibbs_symbolic.models.model import Model
+    from .model import Model
 
 M = TypeVar("M", bound="Model")
 

@@ -16,16 +16,16 @@ from typing import Any
 import sympy
 from sympy import Expr, Sum
 
-from gibbs_symbolic.arithmetic import progress, require_size
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models.calculation import Numbers
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import derived
-from gibbs_symbolic.models.law import Law, exceeds, is_positive, plain
-from gibbs_symbolic.models.laws import require_order
-from gibbs_symbolic.models.state import State
-from gibbs_symbolic.models.symbols import a, are_whole, k, m, n, r, s, times
-from gibbs_symbolic.notation import falling, lah, rising
+from ..arithmetic import progress, require_size
+from ..errors import GibbsError
+from ..notation import falling, lah, rising
+from .calculation import Numbers
+from .derivation import Derivation
+from .family import derived
+from .law import Law, exceeds, is_positive, plain
+from .laws import require_order
+from .state import State
+from .symbols import a, are_whole, k, m, n, r, s, times
 
 Histogram = tuple[tuple[Any, int], ...]
 

@@ -10,17 +10,17 @@ import sympy
 from sympy import Dummy, Expr, Function, Integer, KroneckerDelta, Mul, Rational, S, oo
 from sympy.core.function import AppliedUndef
 
-from gibbs_symbolic.arithmetic import exact
-from gibbs_symbolic.arithmetic.balls import working_precision
-from gibbs_symbolic.errors import GibbsError, OutOfScope
-from gibbs_symbolic.models import symbols
-from gibbs_symbolic.models.calculation import BALLS, EXPRESSIONS
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Condition
-from gibbs_symbolic.models.law import Law, is_positive
-from gibbs_symbolic.models.laws import AtomicLaw, UnseenLaw
-from gibbs_symbolic.models.own import OwnModel, adopt
-from gibbs_symbolic.models.symbols import are_whole, k, n, xi
+from ..arithmetic import exact
+from ..arithmetic.balls import working_precision
+from ..errors import GibbsError, OutOfScope
+from . import symbols
+from .calculation import BALLS, EXPRESSIONS
+from .derivation import Derivation
+from .family import Condition
+from .law import Law, is_positive
+from .laws import AtomicLaw, UnseenLaw
+from .own import OwnModel, adopt
+from .symbols import are_whole, k, n, xi
 
 Weight = Callable[[Any, Any], Any]
 

@@ -7,13 +7,13 @@ from typing import Any
 import flint
 from sympy import Expr, S, oo
 
-from gibbs_symbolic.arithmetic import exact
-from gibbs_symbolic.models.family import Family
-from gibbs_symbolic.models.gnedin_formulas import FIRST_NOT_POSITIVE, one_parameter, two_parameters, two_roots
-from gibbs_symbolic.models.law import Law
-from gibbs_symbolic.models.laws import UnseenLaw
-from gibbs_symbolic.models.model import Model
-from gibbs_symbolic.models.symbols import Values, gamma, zeta
+from ..arithmetic import exact
+from .family import Family
+from .gnedin_formulas import FIRST_NOT_POSITIVE, one_parameter, two_parameters, two_roots
+from .law import Law
+from .laws import UnseenLaw
+from .model import Model
+from .symbols import Values, gamma, zeta
 
 # The usual family is built with the module, so that a first lookup does not wait for it.
 _ONE_PARAMETER = one_parameter()

@@ -13,11 +13,11 @@ import flint
 from sympy import Expr, Function, Max, Product, S, Sum, binomial, ceiling, factorial, sqrt, symbols
 from sympy import gamma as gamma_function
 
-from gibbs_symbolic.arithmetic import to_fmpq
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Condition, Family, Shortcut, ThreeTerms, between
-from gibbs_symbolic.models.symbols import M, Values, a, are_whole, gamma, i, j, k, m, n, r, s, xi, zeta
-from gibbs_symbolic.notation import falling, rising
+from ..arithmetic import to_fmpq
+from ..notation import falling, rising
+from .derivation import Derivation
+from .family import Condition, Family, Shortcut, ThreeTerms, between
+from .symbols import M, Values, a, are_whole, gamma, i, j, k, m, n, r, s, xi, zeta
 
 u, v = symbols("u v", real=True)
 

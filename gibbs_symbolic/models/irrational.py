@@ -4,8 +4,8 @@ from flint import arb
 from mpmath.libmp import prec_to_dps
 from sympy import Expr, Function, S
 
-from gibbs_symbolic.arithmetic import certify
-from gibbs_symbolic.errors import Undefined
+from ..arithmetic import certify
+from ..errors import Undefined
 
 
 class EnclosedWeight(Function):

@@ -6,13 +6,13 @@ from typing import Any
 
 from sympy import Expr, Piecewise, S, floor, oo
 
-from gibbs_symbolic import display
-from gibbs_symbolic.arithmetic import exact, progress, require_size, to_mpq, whole
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models import ranking
-from gibbs_symbolic.models.calculation import Numbers, Recipe, calculate, calculate_each
-from gibbs_symbolic.models.symbols import are_whole
-from gibbs_symbolic.quantiles import Bounds
+from .. import display
+from ..arithmetic import exact, progress, require_size, to_mpq, whole
+from ..errors import GibbsError
+from ..quantiles import Bounds
+from . import ranking
+from .calculation import Numbers, Recipe, calculate, calculate_each
+from .symbols import are_whole
 
 # The memory of the shortest entry of a table, with its key.
 ENTRY_BITS = 1000

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Eq, Expr, Piecewise, S, StrictGreaterThan, Sum, Symbol, oo
 
-from gibbs_symbolic.arithmetic import to_sympy
-from gibbs_symbolic.errors import GibbsError, Undefined
-from gibbs_symbolic.evaluation.rational_functions import tidied
-from gibbs_symbolic.models import enclosures, symbols
-from gibbs_symbolic.models.calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Quantity
-from gibbs_symbolic.models.law import Law, plain
-from gibbs_symbolic.models.ranking import Runs, highest_density_of, quantiles_of
-from gibbs_symbolic.models.state import State
-from gibbs_symbolic.models.symbols import are_whole
-from gibbs_symbolic.notation import falling
-from gibbs_symbolic.quantiles import Bounds, joined
+from ..arithmetic import to_sympy
+from ..errors import GibbsError, Undefined
+from ..evaluation.rational_functions import tidied
+from ..notation import falling
+from ..quantiles import Bounds, joined
+from . import enclosures, symbols
+from .calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed
+from .derivation import Derivation
+from .family import Quantity
+from .law import Law, plain
+from .ranking import Runs, highest_density_of, quantiles_of
+from .state import State
+from .symbols import are_whole
 
 if TYPE_CHECKING:
-    from gibbs_symbolic.models.model import Model
+    from .model import Model
 
 _ATOM = Symbol("p") * falling(symbols.j, symbols.r)
 

@@ -13,14 +13,14 @@ from typing import Any
 from flint import arb, ctx, fmpq, fmpz_poly
 from sympy import Expr, Lambda, Sum, oo
 
-from gibbs_symbolic.arithmetic import working_precision
-from gibbs_symbolic.errors import GibbsError, OutOfScope, TooLarge
-from gibbs_symbolic.models import symbols
-from gibbs_symbolic.models.calculation import BALLS, compiled
-from gibbs_symbolic.models.derivation import Derivation, fisher_weight
-from gibbs_symbolic.models.family import Family, Shortcut
-from gibbs_symbolic.models.irrational import EnclosedWeight
-from gibbs_symbolic.models.symbols import k, n, r, xi
+from ..arithmetic import working_precision
+from ..errors import GibbsError, OutOfScope, TooLarge
+from . import symbols
+from .calculation import BALLS, compiled
+from .derivation import Derivation, fisher_weight
+from .family import Family, Shortcut
+from .irrational import EnclosedWeight
+from .symbols import k, n, r, xi
 
 # Terms are kept in blocks, which all the weights of a row share. The caches hold about 100 MB at most.
 _BLOCK, _REMEMBERED = 128, 4096

@@ -6,17 +6,17 @@ from typing import Any
 
 from sympy import Add, Dummy, Expr, Sum, oo
 
-from gibbs_symbolic.arithmetic import exact, whole
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models import symbols
-from gibbs_symbolic.models.calculation import EXPRESSIONS, closed
-from gibbs_symbolic.models.derivation import Derivation, fisher_weight
-from gibbs_symbolic.models.law import Law, is_positive
-from gibbs_symbolic.models.laws import AtomicLaw, UnseenLaw
-from gibbs_symbolic.models.mixed import check_total, open_family
-from gibbs_symbolic.models.own import OwnModel, adopt
-from gibbs_symbolic.models.pitman_yor import NEGATIVE_ALPHA
-from gibbs_symbolic.models.symbols import are_whole, k, n, xi
+from ..arithmetic import exact, whole
+from ..errors import GibbsError
+from . import symbols
+from .calculation import EXPRESSIONS, closed
+from .derivation import Derivation, fisher_weight
+from .law import Law, is_positive
+from .laws import AtomicLaw, UnseenLaw
+from .mixed import check_total, open_family
+from .own import OwnModel, adopt
+from .pitman_yor import NEGATIVE_ALPHA
+from .symbols import are_whole, k, n, xi
 
 # So many terms of an infinite prior are checked not to be negative.
 TERMS_CHECKED = 30

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from sympy import Expr, log, oo
 
-from gibbs_symbolic import display
-from gibbs_symbolic.arithmetic import certify, whole
-from gibbs_symbolic.errors import GibbsError, OutOfScope
-from gibbs_symbolic.models import fitting
-from gibbs_symbolic.models.blocks import BlockSizes, block_product, histogram_of, in_order, totals
-from gibbs_symbolic.models.calculation import BALLS, Numbers, calculate
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Family
-from gibbs_symbolic.models.frequencies import Histogram, NewFrequencyLaw
-from gibbs_symbolic.models.law import Law, exceeds, is_positive
-from gibbs_symbolic.models.laws import AtomicLaw, SpeciesLaw
-from gibbs_symbolic.models.posterior import Posterior, most_seen
-from gibbs_symbolic.models.simulation import simulate
-from gibbs_symbolic.models.state import State
-from gibbs_symbolic.models.symbols import Values
-from gibbs_symbolic.quantiles import Chain
+from .. import display
+from ..arithmetic import certify, whole
+from ..errors import GibbsError, OutOfScope
+from ..quantiles import Chain
+from . import fitting
+from .blocks import BlockSizes, block_product, histogram_of, in_order, totals
+from .calculation import BALLS, Numbers, calculate
+from .derivation import Derivation
+from .family import Family
+from .frequencies import Histogram, NewFrequencyLaw
+from .law import Law, exceeds, is_positive
+from .laws import AtomicLaw, SpeciesLaw
+from .posterior import Posterior, most_seen
+from .simulation import simulate
+from .state import State
+from .symbols import Values
 
 
 class OneStep(NamedTuple):

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import sympy
 from sympy import Expr, Symbol
 
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Family
-from gibbs_symbolic.models.model import Model
-from gibbs_symbolic.models.symbols import Values
-from gibbs_symbolic.notation import falling, rising
+from ..notation import falling, rising
+from .derivation import Derivation
+from .family import Family
+from .model import Model
+from .symbols import Values
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 from sympy import Expr, Ne, Sum, binomial, harmonic
 
-from gibbs_symbolic.arithmetic import exact, to_fmpq, whole
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Condition, Family, Shortcut, between
-from gibbs_symbolic.models.law import Law
-from gibbs_symbolic.models.laws import AtomicLaw
-from gibbs_symbolic.models.model import Model
-from gibbs_symbolic.models.symbols import Values, a, alpha, are_whole, i, j, k, m, n, r, s, theta
-from gibbs_symbolic.notation import falling, rising
-from gibbs_symbolic.quantiles import Chain
+from ..arithmetic import exact, to_fmpq, whole
+from ..errors import GibbsError
+from ..notation import falling, rising
+from ..quantiles import Chain
+from .derivation import Derivation
+from .family import Condition, Family, Shortcut, between
+from .law import Law
+from .laws import AtomicLaw
+from .model import Model
+from .symbols import Values, a, alpha, are_whole, i, j, k, m, n, r, s, theta
 
 NEGATIVE_ALPHA = Condition(alpha < 0, "alpha", "it must be negative when the number of species is finite")
 

@@ -8,14 +8,14 @@ from flint import arb, ctx
 from sympy import Dummy, Expr, Integral, S, Sum, Symbol, exp, factorial, oo, symbols
 from sympy import gamma as gamma_function
 
-from gibbs_symbolic.arithmetic import exact
-from gibbs_symbolic.models.calculation import BALLS
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Condition, Family
-from gibbs_symbolic.models.integrals import stable_integral, tilted_integral
-from gibbs_symbolic.models.irrational import EnclosedWeight
-from gibbs_symbolic.models.model import Model
-from gibbs_symbolic.models.symbols import alpha, k, n
+from ..arithmetic import exact
+from .calculation import BALLS
+from .derivation import Derivation
+from .family import Condition, Family
+from .integrals import stable_integral, tilted_integral
+from .irrational import EnclosedWeight
+from .model import Model
+from .symbols import alpha, k, n
 
 beta, t = symbols("beta t", real=True)
 

@@ -7,28 +7,28 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Expr, oo
 
-from gibbs_symbolic import display
-from gibbs_symbolic.arithmetic import require_size, whole
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models import symbols
-from gibbs_symbolic.models.blocks import block_product, counts
-from gibbs_symbolic.models.calculation import Numbers, calculate
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.frequencies import (
+from .. import display
+from ..arithmetic import require_size, whole
+from ..errors import GibbsError
+from ..notation import rising
+from . import symbols
+from .blocks import block_product, counts
+from .calculation import Numbers, calculate
+from .derivation import Derivation
+from .frequencies import (
     Histogram,
     NewFrequencyLaw,
     OldFrequencyLaw,
     ReobservedLaw,
     expected_species,
 )
-from gibbs_symbolic.models.law import Law, constant, is_positive, plain, point
-from gibbs_symbolic.models.laws import AtomicLaw, FormulaLaw, ShiftedLaw
-from gibbs_symbolic.models.state import State
-from gibbs_symbolic.models.symbols import are_whole, smallest
-from gibbs_symbolic.notation import rising
+from .law import Law, constant, is_positive, plain, point
+from .laws import AtomicLaw, FormulaLaw, ShiftedLaw
+from .state import State
+from .symbols import are_whole, smallest
 
 if TYPE_CHECKING:
-    from gibbs_symbolic.models.model import Model
+    from .model import Model
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 from flint import arb, fmpq
 from sympy import Expr, oo
 
-from gibbs_symbolic import quantiles
-from gibbs_symbolic.arithmetic import progress, to_fmpq, working_precision
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.models.calculation import BALLS, RATIONALS, NotRational, Numbers
-from gibbs_symbolic.models.symbols import are_whole
-from gibbs_symbolic.quantiles.table import LONGEST_TABLE
+from .. import quantiles
+from ..arithmetic import progress, to_fmpq, working_precision
+from ..errors import GibbsError
+from ..quantiles.table import LONGEST_TABLE
+from .calculation import BALLS, RATIONALS, NotRational, Numbers
+from .symbols import are_whole
 
 if TYPE_CHECKING:
-    from gibbs_symbolic.models.law import Law
+    from .law import Law
 
 Runs = tuple[tuple[Any, Any], ...]
 

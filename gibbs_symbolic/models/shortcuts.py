@@ -5,11 +5,11 @@ from functools import cache
 
 from sympy import Expr, Function, S
 
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Family, derived
-from gibbs_symbolic.models.gnedin_formulas import one_parameter, two_roots
-from gibbs_symbolic.models.pitman_yor import dirichlet_family, pitman_yor_family
-from gibbs_symbolic.models.symbols import M, alpha, k, m, n
+from .derivation import Derivation
+from .family import Family, derived
+from .gnedin_formulas import one_parameter, two_roots
+from .pitman_yor import dirichlet_family, pitman_yor_family
+from .symbols import M, alpha, k, m, n
 
 SIZES = (k >= 1, n >= k, m >= 0)
 

@@ -4,15 +4,15 @@ from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from gibbs_symbolic.arithmetic import progress, whole
-from gibbs_symbolic.arithmetic.balls import working_precision
-from gibbs_symbolic.errors import GibbsError, TooLarge
-from gibbs_symbolic.models.calculation import BALLS, RATIONALS, NotRational
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.state import State
+from ..arithmetic import progress, whole
+from ..arithmetic.balls import working_precision
+from ..errors import GibbsError, TooLarge
+from .calculation import BALLS, RATIONALS, NotRational
+from .derivation import Derivation
+from .state import State
 
 if TYPE_CHECKING:
-    from gibbs_symbolic.models.model import Model
+    from .model import Model
 
 # Each individual costs one evaluation of the one-step rule: this many take some minutes.
 MOST_INDIVIDUALS = 10_000_000

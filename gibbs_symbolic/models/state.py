@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 import flint
 from sympy import Expr
 
-from gibbs_symbolic.arithmetic import progress
-from gibbs_symbolic.arithmetic.balls import working_precision
-from gibbs_symbolic.models import symbols
-from gibbs_symbolic.models.calculation import EXPRESSIONS, Numbers
-from gibbs_symbolic.models.derivation import Derivation
-from gibbs_symbolic.models.family import Quantity, ThreeTerms, derived
-from gibbs_symbolic.models.law import plain
-from gibbs_symbolic.models.symbols import M, Values, are_whole
+from ..arithmetic import progress
+from ..arithmetic.balls import working_precision
+from . import symbols
+from .calculation import EXPRESSIONS, Numbers
+from .derivation import Derivation
+from .family import Quantity, ThreeTerms, derived
+from .law import plain
+from .symbols import M, Values, are_whole
 
 if TYPE_CHECKING:
-    from gibbs_symbolic.models.model import Model
+    from .model import Model
 
 # A recurrence loses a few bits of a ball at each step, so past this many steps separate sums are quicker.
 LONGEST_CERTIFIED_RECURRENCE = 2000

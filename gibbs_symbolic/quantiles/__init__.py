@@ -5,13 +5,13 @@ by entry, and `Window` by the entries near its peak. A `Judge` turns enclosures 
 ask it questions. Nothing here knows of species.
 """
 
-from gibbs_symbolic.quantiles.bounds import Bounds
-from gibbs_symbolic.quantiles.chain import Chain
-from gibbs_symbolic.quantiles.density import highest_density, joined
-from gibbs_symbolic.quantiles.judge import Judge
-from gibbs_symbolic.quantiles.search import quantile
-from gibbs_symbolic.quantiles.series import Series
-from gibbs_symbolic.quantiles.table import Table
-from gibbs_symbolic.quantiles.window import Window
+from .bounds import Bounds
+from .chain import Chain
+from .density import highest_density, joined
+from .judge import Judge
+from .search import quantile
+from .series import Series
+from .table import Table
+from .window import Window
 
 __all__ = ["Bounds", "Chain", "Judge", "Series", "Table", "Window", "highest_density", "joined", "quantile"]

@@ -16,8 +16,8 @@ from functools import cached_property
 
 from flint import arb, ctx, fmpq
 
-from gibbs_symbolic.quantiles.bounds import Bounds, Rises, Slope, first_true, floor
-from gibbs_symbolic.quantiles.contour import Annulus, Progression, Quotient
+from .bounds import Bounds, Rises, Slope, first_true, floor
+from .contour import Annulus, Progression, Quotient
 
 # A lower tail under e^-17, some 6 standard deviations out, is integrated itself and not taken from 1.
 # Nearer the middle, its circle would pass so close to the pole at 0 that it would need more nodes.

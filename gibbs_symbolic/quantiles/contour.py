@@ -16,8 +16,8 @@ from functools import cache, cached_property
 
 from flint import acb, arb, ctx, fmpq
 
-from gibbs_symbolic.errors import TooLarge
-from gibbs_symbolic.quantiles.bounds import floor
+from ..errors import TooLarge
+from .bounds import floor
 
 # Real samples take under a hundred nodes or arcs. This many take a few seconds.
 _MOST_POINTS = 100_000

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 from flint import fmpq
 
-from gibbs_symbolic.quantiles.bounds import Slope, first_true
-from gibbs_symbolic.quantiles.judge import Judge
+from .bounds import Slope, first_true
+from .judge import Judge
 
 
 def highest_density(judge: Judge, level: fmpq) -> list[tuple[int, int]]:

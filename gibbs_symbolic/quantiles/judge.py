@@ -6,8 +6,8 @@ from functools import cache
 
 from flint import arb, ctx, fmpq
 
-from gibbs_symbolic.errors import TooLarge
-from gibbs_symbolic.quantiles.bounds import Bounds
+from ..errors import TooLarge
+from .bounds import Bounds
 
 Exact = Callable[[int], fmpq | None]
 """An exact probability, or None if it is not rational. It raises TooLarge if it is out of reach."""

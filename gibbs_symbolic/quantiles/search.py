@@ -4,9 +4,9 @@ from math import isqrt
 
 from flint import arb, ctx, fmpq
 
-from gibbs_symbolic.errors import TooLarge
-from gibbs_symbolic.quantiles.bounds import floor
-from gibbs_symbolic.quantiles.judge import Judge, bits_for
+from ..errors import TooLarge
+from .bounds import floor
+from .judge import Judge, bits_for
 
 # Python prints no integer of over 4,300 digits.
 _MOST_DIGITS = 4000

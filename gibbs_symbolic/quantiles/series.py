@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq, fmpz_poly
 
-from gibbs_symbolic.errors import TooLarge
-from gibbs_symbolic.quantiles.bounds import Bounds, Rises, Slope, floor
-from gibbs_symbolic.quantiles.term import Term
+from ..errors import TooLarge
+from .bounds import Bounds, Rises, Slope, floor
+from .term import Term
 
 # One Taylor polynomial costs about as much as this many terms.
 _SHORT = 1024

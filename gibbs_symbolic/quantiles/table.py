@@ -5,8 +5,8 @@ from itertools import count, groupby
 
 from flint import arb, ctx, fmpq
 
-from gibbs_symbolic.errors import TooLarge
-from gibbs_symbolic.quantiles.bounds import Bounds, Rises, Slope
+from ..errors import TooLarge
+from .bounds import Bounds, Rises, Slope
 
 # A table this long holds about 300 MB of balls.
 LONGEST_TABLE = 10**6

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from flint import acb, acb_series, arb, arb_poly, arb_series, ctx, fmpz_poly
 
-from gibbs_symbolic.quantiles.bounds import floor
+from .bounds import floor
 
 # On the disc around a block, log t may move by this much. A larger value gives longer blocks but costs
 # 0.72 more Taylor coefficients for each unit; blocks are then about one standard deviation long.

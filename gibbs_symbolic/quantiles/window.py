@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from flint import arb, ctx
 
-from gibbs_symbolic.errors import TooLarge
-from gibbs_symbolic.quantiles.bounds import Bounds, first_true
-from gibbs_symbolic.quantiles.table import Table
+from ..errors import TooLarge
+from .bounds import Bounds, first_true
+from .table import Table
 
 
 class Window(Bounds):
