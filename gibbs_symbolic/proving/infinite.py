@@ -9,7 +9,7 @@ from ..summation.hypergeometric import gamma_product
 from ..summation.shifts import fraction
 from ..summation.zeilberger import Problem, telescoper
 from ..terms.cases import Goal
-from ..terms.collect import combined
+from ..terms.collect import canonical, combined
 from ..terms.expressions import variables_of
 from ..terms.polynomials import Poly, coefficients
 from ..terms.reader import Reader
@@ -31,8 +31,8 @@ def taylor_steps(goal: Goal) -> Iterator[Step]:
     ring = goal.cell.ring
     for block in blocks(goal):
         k = block.variable
-        terms = combined(Reader(block.inside(goal.cell)).terms(block.summand)) if block.high is None else []
-        for term in terms:
+        terms = Reader(block.inside(goal.cell)).terms(block.summand) if block.high is None else []
+        for term in combined(list(map(canonical, terms))):
             if (ratio := term_ratio(term, k)) is None:
                 continue
             top, bottom = (coefficients(raw, k) for raw in fraction(ratio))

@@ -66,15 +66,15 @@ def at(cell: Cell, point: Point) -> Cell:
     return cell.substitute({variable: cell.ring.number(value) for variable, value in point.items()})
 
 
-def parameter_point(cell: Cell, generic: bool) -> Point:
+def parameter_point(cell: Cell, generic: bool, sign: int = 1) -> Point:
     """Values of the parameters strictly inside a cell whose integer variables are fixed."""
     point = {}
     for i, variable in enumerate(cell.ring.parameters[:-1]):
         prime = _PRIMES[i % len(_PRIMES)]
         share = Fraction(prime * (i % 5 + 2) // 7, prime) if generic or i >= len(_PLAIN) else _PLAIN[i]
         low, high = bounds(cell, variable)
-        if (low is None or low < share) and (high is None or share < high):
-            value = share
+        if (low is None or low < sign * share) and (high is None or sign * share < high):
+            value = sign * share
         elif low is not None and high is not None:
             value = low + (high - low) * share
         else:

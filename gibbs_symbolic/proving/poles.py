@@ -70,9 +70,11 @@ class Poles:
             yield from self._own(expr, below)
 
     def _own(self, expr: Any, below: bool) -> Iterator[str]:
-        if isinstance(expr, (sympy.gamma, sympy.factorial, sympy.harmonic, sympy.log, sympy.beta)):
+        if isinstance(expr, (sympy.gamma, sympy.factorial, sympy.harmonic, sympy.log, sympy.beta, sympy.polygamma)):
             shift = isinstance(expr, (sympy.factorial, sympy.harmonic))
-            if not self._positive(*(x + int(shift) for x in expr.args)) and (not below or isinstance(expr, sympy.beta)):
+            if not self._positive(*(x + int(shift) for x in expr.args[isinstance(expr, sympy.polygamma) :])) and (
+                not below or isinstance(expr, sympy.beta)
+            ):
                 yield self._say(expr, "is finite" + " and not 0" * below)
         elif isinstance(expr, (rising, falling, sympy.rf, sympy.ff, sympy.binomial)):
             x, n, step = (*expr.args, sympy.S.One)[:3]

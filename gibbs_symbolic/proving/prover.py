@@ -66,16 +66,19 @@ def decide(claim: Claim) -> Verdict:
             if isinstance(failure, UndefinedOn):
                 refuter.scan(failure.cell, LAST_POINTS // 4)
             refuter.scan(refuter.cell, LAST_POINTS)
+            if refuter.is_partial:
+                Refuter(claim, sign=-1).scan(refuter.cell, FIRST_POINTS)
             if isinstance(failure, Stuck) and _is_infinite(claim):
                 _refute_by_closed_forms(claim)
     except Refuted as refuted:
         return verdict("refuted", counterexample=refuted.point, reason=refuted.reason)
     if isinstance(failure, Stuck) and agreed and not refuter.is_partial:
         points = "; ".join(", ".join(f"{name} = {x}" for name, x in each.items()) for each in agreed)
-        return verdict("checked", reason=f"{failure}; the sides are equal at {points}")
+        return verdict("checked", reason=f"no proof found: {failure}; the sides are equal at {points}")
     if isinstance(failure, OutOfTime):
         return verdict("undecided", reason="out of time: a larger timeout may decide it")
-    kind = "a side could not be shown to be defined" if isinstance(failure, UndefinedOn) else "out of scope"
+    kinds = {UndefinedOn: "a side could not be shown to be defined", Stuck: "no proof found"}
+    kind = kinds.get(type(failure), "out of scope")
     return verdict("undecided", reason=f"{kind}: {failure}")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from ..arithmetic import size_limit, to_sympy
+from ..arithmetic import decimal_text, size_limit, to_sympy
 from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
 from ..notation import rising
@@ -39,18 +39,18 @@ class Refuted(Exception):
 
 
 def _brief(value: Any) -> str:
-    return (
-        str(value)
-        if value.is_Rational and max(abs(value.p), value.q) < 10**DIGITS
-        else f"about {sympy.Float(value, DIGITS)}"
-    )
+    """A rational in full if it is short; anything else to 15 digits."""
+    if value.is_Rational and max(abs(value.p), value.q) < 10**DIGITS:
+        return str(value)
+    return f"about {decimal_text(sympy.Rational(value), 15)}"
 
 
 class Refuter:
     """Raises `Refuted` at a counterexample, and keeps the points at which the sides were exactly equal."""
 
-    def __init__(self, claim: Claim) -> None:
-        self.claim, self.cell = claim, claim.cell()
+    def __init__(self, claim: Claim, sign: int = 1) -> None:
+        """`sign` is that of the parameters' trial values, where the domain allows it."""
+        self.claim, self.cell, self.sign = claim, claim.cell(), sign
         self.tried: set[Whole] = set()
         self.agreed: list[Values] = []
 
@@ -75,12 +75,12 @@ class Refuter:
 
     @cached_property
     def _sides(self) -> list[Formula]:
-        """None at all if something is assumed of an unknown function that the definite one may not obey."""
+        """None at all if a side is infinity itself, or if a definite function may not obey what is assumed."""
         claim = self.claim
         understood = [
             each for each in claim.hypotheses if backward_recursion(each) or first_weight(each) in claim.weights
         ]
-        if len(understood) < len(claim.hypotheses):
+        if len(understood) < len(claim.hypotheses) or {claim.lhs, claim.rhs} & {sympy.oo, -sympy.oo}:
             return []
         named = {symbol: sympy.Symbol(name_of(symbol)) for symbol in claim.free if isinstance(symbol, sympy.Dummy)}
         sides = [side.xreplace(named) if named else side for side in (claim.lhs, claim.rhs)]
@@ -95,7 +95,7 @@ class Refuter:
             return None
         fixed = region if whole == tuple(poly.whole for poly in region.origin) else fixed
         values = dict(zip(claim.integers, map(sympy.Integer, whole), strict=True))
-        values |= {fixed.ring.names[v]: to_sympy(x) for v, x in parameter_point(fixed, generic).items()}
+        values |= {fixed.ring.names[v]: to_sympy(x) for v, x in parameter_point(fixed, generic, self.sign).items()}
         point = {symbol: values[name_of(symbol)] for symbol in claim.free if name_of(symbol) in values}
         values |= {name: value.xreplace(point) for name, value in claim.solved.items()}
         point = {symbol: values[name_of(symbol)] for symbol in claim.free}
@@ -125,7 +125,9 @@ class Refuter:
         elif len(set(found)) < 2:
             self.agreed += [values] * bool(found)
             return None
-        return Refuted(point, f"the left side is {_brief(found[0])} and the right side is {_brief(found[1])}")
+        left, right = map(_brief, found)
+        close = f", and they differ by {_brief(found[0] - found[1])}" if left == right else ""
+        return Refuted(point, f"the left side is {left} and the right side is {right}{close}")
 
     def _failure(self, whole: Whole, region: Cell) -> Refuted | None:
         """Generic parameters decide, since an isolated pole is no counterexample. Plain ones are shown if they can."""

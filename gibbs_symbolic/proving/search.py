@@ -79,7 +79,7 @@ class Search:
                 return proof
             except GibbsError as error:
                 failure = failure or (None if isinstance(error, Rejected) else error)
-        raise failure or Stuck("no recurrence or rearrangement was found that proves it")
+        raise failure or Stuck("no recurrence or rearrangement leads to one")
 
     def _steps(self, goal: Goal, detours: int) -> Iterator[tuple[Step, Operator | None]]:
         try:
@@ -124,7 +124,7 @@ class Search:
         """Steps that remove a sum, or make one simpler, with no induction."""
         if step := cut(goal):
             yield step
-            raise Stuck("no recurrence or rearrangement was found that proves it")
+            raise Stuck("no recurrence or rearrangement leads to one")
         if has_sum(add(*(node.body for _, node in flatten(*goal)[0]))):
             yield from termwise(goal)
             yield from islice(Closer(self.scope, highest=1).inner_steps(goal), int(detours < MAX_DETOURS))

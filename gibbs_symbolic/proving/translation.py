@@ -1,6 +1,8 @@
 """Between SymPy expressions and the JSON trees of a certificate."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
+from math import factorial
 from typing import Any
 
 import sympy
@@ -9,9 +11,12 @@ from sympy.core.function import AppliedUndef
 from ..arithmetic import exact, to_fmpq
 from ..errors import OutOfScope
 from ..notation import falling, lah, rising, stirling
-from .trees import Tree, number_tree
+from .trees import Tree, number_tree, renamed
 
 _UNDEFINED: Tree = ["^", 0, -1]
+_ZETA = "%zeta"
+# More factors than any formula is written with.
+LONG_PRODUCT = 40
 _HEADS: dict[str, Any] = {
     "+": sympy.Add,
     "*": sympy.Mul,
@@ -105,9 +110,42 @@ def _sum(expr: Any) -> Tree:
         return _chosen(expr, choices[0])
     if isinstance(expr, sympy.Product):
         return _product(body, index, low, high)
-    if low.is_infinite or high is -sympy.oo:
-        raise OutOfScope("a sum that runs to minus infinity")
-    return ["sum", name_of(index), to_tree(low), None if high is sympy.oo else to_tree(high), to_tree(body)]
+    name, term = name_of(index), to_tree(body)
+    if low is sympy.oo or high is -sympy.oo:
+        return _UNDEFINED
+    if low is -sympy.oo:
+        downward = [
+            "sum",
+            name,
+            1 if high is sympy.oo else to_tree(-high),
+            None,
+            renamed(term, {name: ["*", -1, name]}),
+        ]
+        return ["+", downward, ["sum", name, 0, None, term]] if high is sympy.oo else downward
+    return ["sum", name, to_tree(low), None if high is sympy.oo else to_tree(high), term]
+
+
+def _long_product(factors: tuple[Any, ...]) -> Tree:
+    """SymPy multiplies out ``ff(n, 5000)``; this gathers runs of consecutive factors again."""
+    runs: dict[Any, list[list[Any]]] = defaultdict(list)
+    for constant, rest in sorted((factor.as_coeff_Add() for factor in factors), key=lambda pair: pair[0]):
+        if runs[rest] and sum(runs[rest][-1]) == constant and rest.is_polynomial() and rest:
+            runs[rest][-1][1] += 1
+        else:
+            runs[rest].append([constant, 1])
+    starts = ((to_tree(rest + first), length) for rest, found in runs.items() for first, length in found)
+    return ["*", *(start if length == 1 else ["rising", start, length, 1] for start, length in starts)]
+
+
+def _polygamma(order: Tree, x: Tree) -> Tree:
+    """By harmonic numbers, with Euler's constant and the values of zeta as unknown constants."""
+    if not isinstance(order, int) or not 0 <= order < 20:
+        raise OutOfScope("a polygamma function whose order is not a small whole number")
+    return [
+        "*",
+        (-1) ** order * factorial(order),
+        _minus(["harmonic", ["+", x, -1], order + 1], ["call", _ZETA, order + 1]),
+    ]
 
 
 def to_tree(expr: Any) -> Tree:
@@ -127,6 +165,8 @@ def to_tree(expr: Any) -> Tree:
             return _chosen(expr, choice)
     if expr is sympy.pi or (expr.is_Pow and expr.base is sympy.pi):
         return ["^", ["gamma", ["number", "1/2"]], to_tree(2 * expr.as_base_exp()[1])]
+    if expr.is_Mul and len(expr.args) > LONG_PRODUCT:
+        return _long_product(expr.args)
     if isinstance(expr, sympy.KroneckerDelta):
         return _if(sympy.Eq(*expr.args[:2], evaluate=False), 1, 0)
     if isinstance(expr, AppliedUndef):
@@ -149,6 +189,8 @@ _SPELLINGS: dict[Any, Callable[..., Tree]] = {
     sympy.catalan: lambda n: ["*", ["binomial", ["*", 2, n], n], ["^", ["+", n, 1], -1]],
     sympy.ceiling: lambda x: ["*", -1, ["floor", ["*", -1, x]]],
     sympy.Mod: lambda a, b: _minus(a, ["*", b, ["floor", ["*", a, ["^", b, -1]]]]),
+    sympy.polygamma: _polygamma,
+    type(sympy.EulerGamma): lambda: ["call", _ZETA, 1],
     sympy.UnevaluatedExpr: lambda x: x,
     type(sympy.E): lambda: ["exp", 1],
     type(sympy.zoo): lambda: _UNDEFINED,
@@ -168,6 +210,8 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
         integers |= {arguments[0]}
     parts = [sympy.oo if part is None else to_expr(part, symbols, integers) for part in arguments[head == "call" :]]
     match head:
+        case "call" if arguments[0] == _ZETA:
+            return sympy.EulerGamma if parts[0] == 1 else sympy.zeta(parts[0])
         case "call":
             return symbols.get(f"{arguments[0]}()", sympy.Function(arguments[0]))(*parts)
         case "sum":

@@ -49,6 +49,6 @@ def renamed(node: Tree, values: Mapping[str, Tree]) -> Tree:
     if not isinstance(node, list) or node[0] == "number" or not values:
         return values.get(node, node) if isinstance(node, str) else node
     if node[0] in ("sum", "limit") and any(node[1] in (name, *names_in(value)) for name, value in values.items()):
-        raise OutOfScope(f"{node[1]} is both an index and a symbol of an assumed equation")
+        raise OutOfScope(f"{node[1]} is used both as an index and as another symbol")
     kept = 2 if node[0] in ("sum", "limit", "call") else 1
     return [*node[:kept], *(renamed(part, values) for part in node[kept:])]

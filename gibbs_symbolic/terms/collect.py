@@ -113,8 +113,10 @@ def reflected(term: Term, key: Any) -> Term:
 
 
 def _multiplied(term: Term, key: Any, moving: Poly, count: int) -> Term:
-    """Gauss's multiplication formula for Gamma(x), where `count` divides the moving part of x."""
-    x, exponent, ring = key[1], term.factors[key], term.ring
+    """Gauss's multiplication formula: Gamma(x) by `count` gammas, each with that share of the moving part of x."""
+    x, exponent, ring = key[1], term.factors.get(key, 0), term.ring
+    if not (1 < count <= MAX_GAP and (x - moving).is_constant and exponent):
+        return term
     start = (x - moving).base or ring.one
     result = term.without(key).include(("gamma", start), exponent) * Term(ring, count).raised((x - start) * exponent)
     for i in range(count):
@@ -132,12 +134,25 @@ def canonical(term: Term) -> Term:
             term = reflected(term, key)
     for key, _ in list(term.functions("gamma")):
         moving = key[1].integer_part.base
-        count = int(abs(moving.factors[0]).p)
-        if 1 < count <= MAX_GAP and (key[1] - moving).is_constant and key in term.factors:
-            term = _multiplied(term, key, moving, count)
+        term = _multiplied(term, key, moving, int(abs(moving.factors[0]).p))
     return term
+
+
+def _with_equal_slopes(terms: list[Term]) -> list[Term]:
+    """Bring gammas of parameters such as Gamma(a) and Gamma(a/2) to one slope."""
+    lines: dict[Any, tuple[Poly, fmpq]] = {}
+    units: dict[Poly, fmpq] = {}
+    for key in dict.fromkeys(key for term in terms for key, _ in term.functions("gamma")):
+        if key[1].variables and key[1].is_constant and key[1].is_linear:
+            moving = key[1] - key[1].ring.number(key[1].constant)
+            size = abs(moving.factors[0])
+            lines[key] = moving * (1 / size), size
+            units[lines[key][0]] = size.gcd(units.get(lines[key][0], size))
+    for key, (line, size) in lines.items():
+        terms = [_multiplied(term, key, line * size, int(size / units[line])) for term in terms]
+    return terms
 
 
 def residual(terms: list[Term]) -> list[Group]:
     """What is left when the terms are added. If nothing is, their total is zero."""
-    return groups([terms]) and groups([[canonical(term) for term in terms]])
+    return groups([terms]) and groups([_with_equal_slopes([canonical(term) for term in terms])])

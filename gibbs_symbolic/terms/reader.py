@@ -114,8 +114,6 @@ class Reader:
         if head == "^":
             return self._power(arguments[0], arguments[1], power)
         if head == "if":
-            if arguments[0].has_parameters:
-                raise OutOfScope("a condition on a real parameter")
             return self.terms(arguments[1] if self.is_nonnegative(arguments[0]) else arguments[2], power)
         if head in _FORMS:
             return self._factorial(head, arguments, power)

@@ -50,9 +50,7 @@ class Term:
             self._rescale(content, exponent)
             for part, multiplicity in parts:
                 self.bump(part, multiplicity * exponent)
-        elif key[0] == "gamma" and (whole := key[1].whole) is not None:
-            if whole > MAX_NUMBER:
-                raise TooLarge(f"the factorial of {whole - 1} is past the limit of {MAX_NUMBER} for proofs")
+        elif key[0] == "gamma" and (whole := key[1].whole) is not None and whole <= MAX_NUMBER:
             self._rescale(fmpq(fmpz.fac_ui(whole - 1) if whole > 1 else 1), exponent)
             if whole <= 0:
                 self._rescale(fmpq(0), -exponent)

@@ -97,6 +97,19 @@ TRUE = {
         "gamma(a)*gamma(b)/gamma(a+b)",
         *("a>0", "b>0", "x>0"),
     ),
+    "over all integers": ("Sum(C(n,w)*C(m,w+r),(w,-oo,oo))", "C(n+m,n+r)"),
+    "central binomial series": ("Sum(C(2*k,k)*x**k,(k,0,oo))", "1/sqrt(1-4*x)", "x>0", "x<Rational(1,4)"),
+    "digamma": ("Sum(1/(t+k),(k,0,n-1))", "polygamma(0,t+n)-polygamma(0,t)", "t>0"),
+    "Legendre": ("gamma(2*x)", "2**(2*x-1)*gamma(x)*gamma(x+Rational(1,2))/sqrt(pi)"),
+    "Whipple": (
+        "Sum(rf(-n,k)*rf(n+1,k)*rf(c,k)/(rf(a,k)*rf(2*c+1-a,k)*factorial(k)),(k,0,n))",
+        "2**(1-2*c)*pi*gamma(a)*gamma(2*c+1-a)"
+        "/(gamma((a-n)/2)*gamma((2*c+1-a-n)/2)*gamma((a+n+1)/2)*gamma((2*c+2-a+n)/2))",
+    ),
+    "Dixon": (
+        "Sum(rf(a,k)*rf(b,k)*rf(-n,k)/(rf(1+a-b,k)*rf(1+a+n,k)*factorial(k)),(k,0,n))",
+        "rf(1+a,n)*rf(1+a/2-b,n)/(rf(1+a/2,n)*rf(1+a-b,n))",
+    ),
     "terminating series": ("Sum(C(n,k)*x**k,(k,0,oo))", "(1+x)**n"),
     "harmonic series": ("Sum(H(k)/((k+1)*(k+2)),(k,1,oo))", "1"),
     "Gnedin's mixture": (
