@@ -2,11 +2,16 @@
 
 Unless a row says otherwise, the model is Gnedin's with gamma = 1/2, given the tomato gene library. Equations are
 numbered as in "Bayesian nonparametric analysis for a species sampling model with finitely many types".
+
+Our times include building the SymPy results. A long result keeps its value in GMP, as the peers' results do, and copies
+it into Python integers when ``.p`` or ``.q`` is first read, which is off the clock.
 """
 
 import argparse
 import random
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -20,6 +25,7 @@ from gibbs_symbolic import Gnedin, PitmanYor, stirling, stirling_row
 N, K, HALF = 2586, 1825, mpq(1, 2)
 NAEGLERIA = 959, 473
 GAMMA = sympy.Symbol("gamma")
+CANCEL_SECONDS = 30
 
 
 def probability(gamma: Any, m: int, j: int) -> Any:
@@ -66,10 +72,19 @@ def typed_lookups(points: list[tuple[int, int, int, int]]) -> list[Any]:
     return [peers.sympy_probability(n, k, sympy.S.Half, m, j) for n, k, m, j in points]
 
 
-def at_a_point(function: sympy.Expr) -> tuple[int, int]:
-    """A rational function by its value at one point, and by the degree of its denominator."""
-    value = function.xreplace({GAMMA: sympy.Rational(12345, 67891)})
-    return fingerprint(value), sympy.degree(sympy.denom(function), GAMMA)
+def cancelled_mean(n: int, k: int, m: int) -> sympy.Expr:
+    """SymPy's sum, cancelled if that ends in time. If it does not, the ratio in the table is a lower bound."""
+    total = peers.sympy_mean(n, k, GAMMA, m)
+    signal.signal(signal.SIGPROF, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_PROF, CANCEL_SECONDS)
+    with suppress(KeyboardInterrupt):
+        total = sympy.cancel(total)
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    return total
+
+
+def at_a_point(function: sympy.Expr) -> int:
+    return fingerprint(function.xreplace({GAMMA: sympy.Rational(12345, 67891)}))
 
 
 def python(function: Callable[..., Any], *args: Any, summary: Any = fingerprint) -> Callable[[], Measured]:
@@ -158,9 +173,10 @@ def other_rows() -> list[Comparison]:
             python(small_lookups, points), python(typed_lookups, points),
         ),
         Comparison(
-            "the mean as a function of γ, n = 50, k = 20, m = 100", "SymPy's sum and cancel", 50,
+            "the mean as a function of γ, n = 50, k = 20, m = 100",
+            f"SymPy's sum and cancel, stopped after {CANCEL_SECONDS} s", 50,
             python(mean, 100, GAMMA, 50, 20, summary=at_a_point),
-            python(peers.sympy_mean, 50, 20, GAMMA, 100, summary=at_a_point),
+            python(cancelled_mean, 50, 20, 100, summary=at_a_point),
         ),
     ]  # fmt: skip
 

@@ -130,8 +130,8 @@ def sympy_probability(n: int, k: int, gamma: sympy.Expr, m: int, j: int) -> symp
 
 
 def sympy_mean(n: int, k: int, gamma: sympy.Symbol, m: int) -> sympy.Expr:
-    """Eq. (12) as a rational function."""
-    return sympy.cancel(sympy.Add(*(j * sympy_probability(n, k, gamma, m, j) for j in range(m + 1))))
+    """Eq. (12) term by term, before it is cancelled."""
+    return sympy.Add(*(j * sympy_probability(n, k, gamma, m, j) for j in range(m + 1)))
 
 
 def pitman_yor_interval(n: int, k: int, alpha: float, theta: float, m: int) -> tuple[int, int]:

@@ -122,6 +122,7 @@ def test_symbolic_results():
     assert evaluate(Sum(LAW, (j, 0, m)), n=50, k=20, m=40) == 1
     function = evaluate(MEAN, n=50, k=20, m=30)
     assert function.is_rational_function(g) and function.subs(g, R(1, 3)) == evaluate(MEAN, n=50, k=20, m=30, g="1/3")
+    assert sympy.gcd(*sympy.fraction(function)).is_number
     assert evaluate(LAW, n=5, k=2, m=10**4, j=20).has(rising(g + 3, 9980))
     assert evaluate(gamma(x + n) / gamma(x), n=2) == x * (x + 1)
     assert evaluate(evaluate(binomial(n, k), n=-1), k=3) == -1
@@ -160,8 +161,8 @@ def test_names():
 @pytest.mark.parametrize(
     "expr",
     [
-        LAW.subs(j, m / 2), LAW.subs(j, 10**7), MEAN, harmonic(m), 2**m, (2 * x) ** m, gs.stirling(m, k, g), sympy.bell(m),
-        Product(j**2 + g, (j, 1, m)), Sum(harmonic(j), (j, 1, m)),
+        LAW.subs(j, m / 2), LAW.subs(j, 10**7), MEAN, harmonic(m), 2**m, (2 * x) ** m, gs.stirling(m, k, g),
+        sympy.bell(m), Product(j**2 + g, (j, 1, m)), Sum(harmonic(j), (j, 1, m)),
     ],
 )  # fmt: skip
 def test_requests_that_are_too_large_say_what_would_fit(expr):
