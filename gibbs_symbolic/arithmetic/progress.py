@@ -12,14 +12,16 @@ DELAY_SECONDS = 2.0
 
 
 def progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """Yield the items. After a while, show a bar if there is a terminal or a notebook to show it on."""
-    remaining = iter(items)
-    if "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty()):
-        deadline = time.monotonic() + DELAY_SECONDS
-        for done, item in enumerate(remaining, 1):
-            yield item
-            if time.monotonic() > deadline:
-                from tqdm import tqdm
+    """The items. After a while, show a bar if there is a terminal or a notebook to show it on."""
+    visible = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
+    return _watched(iter(items), total, label) if visible else iter(items)
 
-                yield from tqdm(remaining, desc=label, total=total, initial=done, leave=False)
-    yield from remaining
+
+def _watched(items: Iterator[T], total: int, label: str) -> Iterator[T]:
+    deadline = time.monotonic() + DELAY_SECONDS
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() > deadline:
+            from tqdm import tqdm
+
+            yield from tqdm(items, desc=label, total=total, initial=done, leave=False)

@@ -1,7 +1,7 @@
 """The values of a node along a running index, each from the one before where that is possible."""
 
 from collections.abc import Iterator
-from itertools import accumulate, islice, repeat
+from itertools import accumulate, chain, islice, repeat
 from typing import Any
 
 from ..arithmetic.splitting import polynomial_values
@@ -20,10 +20,8 @@ SHORT = 12
 def along(node: Node, index: str, low: int, high: int, env: Env, mode: Mode) -> Iterator[Any]:
     """The values at index = low..high."""
     if high - low < SHORT // 4:
-        yield from pointwise(node, index, low, high, env, mode)
-        return
-    for stretch in stretches(factors_of(node), index, low, high, env, mode):
-        yield from entries(stretch)
+        return pointwise(node, index, low, high, env, mode)
+    return chain.from_iterable(map(entries, stretches(factors_of(node), index, low, high, env, mode)))
 
 
 def pointwise(node: Node, index: str, low: int, high: int, env: Env, mode: Mode) -> Iterator[Any]:
