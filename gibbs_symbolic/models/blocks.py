@@ -14,9 +14,10 @@ from ..notation import rising
 from ..samples import as_sample
 from .calculation import Numbers, calculate
 from .derivation import Derivation
-from .frequencies import Histogram
-from .law import constant, is_positive, plain
+from .law import constant
+from .sizes import is_positive, plain
 from .state import State
+from .subsets import Histogram
 from .symbols import alpha, k, n, r, s
 
 if TYPE_CHECKING:

@@ -7,17 +7,24 @@ be, on SymPy expressions where it cannot, and on Arb's balls for certified digit
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
+from math import comb
 from typing import Any
 
 import flint
 import sympy
 from gmpy2 import mpq
 
-from ..arithmetic import certify, printable, to_ball, to_mpq, to_sympy
+from ..arithmetic import certify, printable, require_size, to_ball, to_fmpq, to_mpq, to_sympy
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
 from ..evaluation import Formula
 from ..evaluation.rational_functions import tidied
-from .symbols import Values
+from .irrational import EnclosedWeight
+from .symbols import Values, m
+
+# What one term of a recipe's own sum counts against the size limit, exact or certified: it is a few steps in Python.
+TERM_BITS = 800
+# And a weight that is an integral or a series, which takes a millisecond or more: by default 50,000 of them fit.
+_WEIGHT_BITS = 33_000
 
 _RATIONAL = (int, sympy.Rational)
 
@@ -45,6 +52,11 @@ class Numbers:
     def total(self, terms: Iterable[Any]) -> Any:
         return sympy.Add(*terms)
 
+    def shifted(self, coefficients: list[Any], powers: range) -> list[Any]:
+        """The coefficients of these powers of z in p(z - 1), from those of p."""
+        terms = list(enumerate(coefficients))
+        return [self.total(c * ((-1) ** (r - x) * comb(r, x)) for r, c in terms[x:]) for x in powers]
+
 
 class NotRational(Exception):
     """A recipe that was tried on rationals met something else."""
@@ -65,6 +77,10 @@ class _Rationals(Numbers):
     def total(self, terms: Iterable[Any]) -> mpq:
         return sum(terms, mpq(0))
 
+    def shifted(self, coefficients: list[mpq], powers: range) -> list[mpq]:
+        polynomial = flint.fmpq_poly(list(map(to_fmpq, coefficients)))(flint.fmpq_poly([-1, 1]))
+        return [to_mpq(polynomial[x]) for x in powers]
+
 
 class _Balls(Numbers):
     certified = True
@@ -73,11 +89,11 @@ class _Balls(Numbers):
         return to_ball(x) if isinstance(x, _RATIONAL) else self.value(x, {})
 
     def value(self, expression: sympy.Expr, values: Values) -> flint.arb:
-        _require_numbers(values)
+        _require_reach(expression, values)
         return compiled(expression).ball(values)
 
     def table(self, expression: sympy.Expr, index: str, low: int, high: int, values: Values) -> Iterator[flint.arb]:
-        _require_numbers(values)
+        _require_reach(expression, values)
         return compiled(expression).balls(index, low, high, values)
 
     def total(self, terms: Iterable[Any]) -> flint.arb:
@@ -141,7 +157,16 @@ def closed(series: sympy.Expr, assuming: tuple[sympy.Expr, ...] = ()) -> sympy.E
         return series
 
 
-def _require_numbers(values: Values) -> None:
+def _require_reach(expression: sympy.Expr, values: Values) -> None:
+    """Raise unless balls can be had for this expression."""
     for name, value in values.items():
         if not isinstance(value, int) and value.free_symbols:
             raise GibbsError(f"certified digits and quantiles need numbers, but {name} = {value} is symbolic")
+    if isinstance(more := values.get("m"), int) and _adds_m_weights(expression):
+        require_size(more * _WEIGHT_BITS, "a sum of m = {} weights that are integrals or series", more)
+
+
+@lru_cache(maxsize=1024)
+def _adds_m_weights(expression: sympy.Expr) -> bool:
+    sums = expression.atoms(sympy.Sum)
+    return any(each.has(EnclosedWeight) and any(high.has(m) for *_, high in each.limits) for each in sums)

@@ -15,10 +15,10 @@ from .calculation import BALLS, compiled
 from .derivation import Derivation
 from .irrational import EnclosedWeight
 from .ranking import entries
-from .symbols import are_whole
+from .sizes import are_whole
 
 if TYPE_CHECKING:
-    from .laws import FormulaLaw
+    from .formula_laws import FormulaLaw
 
 # A table of this many entries is as quick as the few contour integrals or roots that a quantile takes.
 _SHORT_TABLE = 100
@@ -28,6 +28,8 @@ _LONG_CHAIN = 500
 _LONG_SERIES = 10**5
 # From here on, finding the peak costs less than the entries before it.
 _LONG_TABLE = 3000
+# Where a recurrence gives the entries, the sums that find the peak cost as much as this many of them.
+_LONG_RECURRENCE = 10**5
 # An entry with a sum, an integral or a Stirling number takes milliseconds, so this many take a minute or two.
 _MOST_DEAR_ENTRIES = 20_000
 
@@ -83,5 +85,13 @@ def _window(law: "FormulaLaw") -> Window | None:
     if law.high is oo or law.high - law.low < _LONG_TABLE:
         return None
     formula = law.state.route(law.quantity, BALLS)
-    longest = _MOST_DEAR_ENTRIES if is_dear(formula) or formula.has(Sum) else LONGEST_TABLE
+    has_recurrence = law.state.recurrence(law.quantity, BALLS) is not None
+    if has_recurrence and law.high < _LONG_RECURRENCE:
+        return None
+    if has_recurrence and (deviation := int(law.variance(digits=3) ** 0.5)) > LONGEST_TABLE // 2:
+        raise TooLarge(
+            f"this law must be added up entry by entry; its standard deviation is about {deviation:,}, "
+            f"and the limit is {LONGEST_TABLE:,} entries"
+        )
+    longest = _MOST_DEAR_ENTRIES if (is_dear(formula) or formula.has(Sum)) and not has_recurrence else LONGEST_TABLE
     return Window(law.low, law.high, partial(law._pmf, BALLS), partial(entries, law), longest)

@@ -5,51 +5,29 @@ the chance to seat their individuals first, times the chance that the others avo
 of "Yet another application of marginals of multivariate Gibbs distributions".
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from math import comb, factorial, perm
+from math import comb, perm
 from operator import mul
 from typing import Any
 
 import sympy
 from sympy import Expr, Sum
 
-from ..arithmetic import progress, require_size
+from ..arithmetic import progress
 from ..errors import GibbsError
 from ..notation import falling, lah, rising
-from .calculation import Numbers
+from . import subsets
+from .calculation import EXPRESSIONS, Numbers
 from .derivation import Derivation
 from .family import derived
-from .law import Law, exceeds, is_positive, plain
-from .laws import require_order
+from .law import Law, require_order
+from .moment_law import MomentLaw
+from .sizes import are_whole, exceeds, is_positive, plain
 from .state import State
-from .symbols import a, are_whole, k, m, n, r, s, times
-
-Histogram = tuple[tuple[Any, int], ...]
-
-# What one term of the sums here counts against the size limit, exact or certified: each is a few steps in Python.
-TERM_BITS = 800
-
-
-@dataclass(frozen=True, repr=False)
-class MomentLaw(Law):
-    """A bounded law, whose probabilities follow from its moments by inclusion and exclusion."""
-
-    def _pmf(self, numbers: Numbers, x: Any) -> Any:
-        if not are_whole(x):
-            raise GibbsError(f"x = {x} is symbolic, but a probability of {self.name} needs a whole number for it")
-        return next(self._probabilities(numbers, x, x))
-
-    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
-        if not are_whole(self.high):
-            raise GibbsError(f"the probabilities of {self.name} need a known greatest value, not {self.high}")
-        orders = range(low, self.high + 1)
-        require_size(self.high**2 * TERM_BITS, "a law from {} factorial moments", self.high, growth=2)
-        moments = [moment / factorial(r) for r, moment in zip(orders, self._moments(numbers, orders), strict=True)]
-        for x in progress(range(low, high + 1), high - low + 1, "probabilities"):
-            yield numbers.total((-1) ** (r - x) * comb(r, x) * moments[r - low] for r in range(x, self.high + 1))
+from .subsets import Histogram, Weights
+from .symbols import a, k, m, n, r, s, times
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,7 +43,7 @@ class NewFrequencyLaw(MomentLaw):
         lead = state.value(first, numbers)
         if _is_zero(lead):
             return lead
-        return _if_enough(state, lead * rest.avoiding([r * (state["l"] - state.model.alpha)], numbers)[0])
+        return _if_enough(state, lead * rest.avoiding([plain(r * (state["l"] - state.model.alpha))], numbers)[0])
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,17 +66,17 @@ class OldFrequencyLaw(MomentLaw):
         if exceeds(orders[-1], self.high):
             return super()._moments(numbers, orders)
         if self.histogram is not None:
-            sets = _subsets(self.histogram, self.state.model.alpha, self.state["l"], orders[-1], numbers)
-            by_order = [(r, factorial(r), sets[r]) for r in orders]
-        elif self._has_totals(numbers):
-            by_order = [(r, 1, self._expected_subsets(r, numbers)) for r in orders]
+            sets = subsets.counted(self.state, self.histogram, orders, numbers)
+        elif self._has_totals(numbers, len(orders)):
+            sets = subsets.expected(self.state, orders, numbers)
         else:
             return super()._moments(numbers, orders)
+        by_order = list(zip(orders, sets, strict=True))
         shared = self._shared_chances(by_order, numbers)
         moments = []
-        for order, arrangements, weights in progress(by_order, len(orders), "moments"):
+        for order, weights in progress(by_order, len(orders), "moments"):
             state, extra = self.state.at(r=order), plain(order * (self.state["l"] - self.state.model.alpha))
-            moment = arrangements * state.value(_first_of_old, numbers)
+            moment = state.value(_first_of_old, numbers)
             if not _is_zero(moment):
                 rest = _after_seating(state, order * state["l"], 0)
                 chances = [shared[s + extra] for s in weights] if shared else rest.avoiding(weights, numbers, extra)
@@ -106,23 +84,17 @@ class OldFrequencyLaw(MomentLaw):
             moments.append(_if_enough(state, moment))
         return moments
 
-    def _has_totals(self, numbers: Numbers) -> bool:
-        """Whether (9) is better taken term by term, since a recurrence gives all its inner sums."""
-        return are_whole(self.state["n"], self.state["k"]) and bool(self.state.recurrence(Derivation.avoid, numbers))
+    def _has_totals(self, numbers: Numbers, orders: int = 1) -> bool:
+        """Whether (9) is better taken term by term: its orders share a triangle, or its inner sums a recurrence."""
+        state = self.state
+        shares = orders >= subsets.MANY_ORDERS and numbers is not EXPRESSIONS
+        return are_whole(state["n"], state["k"]) and (shares or bool(state.recurrence(Derivation.avoid, numbers)))
 
-    def _expected_subsets(self, r: int, numbers: Numbers) -> dict[int, Any]:
-        terms = self.state["n"] - self.state["k"] + 1
-        weights = enumerate(self.state.at(r=r).table(Derivation.subsets, "s", r, r + terms - 1, numbers), r)
-        if numbers.certified and self.state["l"] == 0:
-            return _those_that_count(weights, numbers.number(perm(self.state["k"], r)))
-        require_size(terms * TERM_BITS, "looking backward with n - k = {} and no block sizes", terms)
-        return dict(weights)
-
-    def _shared_chances(self, by_order: list[tuple[int, int, dict[Any, Any]]], numbers: Numbers) -> dict[Any, Any]:
+    def _shared_chances(self, by_order: list[tuple[int, Weights]], numbers: Numbers) -> dict[Any, Any]:
         """At l = 0 and alpha = -1, all orders need the chances to avoid the same few weights."""
         if self.state["l"] != 0 or self.state.model.alpha != -1:
             return {}
-        weights = list({s + r for r, _, sets in by_order for s in sets})
+        weights = list({s + r for r, sets in by_order for s in sets})
         return dict(zip(weights, self.state.avoiding(weights, numbers), strict=True))
 
 
@@ -131,6 +103,13 @@ class ReobservedLaw(MomentLaw):
     """The number of old species seen again: k, less the number ``missed``."""
 
     missed: OldFrequencyLaw
+
+    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+        """If m < k, the law's own moments are fewer than those of the number missed."""
+        k = self.missed.state["k"]
+        if not (are_whole(k) and self.high == k):
+            return super()._probabilities(numbers, low, high)
+        return reversed(list(self.missed._probabilities(numbers, k - high, k - low)))
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         require_order(r, self)
@@ -148,20 +127,6 @@ class ReobservedLaw(MomentLaw):
 
     def _variance(self, numbers: Numbers) -> Any:
         return self.missed._variance(numbers)
-
-
-def _those_that_count(weights: Iterator[tuple[int, Any]], total: Any) -> dict[int, Any]:
-    """The first of some positive balls of known total, until the rest is lost in rounding.
-
-    Each multiplies a chance that falls as the set grows, so the rest is enclosed by widening the last one kept.
-    """
-    kept: dict[int, Any] = {}
-    for size, weight in weights:
-        total -= weight
-        if not total > 0:
-            return kept | {size: weight + total.union(0)}
-        kept[size] = weight
-    return kept
 
 
 def _if_enough(state: State, moment: Any) -> Any:
@@ -209,23 +174,6 @@ def _incomplete(model: Derivation, avoid: Expr) -> Expr:
     """(9), with alpha - l as the parameter of its first Stirling number."""
     avoid = avoid.xreplace({n: n + r * times, m: m - r * times, a: s + r * (times - model.alpha)})
     return _first_of_old(model) * Sum(derived(model, Derivation.subsets) * avoid, (s, r, n - k + r))
-
-
-def _subsets(histogram: Histogram, alpha: Expr, times: Any, most: int, numbers: Numbers) -> list[dict[Any, Any]]:
-    """For r up to ``most``: by their number of individuals, the sum over sets of r species of prod (size - alpha)_l.
-
-    These are the coefficients of the product of (1 + x y^size (size - alpha)_l)^count over the histogram.
-    """
-    sets: list[dict[Any, Any]] = [defaultdict(int) for _ in range(most + 1)]
-    sets[0][0] = numbers.number(1)
-    for size, count in progress(histogram, len(histogram), "sets of species"):
-        weight = numbers.value(rising(a, s), {"a": size - alpha, "s": times})
-        factors = [comb(count, taken) * weight**taken for taken in range(min(count, most) + 1)]
-        for chosen in reversed(range(most)):
-            for total, sofar in sets[chosen].items():
-                for taken, factor in enumerate(factors[1 : most - chosen + 1], 1):
-                    sets[chosen + taken][total + taken * size] += sofar * factor
-    return sets
 
 
 def expected_species(state: State, histogram: Histogram | None, numbers: Numbers, last: bool) -> Any:

@@ -9,11 +9,12 @@ from sympy import Expr, S, oo
 
 from ..arithmetic import exact
 from .family import Family
-from .gnedin_formulas import FIRST_NOT_POSITIVE, one_parameter, two_parameters, two_roots
+from .formula_laws import UnseenLaw
+from .gnedin_formulas import FIRST_NOT_POSITIVE, one_parameter, opens, two_parameters, two_roots
 from .law import Law
-from .laws import UnseenLaw
 from .model import Model
-from .symbols import Values, gamma, zeta
+from .state import State
+from .symbols import Values, gamma, k, r, zeta
 
 # The usual family is built with the module, so that a first lookup does not wait for it.
 _ONE_PARAMETER = one_parameter()
@@ -72,7 +73,11 @@ class Gnedin(Model):
         first = FIRST_NOT_POSITIVE.xreplace({gamma: self.gamma, zeta: self.zeta})
         return int(first) if first**2 - self.gamma * first + self.zeta == 0 else oo
 
-    def _unseen(self, name: str, n: Any, k: Any) -> Law:
-        # The chance of j unseen falls like j^-(1 + gamma + n - k). Below 1, any gamma gives the same whole orders.
-        tail = n - k + (1 if self.zeta is S.Zero else self.gamma)
-        return UnseenLaw.of(name, self, n, k, tail if self.most_species is oo else oo)
+    def _unseen(self, name: str, state: State) -> Law:
+        """The chance of j unseen falls like j^-(1 + gamma + n - k), unless the number of species is bounded."""
+        spare = state["n"] - state["k"]
+        if self.zeta is S.Zero:
+            return UnseenLaw.of(name, state, spare + 1)  # Below 1, any gamma gives the same whole orders.
+        if self.gamma.is_number and self.zeta.is_number:
+            return UnseenLaw.of(name, state, spare + self.gamma if self.most_species is oo else oo)
+        return UnseenLaw.of(name, state, spare + self.gamma, unless=opens(k, k + r - 1))

@@ -13,11 +13,12 @@ import flint
 from sympy import Expr, Function, Max, Product, S, Sum, binomial, ceiling, factorial, sqrt, symbols
 from sympy import gamma as gamma_function
 
-from ..arithmetic import to_fmpq
 from ..notation import falling, rising
+from .calculation import BALLS
 from .derivation import Derivation
 from .family import Condition, Family, Shortcut, ThreeTerms, between
-from .symbols import M, Values, a, are_whole, gamma, i, j, k, m, n, r, s, xi, zeta
+from .sizes import are_whole
+from .symbols import M, Values, a, gamma, i, j, k, m, n, r, s, xi, zeta
 
 u, v = symbols("u v", real=True)
 
@@ -32,8 +33,8 @@ class gamma_pair(Function):
 
     @staticmethod
     def enclose(gamma: Expr, zeta: Expr) -> flint.arb:
-        gap = flint.acb(to_fmpq(gamma**2 - 4 * zeta)).sqrt()
-        middle = flint.acb(to_fmpq(gamma)) + 2
+        gap = flint.acb(BALLS.number(gamma**2 - 4 * zeta)).sqrt()
+        middle = flint.acb(BALLS.number(gamma)) + 2
         return (((middle - gap) / 2).gamma() * ((middle + gap) / 2).gamma()).real
 
     def _eval_evalf(self, prec: int) -> Expr:
@@ -73,11 +74,13 @@ def two_roots() -> Family:
     return _two("gnedin-two-roots", u + v, u * v, domain, weight, prior, moment, totals)
 
 
+def opens(low: Any, high: Expr) -> Expr:
+    """The factors by which the species after the low-th, up to the one after the high-th, are opened."""
+    return Product(i**2 - gamma * i + zeta, (i, low, high))
+
+
 @cache
 def two_parameters() -> Family:
-    def opens(low: Any, high: Expr) -> Expr:
-        return Product(i**2 - gamma * i + zeta, (i, low, high))
-
     weight = opens(1, k - 1) / Product(i**2 + gamma * i + zeta, (i, 1, n - 1))
     first = FIRST_NOT_POSITIVE
     allowed = "i^2 - gamma i + zeta must be positive at i = 1, 2, ..., for ever or until it is exactly 0"
@@ -120,10 +123,10 @@ def _two(
 
 
 def _from_the_mean(gamma: Expr, zeta: Expr) -> tuple[Shortcut, ...]:
-    """The mean obeys M_(m+1) = (m+1)((m+n+k) M_m + opens)/total, so its neighbours need no second sum."""
-    opens, total = k * (k - gamma) + zeta, (n + m) * (n + m + gamma) + zeta
-    discovery = (m + 1) * ((m + n + k) * M + opens) / total - M
-    second = (m * (2 * k - gamma) - opens - (n + k - 1) * (gamma + n - k + m) - 1) * M + m * opens
+    """The mean obeys M_(m+1) = (m+1)((m+n+k) M_m + new)/total, so its neighbours need no second sum."""
+    new, total = k * (k - gamma) + zeta, (n + m) * (n + m + gamma) + zeta
+    discovery = (m + 1) * ((m + n + k) * M + new) / total - M
+    second = (m * (2 * k - gamma) - new - (n + k - 1) * (gamma + n - k + m) - 1) * M + m * new
     avoid = (n + k - 1 + M) / (n + k + m - 1)
     return (
         Shortcut("discovery", Derivation.discovery, discovery, when=lambda values, _: are_whole(values["m"])),

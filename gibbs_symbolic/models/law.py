@@ -8,11 +8,12 @@ from sympy import Expr, Piecewise, S, floor, oo
 
 from .. import display
 from ..arithmetic import exact, progress, require_size, to_mpq, whole
+from ..arithmetic.balls import checked_digits
 from ..errors import GibbsError
 from ..quantiles import Bounds
 from . import ranking
 from .calculation import Numbers, Recipe, calculate, calculate_each
-from .symbols import are_whole
+from .sizes import are_whole, exceeds, plain
 
 # The memory of the shortest entry of a table, with its key.
 ENTRY_BITS = 1000
@@ -82,19 +83,19 @@ class Law:
             return constant(0, digits)
         return self._if_finite(2, self._variance, digits)
 
-    def quantile(self, q: Any) -> Any:
-        """The least x with cdf(x) >= q, decided rigorously."""
-        return self._quantiles([_level(q, "q")])[0]
+    def quantile(self, q: Any, digits: int | None = None) -> Any:
+        """The least x with cdf(x) >= q, decided rigorously. It is an exact integer with or without ``digits``."""
+        return self._quantiles([_level(q, "q", digits)])[0]
 
-    def interval(self, level: Any = "0.95") -> tuple[Any, Any]:
+    def interval(self, level: Any = "0.95", digits: int | None = None) -> tuple[Any, Any]:
         """The equal-tailed pair of quantiles."""
-        tail = (1 - _level(level, "level")) / 2
+        tail = (1 - _level(level, "level", digits)) / 2
         lower, upper = self._quantiles([tail, 1 - tail])
         return lower, upper
 
-    def highest_density(self, level: Any = "0.95") -> ranking.Runs:
+    def highest_density(self, level: Any = "0.95", digits: int | None = None) -> ranking.Runs:
         """The set {x: pmf(x) >= c} with the largest c that holds the level, as runs (first, last) of values."""
-        level = _level(level, "level")
+        level = _level(level, "level", digits)
         if level in (0, 1):
             raise GibbsError(f"level must lie strictly between 0 and 1 for a highest-density set, not {level}")
         return self._highest_density(level)
@@ -176,23 +177,6 @@ def constant(value: Any, digits: int | None) -> Expr:
     return calculate(lambda numbers: numbers.number(value), digits)
 
 
-def plain(x: Any) -> Any:
-    """A SymPy integer as Python's; anything else as it is."""
-    return int(x) if getattr(x, "is_Integer", False) else x
-
-
-def is_positive(x: Any) -> bool:
-    """Whether x is a number, and positive. Symbols are not, whatever their assumptions."""
-    return x > 0 if isinstance(x, int) else bool(x.is_number and x.is_extended_positive)
-
-
-def exceeds(x: Any, bound: Any) -> bool:
-    """Whether x is certainly above the bound, which may be ``oo``."""
-    if type(x) is type(bound) is int:
-        return x > bound
-    return bound is not oo and is_positive(x - bound)
-
-
 def point(x: Any, name: str) -> Any:
     """A value at which to take a probability: an ``int``, a symbolic expression, or None for any other number."""
     if type(x) is int:
@@ -207,8 +191,15 @@ def _is_infinite(x: Any) -> bool:
     return isinstance(x, float | Expr) and x in (oo, -oo)
 
 
-def _level(value: Any, name: str) -> Expr:
+def _level(value: Any, name: str, digits: int | None) -> Expr:
+    if digits is not None:
+        checked_digits(digits)
     level = exact(value, name)
     if not (level.is_Rational and 0 <= level <= 1):
         raise GibbsError(f"{name} must be a rational number from 0 to 1, not {level}")
     return level
+
+
+def require_order(r: Any, law: Law) -> None:
+    if not are_whole(r):
+        raise GibbsError(f"r = {r} is symbolic, but a factorial moment of {law.name} needs a whole number for it")

@@ -1,6 +1,6 @@
 """What every Gibbs model can do, from its family's formulas and the values of its parameters."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -11,16 +11,19 @@ from ..arithmetic import certify, whole
 from ..errors import GibbsError, OutOfScope
 from ..quantiles import Chain
 from . import fitting
+from .atomic_law import AtomicLaw
 from .blocks import BlockSizes, block_product, histogram_of, in_order, totals
 from .calculation import BALLS, Numbers, calculate
 from .derivation import Derivation
 from .family import Family
-from .frequencies import Histogram, NewFrequencyLaw
-from .law import Law, exceeds, is_positive
-from .laws import AtomicLaw, SpeciesLaw
+from .formula_laws import SpeciesLaw
+from .frequencies import NewFrequencyLaw
+from .law import Law
 from .posterior import Posterior, most_seen
 from .simulation import simulate
+from .sizes import are_whole, exceeds, is_positive
 from .state import State
+from .subsets import Histogram
 from .symbols import Values
 
 
@@ -112,7 +115,8 @@ class Model:
         name = f"the number of species among {n} under {self.label}"
         if n == 0:
             return AtomicLaw.point(name, 0)
-        return SpeciesLaw.of(name, Posterior(self, 1, 1).new_species(n - 1), 1, State(self).at(n=n))
+        law = SpeciesLaw.of(name, Posterior(self, 1, 1).new_species(n - 1), 1, State(self).at(n=n))
+        return law if are_whole(n) or n.is_positive else replace(law, low=0)
 
     def block_sizes(self, n: Any, k: Any = None) -> BlockSizes:
         """The law of the sizes of the blocks of n individuals, in random order; given K_n = k if k is given."""
@@ -166,8 +170,8 @@ class Model:
         """The new species as a chain, if the chance of one more is linear in their number."""
         return None
 
-    def _unseen(self, name: str, n: Any, k: Any) -> Law:
-        """The law of the number of species not among these k. Models with alpha < 0 override this."""
+    def _unseen(self, name: str, state: State) -> Law:
+        """The law of the number of species not among the k of the sample. Models with alpha < 0 override this."""
         return AtomicLaw.point(name, oo)
 
 

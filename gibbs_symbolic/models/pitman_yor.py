@@ -1,5 +1,6 @@
 """The two-parameter family of Pitman and Yor, with Dirichlet's model at alpha = 0 and Fisher's below it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,14 +11,18 @@ from ..arithmetic import exact, to_fmpq, whole
 from ..errors import GibbsError
 from ..notation import falling, rising
 from ..quantiles import Chain
+from .atomic_law import AtomicLaw
 from .derivation import Derivation
 from .family import Condition, Family, Shortcut, between
 from .law import Law
-from .laws import AtomicLaw
 from .model import Model
-from .symbols import Values, a, alpha, are_whole, i, j, k, m, n, r, s, theta
+from .sizes import are_whole
+from .state import State
+from .symbols import Values, a, alpha, i, j, k, m, n, r, s, theta
 
 NEGATIVE_ALPHA = Condition(alpha < 0, "alpha", "it must be negative when the number of species is finite")
+# Up to here, a sum of Stirling polynomials is multiplied out in a fraction of a second.
+_SMALL_M = 20
 
 
 def _urn_shortcuts(alpha: Expr) -> tuple[Shortcut, ...]:
@@ -30,6 +35,29 @@ def _urn_shortcuts(alpha: Expr) -> tuple[Shortcut, ...]:
         Shortcut("discovery", Derivation.discovery, discovery),
         Shortcut("avoid", Derivation.avoid, rising(theta + n - a, m) / rising(theta + n, m)),
     )
+
+
+def _given_species(model: Derivation) -> Iterator[Shortcut]:
+    """Under (14), the m - S who are of old species have single terms for factorial moments: seat those first."""
+    old = model.old()
+    total, first, second = (
+        falling(m, r).doit() * rising(old, r).doit() * model.ways(m - r, j, old + r) for r in range(3)
+    )
+    for name, quantity, moment in (
+        ("mean", Derivation.new_individuals_given_species_mean, m * total - first),
+        (
+            "second-moment",
+            Derivation.new_individuals_given_species_second_moment,
+            (m - 1) * (m * total - 2 * first) + second,
+        ),
+    ):
+        lemma = (moment, quantity(model) * total)
+        yield Shortcut(f"conditional-{name}", quantity, moment / total, between(1, j, m), lemmas=(lemma,))
+
+
+def _may_divide(values: Values, certified: bool) -> bool:
+    """For a symbolic alpha and a small m, the general sum is a polynomial in alpha, and so holds at alpha = 0 too."""
+    return bool(values["alpha"].is_number or not are_whole(values["m"]) or values["m"] > _SMALL_M)
 
 
 @cache
@@ -53,7 +81,7 @@ def pitman_yor_family() -> Family:
         "pitman-yor",
         derivation,
         (
-            Condition(alpha >= 0, "alpha", "it must be in [0, 1); for alpha < 0 use Fisher(alpha, species)"),
+            Condition(alpha >= 0, "alpha", "it must be in [0, 1); for alpha < 0 use Fisher(alpha, -theta/alpha)"),
             Condition(alpha < 1, "alpha", "it must be in [0, 1)"),
             Condition(theta > -alpha, "theta", "it must be greater than -alpha"),
         ),
@@ -67,8 +95,9 @@ def pitman_yor_family() -> Family:
                 nonzero,
                 lemmas=((variance, second + mean - mean**2),),
             ),
-            Shortcut("moment", Derivation.new_species_moment, moment, (*nonzero, r >= 0), lemmas=lemmas),
+            Shortcut("moment", Derivation.new_species_moment, moment, (*nonzero, r >= 0), _may_divide, lemmas=lemmas),
             *_urn_shortcuts(alpha),
+            *_given_species(derivation),
         ),
     )
 
@@ -97,6 +126,7 @@ def dirichlet_family() -> Family:
             Shortcut("second-moment-terms", second, by_terms(1) ** 2 - by_terms(2), when=is_finite_sum),
             Shortcut("second-moment", second, by_harmonic(1) ** 2 - by_harmonic(2)),
             *_urn_shortcuts(derivation.alpha),
+            *_given_species(derivation),
         ),
     )
 
@@ -195,5 +225,5 @@ class Fisher(_StickBreaking):
     def most_species(self) -> Any:
         return self.xi
 
-    def _unseen(self, name: str, n: Any, k: Any) -> Law:
-        return AtomicLaw.point(name, self.xi - k)
+    def _unseen(self, name: str, state: State) -> Law:
+        return AtomicLaw.point(name, self.xi - state["k"])

@@ -12,20 +12,16 @@ from ..arithmetic import require_size, whole
 from ..errors import GibbsError
 from ..notation import rising
 from . import symbols
+from .atomic_law import AtomicLaw
 from .blocks import block_product, counts
 from .calculation import Numbers, calculate
 from .derivation import Derivation
-from .frequencies import (
-    Histogram,
-    NewFrequencyLaw,
-    OldFrequencyLaw,
-    ReobservedLaw,
-    expected_species,
-)
-from .law import Law, constant, is_positive, plain, point
-from .laws import AtomicLaw, FormulaLaw, ShiftedLaw
+from .formula_laws import FormulaLaw, ShiftedLaw
+from .frequencies import NewFrequencyLaw, OldFrequencyLaw, ReobservedLaw, expected_species
+from .law import Law, constant, point
+from .sizes import are_whole, is_positive, plain, smallest
 from .state import State
-from .symbols import are_whole, smallest
+from .subsets import Histogram
 
 if TYPE_CHECKING:
     from .model import Model
@@ -108,6 +104,7 @@ class Posterior:
         j = whole(new_species, "new_species")
         if is_positive(j - most):
             raise GibbsError(f"new_species = {j} is impossible: there can be at most {most} among m = {m}")
+        self.model._check_possible(self.n + m, self.k + j)
         name = f"{name} and {j} new species"
         if j == 0:
             return AtomicLaw.point(name, 0)
@@ -132,7 +129,7 @@ class Posterior:
 
     def unseen_species(self) -> Law:
         """(13): the law of the number of species that are not in the sample. It is infinite for alpha >= 0."""
-        return self.model._unseen(f"the number of unseen species, under {self._given}", self.n, self.k)
+        return self.model._unseen(f"the number of unseen species, under {self._given}", self.state)
 
     def total_species(self) -> Law:
         """The law of the number of species in all."""
@@ -146,7 +143,7 @@ class Posterior:
         sizes, state = counts(sizes, "sizes", 1), self.state.at(m=whole(m, "m"))
         self._check_blocks(sizes)
         others = self.n - sum(sizes) - (self.k - len(sizes)) * self.model.alpha
-        return calculate(lambda numbers: state.avoiding([others], numbers)[0], digits)
+        return calculate(lambda numbers: state.avoiding([plain(others)], numbers)[0], digits)
 
     def discovery(self, m: Any = 0, digits: int | None = None, *, times: Any = 0) -> Expr:
         """The chance that individual n+m+1 is of a new species; or of one seen ``times`` times by then."""

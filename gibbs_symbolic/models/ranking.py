@@ -11,7 +11,7 @@ from ..arithmetic import progress, to_fmpq, working_precision
 from ..errors import GibbsError
 from ..quantiles.table import LONGEST_TABLE
 from .calculation import BALLS, RATIONALS, NotRational, Numbers
-from .symbols import are_whole
+from .sizes import are_whole
 
 if TYPE_CHECKING:
     from .law import Law

@@ -4,8 +4,7 @@ from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from ..arithmetic import progress, whole
-from ..arithmetic.balls import working_precision
+from ..arithmetic import progress, whole, working_precision
 from ..errors import GibbsError, TooLarge
 from .calculation import BALLS, RATIONALS, NotRational
 from .derivation import Derivation

@@ -9,22 +9,19 @@ from typing import TYPE_CHECKING, Any
 import flint
 from sympy import Expr
 
-from ..arithmetic import progress
-from ..arithmetic.balls import working_precision
+from ..arithmetic import progress, working_precision
 from . import symbols
 from .calculation import EXPRESSIONS, Numbers
 from .derivation import Derivation
 from .family import Quantity, ThreeTerms, derived
-from .law import plain
-from .symbols import M, Values, are_whole
+from .sizes import are_whole, plain
+from .symbols import M, Values
 
 if TYPE_CHECKING:
     from .model import Model
 
-# A recurrence loses a few bits of a ball at each step, so past this many steps separate sums are quicker.
-LONGEST_CERTIFIED_RECURRENCE = 2000
-# The guard bits for a run this long make each ball some kilobytes.
-LONGEST_CERTIFIED_TABLE = 50_000
+# Upward, the chances to avoid lose a bit or so at each step, so past this many steps separate sums are quicker.
+BITS_PER_STEP, LONGEST_CERTIFIED_RECURRENCE = 1, 2000
 # So few steps lose under a thousand bits at any real size.
 FEW_STEPS = 16
 # A certified sum takes some milliseconds, as long as this many steps of a recurrence.
@@ -68,31 +65,36 @@ class State:
     def table(self, quantity: Quantity, index: str, low: int, high: int, numbers: Numbers) -> Iterator[Any]:
         """The quantity at ``index`` = low, ..., high."""
         recurrence = self.recurrence(quantity, numbers)
-        if recurrence is None or (numbers.certified and high > LONGEST_CERTIFIED_TABLE):
+        if recurrence is None:
             return numbers.table(self.route(quantity, numbers), index, low, high, self.values)
-        run = self._run(recurrence, high, numbers)
-        return islice(_with_guard_bits(run, high) if numbers.certified else run, low, high + 1)
+        start = low if numbers.certified and low > STEPS_PER_SUM else 0
+        return islice(self._run(recurrence, start, high, numbers), low - start, high + 1 - start)
 
     def avoiding(self, totals: Collection[Any], numbers: Numbers, extra: Any = 0) -> list[Any]:
         """For each a = total + extra, the chance that none of the m is of a given set of old species of weight a."""
-        weights = [plain(total + extra) for total in totals]
         recurrence = self.recurrence(Derivation.avoid, numbers)
-        if recurrence and are_whole(*weights):
-            steps = max(weights)
-            if numbers.certified and not self._is_quick_upward(steps):
-                chances = self._run_downward(recurrence, set(weights), numbers)
-                return [chances[a] for a in weights]
-            # An exact sum of m terms takes as long as m/20 steps, and never much longer than a hundred.
-            if numbers.certified or steps <= len(weights) * (2 + min(self["m"] // 20, 100)):
-                wanted, run = set(weights), self.table(Derivation.avoid, "a", 0, steps, numbers)
-                chances = {a: chance for a, chance in enumerate(run) if a in wanted}
-                return [chances[a] for a in weights]
+        if recurrence and are_whole(extra, *totals):
+            chances = self._avoiding_by_recurrence(recurrence, {total + extra for total in totals}, numbers)
+            if chances:
+                return [chances[total + extra] for total in totals]
         elif are_whole(*totals) and 1 < max(totals) - min(totals) < STEPS_PER_VALUE * (len(totals) - 1):
             low, along = min(totals), _along(self.at(a=symbols.a).route(Derivation.avoid, numbers))
             column = list(numbers.table(along, "s", low, max(totals), self.at(a=extra).values))
             return [column[total - low] for total in totals]
-        each = progress(weights, len(weights), "sets of species")
-        return [self.at(a=a).value(Derivation.avoid, numbers) for a in each]
+        each = progress(totals, len(totals), "sets of species")
+        return [self.at(a=plain(total + extra)).value(Derivation.avoid, numbers) for total in each]
+
+    def _avoiding_by_recurrence(self, recurrence: ThreeTerms, wanted: set[int], numbers: Numbers) -> dict[int, Any]:
+        """The chances by weight, or nothing if separate sums are quicker."""
+        steps = max(wanted)
+        if numbers.certified and not self._is_quick_upward(steps):
+            return self._run_downward(recurrence, wanted, numbers)
+        # An exact sum of m terms takes as long as m/20 steps, and never much longer than a hundred.
+        if numbers.certified or steps <= len(wanted) * (2 + min(self["m"] // 20, 100)):
+            with working_precision(flint.ctx.prec + BITS_PER_STEP * steps):
+                run = self.table(Derivation.avoid, "a", 0, steps, numbers)
+                return {a: chance for a, chance in enumerate(run) if a in wanted}
+        return {}
 
     def recurrence(self, quantity: Quantity, numbers: Numbers) -> ThreeTerms | None:
         """On expressions a recurrence would double their length at each step, so it is kept for numbers."""
@@ -100,13 +102,21 @@ class State:
         usable = numbers is not EXPRESSIONS and isinstance(m, int) and m > 0
         return self.model.family.recurrence(quantity) if usable else None
 
-    def _run(self, recurrence: ThreeTerms, high: int, numbers: Numbers) -> Iterator[Any]:
-        index = recurrence.index.name
-        before, current = (self.at(**{index: x}).value(recurrence.quantity, numbers) for x in (0, 1))
-        yield from (before, current)
-        for below, at, above in self._coefficients(recurrence, 1, high - 1, numbers):
-            before, current = current, -(below / above * before + at / above * current)
-            yield current
+    def _run(self, recurrence: ThreeTerms, low: int, high: int, numbers: Numbers) -> Iterator[Any]:
+        """Balls go by the ratio of neighbours. Two values at a time would widen them by 1 + sqrt(2) at each step."""
+        first = (self.at(**{recurrence.index.name: x}).value(recurrence.quantity, numbers) for x in (low, low + 1))
+        yield (before := next(first))
+        yield (current := next(first))
+        coefficients = self._coefficients(recurrence, low + 1, high - 1, numbers)
+        if numbers.certified:
+            ratio = current / before
+            for below, at, above in coefficients:
+                ratio = -(below / ratio + at) / above
+                yield (current := current * ratio)
+        else:
+            for below, at, above in coefficients:
+                before, current = current, -(below / above * before + at / above * current)
+                yield current
 
     def _is_quick_upward(self, steps: int) -> bool:
         """Upward, balls lose many bits a step; but the sums that start a run downward are long as a nears n - k."""
@@ -131,17 +141,6 @@ class State:
         parts = (recurrence.below, recurrence.at, recurrence.above)
         columns = (numbers.table(part, recurrence.index.name, low, high, self.values) for part in parts)
         return zip(*columns, strict=True)
-
-
-def _with_guard_bits(run: Iterator[flint.arb], steps: int) -> Iterator[flint.arb]:
-    """Even where a recurrence is stable, its balls widen by 1 + sqrt(2) at each step, which is under 4/3 bits."""
-    precision = flint.ctx.prec + 4 * steps // 3
-    while True:
-        with working_precision(precision):
-            ball = next(run, None)
-        if ball is None:
-            return
-        yield +ball
 
 
 @lru_cache(maxsize=64)

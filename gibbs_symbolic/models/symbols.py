@@ -20,13 +20,3 @@ M = symbols("M", real=True)
 
 Values = Mapping[str, Any]
 """Whole numbers or SymPy expressions, by the name of the letter that they stand for."""
-
-
-def are_whole(*values: Any) -> bool:
-    """Whether all these sizes are known numbers."""
-    return all(isinstance(value, int) for value in values)
-
-
-def smallest(*bounds: Any) -> Any:
-    """The least of some upper bounds that are known numbers; the first bound if none is."""
-    return min((bound for bound in bounds if isinstance(bound, int)), default=bounds[0])

@@ -12,6 +12,8 @@ from .bounds import Bounds, Rises, Slope
 LONGEST_TABLE = 10**6
 # Inclusion and exclusion over k values cancels up to 2k bits, and is out of reach well before this.
 _MOST_GUARD_BITS = 2**16
+# Fewer bits would save nothing, and a search that went on to need these would make the table twice.
+_LEAST_BITS = 64
 
 
 class Table(Bounds):
@@ -44,7 +46,7 @@ class Table(Bounds):
 
     def _row(self, x: int, bits: int) -> tuple[arb, arb]:
         if bits > self._bits:
-            self._bits, self._rows = bits, []
+            self._bits, self._rows = max(bits, _LEAST_BITS), []
         while len(self._rows) <= x - self.low:
             if len(self._rows) >= LONGEST_TABLE:
                 raise TooLarge(f"this law must be added up entry by entry, and the limit is {LONGEST_TABLE:,} entries")

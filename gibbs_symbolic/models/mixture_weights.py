@@ -26,6 +26,8 @@ from .symbols import k, n, r, xi
 _BLOCK, _REMEMBERED = 128, 4096
 # A million terms take some ten seconds.
 _MOST_BLOCKS = 2**13
+# After this many blocks, a dozen more that are spread out to the limit tell whether the sum will end in time.
+_LOOK_AHEAD = 64
 
 
 class mixture_weight(EnclosedWeight):
@@ -59,7 +61,7 @@ def open_family(alpha: Expr, prior: Expr) -> Family:
     return Family("mixture", Derivation(alpha, weight, prior), shortcuts=(shortcut,) if is_geometric else ())
 
 
-def check_total(prior: Expr) -> None:
+def check_series(prior: Expr) -> None:
     """Raise if an enclosure shows that the prior does not add up to 1."""
     if prior.free_symbols - {xi}:
         return
@@ -73,18 +75,24 @@ def check_total(prior: Expr) -> None:
 @lru_cache(maxsize=2**15)  # The mean, the variance and the quantiles of a law use the same row of weights.
 def _summed(n: int, k: int, alpha: Expr, prior: Lambda, precision: int) -> arb:
     """The sum of prior(xi) xi!/(|alpha| xi)_n times 1/(xi - k)!."""
+
+    def products(block: int) -> list[arb]:
+        place, offset = divmod(block * _BLOCK - k, _BLOCK)
+        second = (_reciprocals(place, precision) + _reciprocals(place + 1, precision))[offset : offset + _BLOCK]
+        return list(map(mul, _terms(n, alpha, prior, block, precision), second))
+
     total, first = arb(0), k // _BLOCK
     for block in range(first, first + _MOST_BLOCKS):
-        start, last = block * _BLOCK - k, (block + 1) * _BLOCK - 1
-        place, offset = divmod(start, _BLOCK)
-        second = (_reciprocals(place, precision) + _reciprocals(place + 1, precision))[offset : offset + _BLOCK]
-        terms = _terms(n, alpha, prior, block, precision)
-        total += sum(map(mul, terms, second))
-        end = terms[-1] * second[-1]
-        if last > max(k, _BLOCK) and end < total * arb(2) ** -precision:
+        terms, last = products(block), (block + 1) * _BLOCK - 1
+        total += sum(terms)
+        if last > max(k, _BLOCK) and terms[-1] < total * arb(2) ** -precision:
             ratio = _ratio_from(last, n, k, alpha, prior)
             if ratio < 1:
-                return total + arb(0, (end * ratio / (1 - ratio)).abs_upper())
+                return total + arb(0, (terms[-1] * ratio / (1 - ratio)).abs_upper())
+        if block == first + _LOOK_AHEAD:
+            ahead = [sum(products(first + 2**i)) for i in range(_MOST_BLOCKS.bit_length())]
+            if ahead[-1] > _MOST_BLOCKS * _BLOCK * (total + sum(ahead)) * arb(2) ** -precision:
+                break
     raise TooLarge(f"certifying this weight would take over {_MOST_BLOCKS * _BLOCK:,} terms of the prior")
 
 

@@ -1,31 +1,26 @@
 """The laws whose probabilities have a formula."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from sympy import Eq, Expr, Piecewise, S, StrictGreaterThan, Sum, Symbol, oo
+from sympy import Eq, Expr, KroneckerDelta, Piecewise, S, StrictGreaterThan, Sum, Symbol, oo
 
 from ..arithmetic import to_sympy
-from ..errors import GibbsError, Undefined
+from ..errors import Undefined
 from ..evaluation.rational_functions import tidied
-from ..notation import falling
-from ..quantiles import Bounds, joined
+from ..quantiles import Bounds
 from . import enclosures, symbols
 from .calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed
 from .derivation import Derivation
 from .family import Quantity
-from .law import Law, plain
-from .ranking import Runs, highest_density_of, quantiles_of
+from .law import Law, require_order
+from .ranking import Runs
+from .sizes import are_whole, plain
 from .state import State
-from .symbols import are_whole
-
-if TYPE_CHECKING:
-    from .model import Model
-
-_ATOM = Symbol("p") * falling(symbols.j, symbols.r)
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,18 +78,33 @@ def _partial_sum(term: Expr, index: Symbol) -> Expr:
 
 @dataclass(frozen=True, repr=False)
 class UnseenLaw(FormulaLaw):
-    """The number of species not yet seen. Its moments are finite at orders below ``tail``."""
+    """The number of species not yet seen.
+
+    Its moments are finite at orders below ``tail``. From there on they are infinite, or 0 where the expression
+    ``unless`` in k and r is 0, for parameters that may turn out to bound the number of species.
+    """
 
     tail: Any
+    unless: Expr | None
 
     @classmethod
-    def of(cls, name: str, model: "Model", n: Any, k: Any, tail: Any) -> "UnseenLaw":
-        state, index = State(model).at(n=n, k=k), Symbol("j", integer=True)
-        high = model.most_species - k if model.most_species is not oo else oo
-        return cls(name, 0, high, state, Derivation.unseen, index, (Derivation.unseen_moment,), tail)
+    def of(cls, name: str, state: State, tail: Any = oo, unless: Expr | None = None) -> "UnseenLaw":
+        most = state.model.most_species
+        high = oo if most is oo else most - state["k"]
+        return cls(name, 0, high, state, Derivation.unseen, symbols.j, (Derivation.unseen_moment,), tail, unless)
 
     def _has_moment(self, r: Any) -> Any:
-        return S.true if self.tail is oo or r == 0 else to_sympy(r) < self.tail
+        if self.tail is oo or r == 0:
+            return S.true
+        below = to_sympy(r) < self.tail
+        if self.unless is None:
+            return below
+        return below | Eq(EXPRESSIONS.value(self.unless, self.state.at(r=r).values), 0)
+
+    def _moment(self, numbers: Numbers, r: Any) -> Any:
+        if self.unless is not None and (to_sympy(r) < self.tail) is S.false:
+            return numbers.number(0)
+        return super()._moment(numbers, r)
 
     def _if_finite(self, r: Any, recipe: Recipe, digits: int | None) -> Expr:
         """Under a user's prior a moment is a series of positive terms, which may close or diverge."""
@@ -162,69 +172,24 @@ class SpeciesLaw(ShiftedLaw):
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
         if numbers.certified and are_whole(x, self.state["n"]):
             return super()._pmf(numbers, x)
-        return self.state.at(k=x).value(Derivation.species, numbers)
-
-
-@dataclass(frozen=True, repr=False)
-class AtomicLaw(Law):
-    """A law on a few values, given as rising (value, exact probability) pairs. A value may be ``oo``."""
-
-    atoms: tuple[tuple[Any, Expr], ...]
-
-    @classmethod
-    def of(cls, name: str, atoms: list[tuple[Any, Expr]]) -> "AtomicLaw":
-        return cls(name, plain(atoms[0][0]), plain(atoms[-1][0]), tuple((plain(x), p) for x, p in atoms))
-
-    @classmethod
-    def point(cls, name: str, x: Any) -> "AtomicLaw":
-        return cls.of(name, [(x, S.One)])
-
-    def __repr__(self) -> str:
-        return f"<law of {self.name}: infinite with probability 1>" if self.low is oo else super().__repr__()
-
-    def pmf(self, x: Any, digits: int | None = None) -> Expr:
-        if oo in (x, self.low):
-            return calculate(lambda numbers: numbers.number(int(x == self.low)), digits)
-        return super().pmf(x, digits)
-
-    def items(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> Iterator[tuple[Any, Expr]]:
-        first, last = (self.low, self.high) if low is None and high is None else self._range(low, high)
-        return ((x, self.pmf(x, digits)) for x, _ in self.atoms if x in (first, last) or first < x < last)
-
-    def _require_room(self, digits: int | None, low: Any, high: Any) -> None:
-        """The atoms are held already."""
-
-    def _pmf(self, numbers: Numbers, x: Any) -> Any:
-        return self._where(numbers, lambda value: Eq(value, x))
+        value = S.Zero if x == 0 else self.state.at(k=x).value(Derivation.species, numbers)
+        return self._from_zero(numbers, value, KroneckerDelta(x, 0))
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
-        return self._where(numbers, lambda value: to_sympy(value) <= x)
-
-    def _where(self, numbers: Numbers, holds: Any) -> Any:
-        return numbers.total(numbers.number(Piecewise((p, holds(value)), (0, True))) for value, p in self.atoms)
-
-    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
-        chances = dict(self.atoms)
-        return (numbers.number(chances.get(x, 0)) for x in range(low, high + 1))
+        return self._from_zero(numbers, super()._cdf(numbers, x) if x != 0 else numbers.number(0), 1)
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
-        return numbers.total(numbers.value(_ATOM, {"p": p, "j": value, "r": r}) for value, p in self.atoms)
+        return self._from_zero(numbers, super()._moment(numbers, r), 0)
 
-    def _has_moment(self, r: Any) -> Any:
-        return Eq(r, 0) if self.low is oo else S.true
+    def _variance(self, numbers: Numbers) -> Any:
+        return self._from_zero(numbers, super()._variance(numbers), 0)
 
-    def _quantiles(self, levels: list[Expr]) -> list[Any]:
-        return [self.atoms[place][0] for place in quantiles_of(self._places(), levels)]
-
-    def _highest_density(self, level: Expr) -> Runs:
-        runs = highest_density_of(self._places(), level)
-        return tuple(joined((x, x) for first, last in runs for x, _ in self.atoms[first : last + 1]))
-
-    def _places(self) -> "AtomicLaw":
-        """The law of the value's place among the atoms, which may lie far apart."""
-        return AtomicLaw.of(self.name, list(enumerate(p for _, p in self.atoms)))
-
-
-def require_order(r: Any, law: Law) -> None:
-    if not are_whole(r):
-        raise GibbsError(f"r = {r} is symbolic, but a factorial moment of {law.name} needs a whole number for it")
+    def _from_zero(self, numbers: Numbers, value: Any, at_zero: Any) -> Any:
+        """A symbolic n may be 0, with no first individual. That is a case apart, unless the formula covers it."""
+        n = self.state["n"]
+        if are_whole(n) or n.is_positive or numbers is not EXPRESSIONS:
+            return value
+        with suppress(Undefined):
+            if n.is_Symbol and tidied(numbers.value(value - at_zero, {n.name: 0}), from_sum=True) == 0:
+                return value
+        return Piecewise((at_zero, Eq(n, 0)), (value, True))
