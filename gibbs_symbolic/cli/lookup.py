@@ -213,10 +213,8 @@ def _question(law: Any, name: str, text: str, digits: int | None) -> Iterator[Re
             raise GibbsError(f"--pmf of the joint law takes two values, J,S, not {text}")
     else:
         point = [value_of(text)]
-    if "digits" in parameters:
-        yield Result(name, text, method(*point, digits))
-    elif name == "quantile":
-        yield Result(name, text, method(*point))
-    else:
+    if name in ("interval", "highest_density"):
         for first, last in [method(*point)] if name == "interval" else method(*point):
             yield from (Result(f"{name}_lower", text, first), Result(f"{name}_upper", text, last))
+    else:
+        yield Result(name, text, method(*point) if name == "quantile" else method(*point, digits))
