@@ -74,7 +74,7 @@ def is_polynomial(expr: Expr) -> bool:
         return bool(expr.exp.is_Integer and expr.exp > 0 and is_polynomial(expr.base))
     if expr.is_Add or expr.is_Mul:
         return all(map(is_polynomial, expr.args))
-    return bool(expr.is_Symbol or expr.is_Rational)
+    return bool(expr.is_Symbol or expr.is_Rational or expr is S.EulerGamma)
 
 
 def _is_divisor(factor: Expr) -> bool:

@@ -47,6 +47,17 @@ def over_range(name: str, term: Expr, index: Expr, low: Expr, high: Expr) -> Exp
     return (sympy.Sum if name == "sum" else sympy.Product)(term, (index, low, high))
 
 
+def double_factorial(x: Expr) -> Expr:
+    """x!!, where the form of x shows whether it is even or odd."""
+    constant, rest = x.as_coeff_Add()
+    halves = [term / 2 for term in sympy.Add.make_args(rest)]
+    if not (constant.is_Integer and all(half.as_coeff_Mul()[0].is_Integer for half in halves)):
+        raise GibbsError("a double factorial is read only if it is plainly even or odd, as in (2n)!! or (2n-1)!!")
+    count = add(*halves, (constant + 1) // 2)
+    rest = call("rising", [S.Half, count]) if constant % 2 else call("factorial", [count])
+    return multiply(power(S(2), count), rest)
+
+
 def _counting(function: Any, *counts: int) -> Callable[..., Expr]:
     """A function whose cost grows with its arguments at these positions."""
 
@@ -103,6 +114,7 @@ _FUNCTIONS = {
     "lah": _Function(2, 3, _counting(lah, 0, 1)),
     "factorial_coefficient": _Function(3, 4, _factorial_coefficient),
     "connection": _Function(4, 4, _connection),
+    "digamma": _Function(1, 1, lambda x: add(call("harmonic", [add(x, S.NegativeOne)]), -S.EulerGamma)),
     "beta": _Function(2, 2, _beta),
     "rational": _Function(2, 2, lambda p, q: multiply(p, reciprocal(q))),
     "sqrt": _Function(1, 1, lambda x: power(x, S.Half)),

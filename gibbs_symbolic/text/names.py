@@ -4,11 +4,12 @@ _GREEK_NAMES = """alpha beta gamma delta epsilon varepsilon zeta eta theta varth
     pi rho varrho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"""
 GREEK = dict(zip("αβγδϵεζηθϑικϰλμνξπρϱστυϕφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK_NAMES.split(), strict=True))
 LETTERS = frozenset(GREEK.values())
-_FUNCTION_LETTERS = {*"fghFGHEPVW", "phi", "varphi", "psi", "zeta", "Phi", "Psi"}
+_FUNCTION_LETTERS = {*"fghoFGHEOPVW", "phi", "varphi", "psi", "zeta", "Phi", "Psi"}
 
-_SPELLINGS = """abs, beta, binomial binom choose comb, ceiling ceil, connection, exp, factorial, factorial_coefficient,
-    falling ff fallingfactorial, floor, gamma, harmonic harmonicnumber, kroneckerdelta, lah, log ln, max, min, mod,
-    product prod, rational, rising rf risingfactorial pochhammer poch, sqrt, stirling, sum summation"""
+_SPELLINGS = """abs, beta, binomial binom choose comb, ceiling ceil, connection, digamma, exp, factorial,
+    factorial_coefficient, falling ff fallingfactorial, floor, gamma, harmonic harmonicnumber, kroneckerdelta, lah,
+    log ln, max, min, mod, product prod, rational, rising rf risingfactorial pochhammer poch, sqrt,
+    stirling, sum summation"""
 # Each spelling of a function, in lower case, with the name that `functions.call` knows it by.
 FUNCTIONS = {spelling: group.split()[0] for group in _SPELLINGS.split(",") for spelling in group.split()}
 
@@ -21,3 +22,8 @@ def is_letter(name: str) -> bool:
 def could_name_function(name: str) -> bool:
     """Whether a reader would take name(x+1) for a call rather than for a product."""
     return name in _FUNCTION_LETTERS or not is_letter(name.split("_")[0])
+
+
+def could_name_family(name: str) -> bool:
+    """Whether a reader would take name_n(x+1) for a member of a family of functions, such as Bernoulli's."""
+    return name in {*"fgBFLPT", "psi"}

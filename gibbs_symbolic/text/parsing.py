@@ -77,7 +77,7 @@ def _reading(text: str, falling: bool, symbols: Symbols, condition: bool = False
     # Imported here so that printing a result does not load the parser.
     from . import plain, tex
     from .reader import Reader
-    from .trees import tree_of
+    from .trees import tree_of, unbraced
 
     if not isinstance(text, str):
         raise GibbsError(f"text must be a string, not {type(text).__name__}")
@@ -91,14 +91,14 @@ def _reading(text: str, falling: bool, symbols: Symbols, condition: bool = False
             if word[:2] == ("NAME", "e")
         ]
         reader = Reader(symbols or {}, falling, e_is_euler=set(after_e) == {"SUP"})
-        yield reader, tree_of(words, text).children
+        yield reader, [unbraced(node) for node in tree_of(words, text).children]
     except Misread as fault:
         raise fault.pointing_into(text) from None
 
 
 def _is_latex(text: str) -> bool:
     """Both notations have (x)_n. A multiplication sign or a spelled name beside it shows plain text."""
-    if re.search(r"[\\${|]|\^\*", text):
+    if re.search(r"[\\${|]|\^\*|\b[CS](?:_\w\^|\^\w_)", text):
         return True
     return ")_" in text and not re.search(r"\*|[A-Za-z]{3}|(rf|ff)\(", text)
 

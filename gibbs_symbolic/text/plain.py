@@ -1,25 +1,41 @@
 """The tokens of plain text, such as ``sum(binomial(n,k)*x^k, k, 0, n) = (1+x)**n``."""
 
 import re
+from itertools import pairwise
 
-from .names import FUNCTIONS, GREEK, LETTERS
+from .names import FUNCTIONS, GREEK, LETTERS, is_letter
+from .quantities import quantity
 from .source import Misread
-from .tokens import NUMBER, SIGNS, Word, name_word
+from .tokens import NUMBER, OPERAND_ENDS, SIGNS, Word, name_word
 
 # A letter with a one-letter subscript is taken apart, so that a_k and H_n mean what they do in LaTeX.
 _TOKEN = re.compile(
     rf"""(?P<number>{NUMBER}(?:[eE][-+]?[0-9]+)?)
       | (?P<scripted>(?:{"|".join(sorted(LETTERS))}|[A-Za-z])(?=_[A-Za-z0-9](?!\w)))
-      | (?P<name>[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)(?P<called>(?=\s*\())?
+      | (?P<name>[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*'*)(?P<called>(?=\s*\())?
       | \*\* | [<>=:]= | !=(?!=) | \S""",
     re.VERBOSE,
 )
 _INFINITY = {"oo", "inf", "infinity"}
+_OPERAND_STARTS = {"NUMBER", "NAME", "CONSTANT", "FUNCTION", "OPEN"}
 
 
 def words(text: str, condition: bool) -> list[Word]:
     """In a condition, ``k!=0`` is an inequality. Elsewhere it could as well be a factorial."""
-    return [_word(match, condition) for match in _TOKEN.finditer(text)]
+    left = quantity(text, 0)
+    rest = [_word(match, condition) for match in _TOKEN.finditer(text, left.end if left else 0)]
+    for first, second in pairwise(rest):
+        if first.end < second.start and first.type in OPERAND_ENDS and second.type in _OPERAND_STARTS:
+            _refuse_words(first, second)
+    return [left, *rest] if left else rest
+
+
+def _refuse_words(*factors: Word) -> None:
+    """With only a space beside them, those of "n choose k" or "n >= 0 integer" would be taken for factors."""
+    for factor in factors:
+        if factor.type == "NAME" and factor.value.isalpha() and not is_letter(factor.value):
+            cause = f"words cannot be part of a formula; if {factor.value} is a factor, put a * beside it"
+            raise Misread(cause, factor.start)
 
 
 def _word(match: re.Match[str], condition: bool) -> Word:
@@ -32,10 +48,12 @@ def _word(match: re.Match[str], condition: bool) -> Word:
         return Word("CONSTANT", "oo", *place)
     if token.lower() == "nan":
         raise Misread("NaN is not a number", match.start())
+    if condition and token == "and":
+        return Word("COMMA", token, *place)
     if token in SIGNS:
         return Word(*SIGNS[token], *place)
     if match["name"] or match["scripted"] or token in GREEK:
-        return name_word(GREEK.get(token, token), *place)
+        return name_word(GREEK.get(token, token).replace("'", "_prime"), *place)
     if token == "^":
         return Word("POWER", token, *place)
     if token != "!=":

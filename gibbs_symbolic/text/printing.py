@@ -11,7 +11,7 @@ from sympy.printing.latex import LatexPrinter
 from ..arithmetic import exact, fraction_text
 from ..notation import falling, rising
 from .algebra import is_polynomial, negate
-from .names import could_name_function, is_letter
+from .names import could_name_family, could_name_function, is_letter
 from .tidying import tidied
 
 _ESCAPES = {
@@ -38,15 +38,19 @@ def _name(name: str) -> str:
     match = re.fullmatch(r"([A-Za-z]+)(_hat|_tilde)?((?:_star|_prime)*)(?:_([A-Za-z]+|0|[1-9][0-9]*))?", name)
     if match and is_letter(match[1]) and match[1] not in _TAKEN:
         letter, accent, marks, below = match.groups()
-        if below is None or (letter != "H" and below not in _TAKEN and (below.isdigit() or is_letter(below))):
+        if below is None or (letter != "H" and below not in _TAKEN):
             text = f"\\{accent[1:]}{{{_letter(letter)}}}" if accent else _letter(letter)
             text += marks.replace("_star", "^{*}").replace("_prime", "'")
-            return f"{text}_{{{below if below.isdigit() else _letter(below)}}}" if below else text
+            return f"{text}_{{{_subscript(below)}}}" if below else text
     return rf"\mathit{{{_escaped(name)}}}"
 
 
 def _letter(name: str) -> str:
     return name if len(name) == 1 else f"\\{name}"
+
+
+def _subscript(name: str) -> str:
+    return name if name.isdigit() else _letter(name) if is_letter(name) else rf"\mathrm{{{name}}}"
 
 
 def _escaped(name: str) -> str:
@@ -64,6 +68,12 @@ def _is_negative(term: Expr) -> bool:
 
 def _is_big(expr: Expr) -> bool:
     return isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral)
+
+
+def _looks_like_function(factor: Expr) -> bool:
+    base = factor.base if factor.is_Pow else factor
+    name = base.name if isinstance(base, sympy.Symbol | AppliedUndef) else "x"
+    return could_name_family(name.split("_")[0]) or (factor.is_Symbol and could_name_function(name))
 
 
 def _rank(factor: Expr) -> int:
@@ -101,8 +111,14 @@ class _Printer(LatexPrinter):
     def _print_Exp1(self, expr: Expr) -> str:
         return r"\mathrm{e}"
 
+    def _print_EulerGamma(self, expr: Expr) -> str:
+        """The usual letter is taken by Gnedin's parameter."""
+        return r"\mathit{EulerGamma}"
+
     def _print_Add(self, expr: Expr, order: None = None) -> str:
         terms = expr.as_ordered_terms() if is_polynomial(expr) else sorted(expr.args, key=lambda term: term.is_Number)
+        if all(term.as_coeff_Mul()[1].is_Atom for term in terms):  # n + m - k - 1, as a linear form is usually written
+            terms.sort(key=lambda term: (term.is_Number, _is_negative(term)))
         first = next((term for term in terms if not _is_negative(term)), terms[0])
         terms.remove(first)
         parts = []
@@ -146,10 +162,9 @@ class _Printer(LatexPrinter):
             if factor.is_Add or factor.is_Mul or _is_negative(factor) or (_is_big(factor) and position < len(factors)):
                 part = _bracketed(part)
             # A dot keeps 2 3^n from looking like one number, and f (x+1) from looking like a call.
-            looks_called = before.is_Symbol and could_name_function(before.name) and part.startswith(r"\left(")
-            text += (r" \cdot " if part[0].isdigit() or part.startswith(r"\frac") or looks_called else " ") * bool(
-                text
-            ) + part
+            looks_called = _looks_like_function(before) and part.startswith(r"\left(")
+            gap = r" \cdot " if part[0].isdigit() or part.startswith(r"\frac") or looks_called else " "
+            text += gap + part if text else part
             before = factor
         return text or "1"
 
@@ -163,8 +178,8 @@ class _Printer(LatexPrinter):
 
     def _base(self, expr: Expr) -> str:
         text = self._print(expr)
-        if expr.is_Symbol:  # a bare e^x would be read as the exponential
-            return f"{{{text}}}" if text == "e" or "^" in text else str(text)
+        if expr.is_Symbol and not text.startswith(("C_", "S_")):  # C_n^k would look like a binomial coefficient
+            return f"{{{text}}}" if text == "e" or "^" in text else str(text)  # and e^x like the exponential
         return str(text) if expr == S.Pi or (expr.is_Integer and expr >= 0) else _bracketed(text)
 
     def _print_factorial(self, expr: Expr) -> str:
@@ -196,10 +211,10 @@ class _Printer(LatexPrinter):
         return _bracketed(r" \bmod ".join(map(self._base, expr.args)))
 
     def _print_Function(self, expr: Expr) -> str:
-        if not isinstance(expr, AppliedUndef):
-            return str(super()._print_Function(expr))
         name = expr.func.__name__
-        if is_letter(name) and (len(expr.args) > 1 or (expr.args and not expr.args[0].is_Atom)):
+        if not isinstance(expr, AppliedUndef) and "_" not in name:  # SymPy would take an underscore for a subscript
+            return str(super()._print_Function(expr))
+        if is_letter(name) and len(expr.args) > 1:
             return f"{_name(name)}_{{{self._listed(expr)}}}"
         return rf"\operatorname{{{_escaped(name)}}}" + (_bracketed(self._listed(expr)) if expr.args else "")
 
@@ -224,5 +239,12 @@ class _Printer(LatexPrinter):
 
     def _condition(self, condition: Any) -> str:
         options = sympy.Or.make_args(sympy.to_dnf(condition))
-        spelled = (r" \text{ and } ".join(sorted(map(self._print, sympy.And.make_args(each)))) for each in options)
+        spelled = (r" \text{ and } ".join(sorted(map(self._relation, sympy.And.make_args(each)))) for each in options)
         return r"\text{if } " + r" \text{ or } ".join(sorted(spelled))
+
+    def _relation(self, relation: Any) -> str:
+        """k < n rather than k - n < 0."""
+        if self.tidy and relation.is_Relational and relation.rhs.is_Integer and is_polynomial(relation.lhs):
+            moved = sympy.Add(*filter(_is_negative, sympy.Add.make_args(relation.lhs)))
+            relation = relation.func(relation.lhs - moved, relation.rhs - moved, evaluate=False)
+        return str(self._print(relation))

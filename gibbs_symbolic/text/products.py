@@ -2,13 +2,15 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from sympy import Expr, Product, S, Sum
+from sympy import Expr, Product, Sum
 
-from .algebra import add, multiply, negate, reciprocal
+from . import ranges
+from .algebra import multiply, negate, reciprocal
 from .functions import over_range
+from .names import could_name_family
 from .source import Misread
 from .tokens import MAX_DEPTH, too_deep
-from .trees import Node, end, is_bare_call, kind, opener, scripts, start, unbraced
+from .trees import Node, end, is_bare_call, kind, opener, start, unbraced
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -47,6 +49,7 @@ def read(reader: "Reader", children: list[Node], distribute: bool = True) -> Exp
 
 def is_big(node: Node) -> bool:
     """Whether a node is a sum or product sign with its limits."""
+    node = unbraced(node)
     return kind(node) == "suffixed" and kind(node.children[0]) == "BIG"
 
 
@@ -78,8 +81,8 @@ def _check_neighbours(before: _Item, item: _Item) -> None:
         cause = "is this factor above or below the slash? Add brackets or a multiplication sign"
     elif is_bare_call(before.node):
         cause = "is this factor inside the function before it? Add brackets"
-    elif _is_scripted_letter(before.node) and opener(item.node) == "(" and kind(item.node.children[1]) in _ATOMS:
-        cause = "is this a factor, or the argument of a function? For a factor, drop the brackets"
+    elif _is_scripted_letter(before.node) and _could_be_argument(before.node.children[0], item.node):
+        cause = "is this a factor, or the argument of a function? For a factor, put a multiplication sign before it"
     elif kind(before.node) == "NUMBER" and (kind(first) == "NUMBER" or _is_common_fraction(first)):
         cause = "two numbers side by side are ambiguous: put a sign between them"
     elif kind(before.node) == "power" and end(before.node) == start(first) and not _ends_in_bracket(before.node):
@@ -91,6 +94,10 @@ def _check_neighbours(before: _Item, item: _Item) -> None:
 
 def _is_scripted_letter(node: Node) -> bool:
     return kind(node) == "suffixed" and kind(node.children[0]) == "NAME" and kind(node.children[-1]) != "BANG"
+
+
+def _could_be_argument(letter: Node, node: Node) -> bool:
+    return opener(node) == "(" and (kind(node.children[1]) in _ATOMS or could_name_family(str(letter)))
 
 
 def _is_common_fraction(node: Node) -> bool:
@@ -107,7 +114,7 @@ def _factors(reader: "Reader", items: list[_Item]) -> list[_Factor]:
     factors: list[_Factor] = []
     for position, item in enumerate(items):
         if is_big(item.node):
-            value, outside = _big(reader, item.node, items[position + 1 :])
+            value, outside = _big(reader, unbraced(item.node), items[position + 1 :])
             return [*factors, _factor(item, value), *outside]
         factors.append(_factor(item, reader.operand(item.node)))
     return factors
@@ -125,37 +132,17 @@ def _big(reader: "Reader", sign: Node, following: list[_Item]) -> tuple[Expr, li
     if len(reader.indices) > MAX_DEPTH // 4:  # each sign costs several levels of the expression
         raise too_deep(start(sign))
     name = str(sign.children[0])
-    index, low, high = _range(reader, sign)
-    reader.indices.append(index)
+    limits = ranges.read(reader, sign)
+    indices = {index for index, _, _ in limits}
+    outer, reader.indices = reader.indices, [*reader.indices, *indices]
     factors = _factors(reader, following)
-    reader.indices.pop()
-    reach = 1 + max((i for i, factor in enumerate(factors) if index in factor.value.free_symbols), default=0)
+    reader.indices = outer
+    reach = 1 + max((i for i, factor in enumerate(factors) if indices & factor.value.free_symbols), default=0)
     if reach < len(factors) and not is_big(factors[reach].node):
         if name == "product":
             raise Misread("is this factor inside the product before it? Add brackets", start(factors[reach].node))
         reach = len(factors)
     term = multiply(*(factor.value for factor in factors[:reach]))
-    return over_range(name, term, index, low, high), factors[reach:]
-
-
-def _range(reader: "Reader", sign: Node) -> tuple[Expr, Expr, Expr]:
-    """The index and limits, from k=a and b, from k>=a, or from a<=k<=b."""
-    below, above = scripts(sign)
-    parts = unbraced(below).children if below is not None and kind(unbraced(below)) == "relation" else []
-    signs = [str(part) for part in parts[1::2]]
-    if all(kind(child) != "BANG" for child in sign.children):
-        if (signs == ["="] and above is not None) or signs in ([">="], [">"]):
-            low = reader.limit(parts[2])
-            high = (
-                S.Infinity if above is None else (reader.argument if kind(above) == "NUMBER" else reader.limit)(above)
-            )
-            return reader.read(parts[0]), _moved(low, signs[0], 1), high
-        if len(signs) == 2 and set(signs) <= {"<", "<="} and above is None:
-            low, high = reader.limit(parts[0]), reader.limit(parts[4])
-            return reader.read(parts[2]), _moved(low, signs[0], 1), _moved(high, signs[1], -1)
-    raise Misread("give both limits, as in \\sum_{k=0}^{n}, \\sum_{0\\le k\\le n} or \\sum_{k\\ge 0}", start(sign))
-
-
-def _moved(limit: Expr, sign: str, step: int) -> Expr:
-    """The nearest value that a strict inequality allows."""
-    return add(limit, S(step)) if sign in ("<", ">") and limit not in (S.Infinity, -S.Infinity) else limit
+    for limit in reversed(limits):
+        term = over_range(name, term, *limit)
+    return term, factors[reach:]

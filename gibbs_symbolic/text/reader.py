@@ -51,7 +51,7 @@ class Reader:
         return self.read(node)
 
     def limit(self, node: Node) -> Expr:
-        """A limit of a sum, or a side of a relation: the only places for infinity."""
+        """A limit of a sum, a side of a relation, or one of several cases: the only places for infinity."""
         node = unbraced(node)
         *signs, last = node.children if kind(node) == "add" else [node]
         if kind(last) == "CONSTANT" and last == "oo" and all(kind(sign) == "SIGN" for sign in signs):
@@ -78,8 +78,8 @@ class Reader:
 
     def _constant(self, token: Node) -> Expr:
         if token == "oo":
-            raise GibbsError("infinity can only be a limit of a sum or product, or a whole side")
-        return S.Pi if token == "pi" else S.Exp1
+            raise GibbsError("infinity can only be a limit of a sum or product, or a whole side or case")
+        return {"pi": S.Pi, "e": S.Exp1, "EulerGamma": S.EulerGamma}[token]
 
     def _number(self, token: Node) -> Expr:
         digits, _, exponent = token.lower().partition("e")
@@ -128,13 +128,26 @@ class Reader:
         inner = unbraced(node.children[1])
         if kind(inner) == "infix" and inner.children[1] == "atop" and opener(node) in _STACKS:
             return _binary(_STACKS[opener(node)], *map(self.read, inner.children[::2]))
+        if kind(inner) == "relation" and opener(node) == "[":
+            return self._indicator(node)
         value = self._group(node)
+        if opener(node) == "[" and _is_small_quotient(inner, value):
+            raise Misread("square brackets here could be the whole part: use \\lfloor, or round brackets", start(node))
         return call(_BRACKET_FUNCTIONS[opener(node)], [value]) if opener(node) in _BRACKET_FUNCTIONS else value
+
+    def _indicator(self, node: Node) -> Expr:
+        """1 if the conditions in these brackets hold, and else 0."""
+        while len(contents(node)) == 1 and kind(contents(node)[0]) in ("group", "bracket"):
+            node = contents(node)[0]
+        relations = [relation for part in contents(node) for relation in self.relations(part)]
+        if len(relations) == 1 and isinstance(relations[0], sympy.Eq):
+            return call("kroneckerdelta", list(relations[0].args))
+        return sympy.Piecewise((S.One, joined(sympy.And, relations)), (S.Zero, S.true), evaluate=False)
 
     def _infix(self, node: Node) -> Expr:
         above, command, below = node.children
-        if command == "mod" and "add" in (kind(above), kind(below)):
-            raise GibbsError("put brackets around the sum beside \\bmod")
+        if command in ("mod", "min", "max") and "add" in (kind(above), kind(below)):
+            raise GibbsError("put brackets around a sum beside \\bmod, \\wedge or \\vee")
         return _binary(command, self.read(above), self.read(below))
 
     def _command(self, node: Node) -> Expr:
@@ -153,6 +166,10 @@ class Reader:
 
     def _call(self, node: Node) -> Expr:
         name, *raised, argument = node.children
+        if name == "indicator" and not raised and kind(argument) in ("group", "bracket"):
+            return self._indicator(argument)
+        if name == "indicator":
+            raise GibbsError("an indicator needs its condition, as in \\mathbb{1}\\{k \\le n\\}")
         listed = contents(unbraced(argument)) if is_argument_list(argument) else [argument]
         if not is_argument_list(argument) and name not in ("log", "exp"):
             raise Misread("a function's arguments need brackets", start(argument))
@@ -183,7 +200,7 @@ class Reader:
 
     def _cases(self, node: Node) -> Expr:
         rows = [row.children for row in node.children if kind(row) == "case"]
-        pairs = [(self.read(row[0]), self._condition(row)) for row in rows]
+        pairs = [(self.limit(row[0]), self._condition(row)) for row in rows]
         return sympy.Piecewise(*pairs, evaluate=False)
 
     def _condition(self, row: list[Node]) -> sympy.Basic:
@@ -198,6 +215,13 @@ def joined(operation: type[sympy.Basic], parts: list[sympy.Basic]) -> sympy.Basi
     return parts[0] if len(parts) == 1 else operation(*parts, evaluate=False)
 
 
+def _is_small_quotient(node: Node, value: Expr) -> bool:
+    """Whether a node is like n/2 or (n-1)/3."""
+    terms = [term.as_coeff_Mul() for term in sympy.Add.make_args(value)] if kind(node) != "add" else []
+    is_linear = all(rest.is_Symbol or rest == 1 for _, rest in terms)
+    return is_linear and any(rest.is_Symbol and not factor.is_Integer for factor, rest in terms)
+
+
 def _binary(command: str, above: Expr, below: Expr) -> Expr:
     match command:
         case "frac":
@@ -210,6 +234,6 @@ def _binary(command: str, above: Expr, below: Expr) -> Expr:
             return call("stirling", [above, below, S.Zero])
         case "brace":
             return call("connection", [above, below, S.Zero, S.One])
-        case "mod":
-            return call("mod", [above, below])
+        case "mod" | "min" | "max":
+            return call(command, [above, below])
     raise GibbsError("two stacked lines need brackets around them, as in a binomial coefficient")

@@ -7,7 +7,7 @@ from sympy import Expr
 
 from ..errors import GibbsError
 from .algebra import negate, power
-from .functions import call, unknown_function
+from .functions import call, double_factorial, unknown_function
 from .source import Misread
 from .trees import Node, is_bare_call, items, kind, opener, scripts, start, unbraced
 
@@ -30,15 +30,16 @@ def read(reader: "Reader", node: Node) -> Expr:
     if is_bare_call(base):
         raise Misread("is this inside the function before it? Add brackets", start(marks[0]))
     bangs = [position for position, mark in enumerate(marks) if kind(mark) == "BANG"]
-    if len(bangs) > 1:
-        raise Misread("double factorials are not read: write (2n-1)!! as 2^n (1/2)_n", start(marks[bangs[1]]))
+    if len(bangs) > 2 or (bangs and bangs[-1] > bangs[0] + 1):
+        raise Misread("a factorial of a factorial needs brackets", start(marks[bangs[-1]]))
     if not bangs:
         return _scripted(reader, base, *scripts(node))
     below, above = scripts(Tree("suffixed", [base, *marks[: bangs[0]]]))
     if above is not None:
         raise Misread(FACTORIAL_OF_POWER, start(marks[bangs[0]]))
-    value = call("factorial", [_scripted(reader, base, below, None)])
-    below, above = scripts(Tree("suffixed", marks[bangs[0] :]))
+    value = _scripted(reader, base, below, None)
+    value = call("factorial", [value]) if len(bangs) == 1 else double_factorial(value)
+    below, above = scripts(Tree("suffixed", marks[bangs[-1] :]))
     if below is not None:
         raise Misread("a subscript was not expected after a factorial", start(below))
     return _raised(reader, value, above)
@@ -50,6 +51,8 @@ def _scripted(reader: "Reader", base: Node, below: Node | None, above: Node | No
         raise GibbsError("braces do not show in print, so this is ambiguous: use round brackets")
     if below is None:
         return _raised(reader, reader.operand(base), above)
+    if kind(unbraced(below)) == "arrow" and (kind(inner) in ("NAME", "NUMBER") or opener(inner) in ("(", "[")):
+        return _raised(reader, _with_arrow(reader, reader.read(inner), unbraced(below)), above)
     if kind(inner) == "NAME":
         return _subscripted_name(reader, str(inner), below, above)
     if opener(inner) not in ("(", "["):
@@ -57,11 +60,14 @@ def _scripted(reader: "Reader", base: Node, below: Node | None, above: Node | No
     return _raised(reader, _factorial_power(reader, inner, below), above)
 
 
+def _with_arrow(reader: "Reader", x: Expr, script: Node) -> Expr:
+    """The count, and then perhaps the step, stand around the arrow."""
+    (arrow,) = (child for child in script.children if kind(child) == "ARROW")
+    return call(_DIRECTIONS[arrow], [x, *(reader.read(child) for child in script.children if child is not arrow)])
+
+
 def _factorial_power(reader: "Reader", bracket: Node, below: Node) -> Expr:
     x, index = reader.read(bracket), unbraced(below)
-    if kind(index) == "arrow":
-        count, arrow, *step = index.children
-        return call(_DIRECTIONS[arrow], [x, *map(reader.read, [count, *step])])
     if opener(bracket) == "[":
         raise GibbsError("authors use [x]_n both for rising and for falling factorials: write (x)_{n\\uparrow}")
     if opener(index) == "[":
@@ -73,6 +79,8 @@ def _raised(reader: "Reader", base: Expr, above: Node | None) -> Expr:
     if above is None:
         return base
     script = unbraced(above)
+    if kind(script) == "arrow":
+        return _with_arrow(reader, base, script)
     if kind(script) == "command" and script.children[0] in ("overline", "underline"):
         return call(_DIRECTIONS[script.children[0]], [base, reader.argument(script.children[1])])
     if opener(script) in ("(", "[") and not base.is_number and kind(unbraced(script.children[1])) != "infix":
@@ -85,8 +93,17 @@ def _raised(reader: "Reader", base: Expr, above: Node | None) -> Expr:
 
 def _subscripted_name(reader: "Reader", name: str, below: Node, above: Node | None) -> Expr:
     listed = items(below)
+    if len(listed) == 1 and name != "H" and _are_run_together(listed[0]):
+        if name not in ("V", "delta") or len(listed[0].children) > 2:
+            cause = "is this a product, several indices or a word? Use \\cdot, commas or \\mathrm"
+            raise Misread(cause, start(listed[0]))
+        listed = listed[0].children
     if len(listed) > 1:
         return _array(reader, name, [reader.read(item) for item in listed], above)
+    if above is not None and (name == "C" or (name == "S" and kind(unbraced(above)) != "NUMBER")):
+        raise Misread(
+            f"authors use {name} with two scripts for different numbers: name it, or bracket a power", start(above)
+        )
     script, index = listed[0], reader.argument(below)
     if name == "H":
         if above is not None and opener(unbraced(above)) == "(":
@@ -99,6 +116,12 @@ def _subscripted_name(reader: "Reader", name: str, below: Node, above: Node | No
     else:
         value = unknown_function(name, [index])
     return _raised(reader, value, above)
+
+
+def _are_run_together(script: Node) -> bool:
+    """Whether a subscript is like nk or n0, and not like 2n."""
+    kinds = [kind(child) for child in script.children] if kind(script) == "product" else []
+    return kinds[:1] == ["NAME"] and set(kinds) <= {"NAME", "NUMBER"}
 
 
 def _array(reader: "Reader", name: str, indices: list[Expr], above: Node | None) -> Expr:

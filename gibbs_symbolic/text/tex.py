@@ -4,22 +4,15 @@ import re
 from collections.abc import Callable
 
 from .names import FUNCTIONS, GREEK, LETTERS, is_letter
+from .quantities import quantity
 from .source import Misread
-from .tex_commands import COMMANDS, ELLIPSES, GENFRAC, LAYOUT, MATRIX_BRACKETS
-from .tokens import CLOSERS, NUMBER, OPENERS, Word, name_word
+from .tex_commands import COMMANDS, GENFRAC, LAYOUT, MATRIX_BRACKETS, REFUSED
+from .tokens import CLOSERS, NUMBER, OPENERS, OPERAND_ENDS, Word, name_word
 
 _LETTER = r"(?:[A-Za-z]|\\[A-Za-z]+)"
 _ARGUMENT = rf"\s*(?:\{{(?P<braced>{_LETTER})\}}|(?P<bare>{_LETTER}))"
 _STAR = r"(?:\*|\\(?:ast|star)(?![A-Za-z]))"
-_MARK = re.compile(rf"\s*(?:(?P<star>\^\s*(?:{_STAR}|\{{\s*{_STAR}\s*\}}))|'|\^\s*(?:\\prime|\{{\s*\\prime\s*\}}))")
-# The name of a probability, a mean or an estimator, which a display gives before its first equals sign.
-_QUANTITY = re.compile(
-    r"""(?: \\?Pr(?![A-Za-z]) | \\(?:math\w+|operatorname|text\w*)\s*\{?\s*(?:Pr?|E|Var)(?![A-Za-z])
-          | \\(?:wide)?hat\s*\{?\s*[A-Z]\}?[_^] | Var(?![A-Za-z])
-          | [PEp] (?:_\{[^=|()]*?\}|_\w)? \s* (?:\\left|\\[bB]igg?l?)? [(\[]
-            (?=[^)\]]*(?:[A-Z|=]|\\(?:mid|l?dots|bf|Xi))))""",
-    re.VERBOSE,
-)
+_MARK = re.compile(rf"\s*(?:\^\s*(?:{_STAR}|\{{\s*{_STAR}\s*\}}|\\prime|\{{(?:\s*\\prime)+\s*\}})|')")
 _SPELLED = re.compile("|".join(name for name in [*FUNCTIONS, *LETTERS] if len(name) > 3), re.IGNORECASE)
 _LONGEST_PRODUCT = 4  # of bare letters, as in abcd: a longer run is taken for a word that lacks its backslash
 
@@ -40,7 +33,9 @@ class _Scanner:
 
     def scan(self) -> list[Word]:
         while self.take(LAYOUT) and self.end < len(self.text):
-            if not self.words and self.in_display is not False and self.quantity():
+            if not self.words and self.in_display is not False and (left := quantity(self.text, self.end)):
+                self.start, self.end = left.start, left.end
+                self.emit(left.type, left.value)
                 continue
             for pattern, action in _RULES:
                 if match := self.take(pattern):
@@ -61,7 +56,7 @@ class _Scanner:
         gap, self.gap = self.gap, ""
         if gap == "line" and kind in ("SIGN", "TIMES", "RELATION") and self.last()[:2] == (kind, value):
             return  # an operator that is repeated at the start of the next line
-        if gap and kind not in ("TIMES", "SLASH", "RELATION") and self.last().type in _OPERAND_ENDS:
+        if gap and kind not in ("TIMES", "SLASH", "RELATION") and self.last().type in OPERAND_ENDS:
             self.product_over_gap = self.start
         if kind == "RELATION" and not self.opened:
             if self.product_over_gap and any(word.type == "RELATION" for word in self.words):
@@ -79,19 +74,6 @@ class _Scanner:
     def inside(self, *brackets: str) -> bool:
         return bool(self.opened) and self.opened[-1] in brackets
 
-    def quantity(self) -> bool:
-        """Take a whole left side such as Pr(K_m = j | K_n = k) as one token."""
-        if not _QUANTITY.match(self.text, self.end):
-            return False
-        depth = 0
-        for position in range(self.end, len(self.text)):
-            depth += (self.text[position] in "([{") - (self.text[position] in ")]}")
-            if self.text[position] == "=" and not depth:
-                self.start, self.end = self.end, position
-                self.emit("QUANTITY", self.text[self.start : position].rstrip("&: \n"))
-                return True
-        raise Misread("a probability or a mean can only be the left side of an equation: give its formula", self.end)
-
     def display(self, match: re.Match[str]) -> None:
         opens = match[0] in (r"\[", r"\(") or (match[0][0] == "$" and not self.in_display)
         if self.in_display is None and (self.words or not opens):
@@ -100,7 +82,7 @@ class _Scanner:
 
     def equation_number(self, match: re.Match[str]) -> None:
         if self.in_display is not False and self.last().type not in ("STOP", "COMMA"):
-            if self.gap or (self.text[self.start - 1].isspace() and self.last().type in _OPERAND_ENDS):
+            if self.gap or (self.text[self.start - 1].isspace() and self.last().type in OPERAND_ENDS):
                 raise Misread("this could be an equation's number or a factor: remove it, or use \\cdot", self.start)
             self.end = self.start + 1
             self.emit("OPEN", "(")
@@ -145,9 +127,6 @@ class _Scanner:
             raise Misread("this \\genfrac is not a fraction, a binomial coefficient or a Stirling number", self.start)
         self.emit("BINARY", GENFRAC[brackets])
 
-    def root(self, match: re.Match[str]) -> None:
-        self.emit("BINARY", "root")
-
     def number(self, match: re.Match[str]) -> None:
         if self.last().type == "BINARY" and match[0][:2].isdigit():  # \frac12
             self.end = self.start + 1
@@ -155,10 +134,12 @@ class _Scanner:
 
     def name(self, name: str) -> None:
         start = self.start
-        while mark := self.take(_MARK):
-            name += "_star" if mark["star"] else "_prime"
+        is_subscript = [word.type for word in self.words[-2:]] == ["NAME", "SUB"]  # then see late_mark
+        while not is_subscript and (mark := self.take(_MARK)):
+            name += _spelled(mark[0])
         self.start = start
-        self.emit(*name_word(name, start, self.end)[:2])
+        has_script = self.text.startswith("_", self.end)  # as in \pi_j, which is not the constant
+        self.emit("NAME" if has_script else name_word(name, start, self.end).type, name)
 
     def letters(self, match: re.Match[str]) -> None:
         run = match[0][:20]
@@ -198,7 +179,7 @@ class _Scanner:
             raise Misread("words cannot be part of a formula: leave them out, and give conditions apart", self.start)
 
     def bar(self, match: re.Match[str]) -> None:
-        self.emit("CLOSE" if self.inside("|") and self.last().type in _OPERAND_ENDS else "OPEN", "|")
+        self.emit("CLOSE" if self.inside("|") and self.last().type in OPERAND_ENDS else "OPEN", "|")
 
     def stop(self, match: re.Match[str]) -> None:
         if self.in_display is not False and not self.inside("cases"):
@@ -206,6 +187,8 @@ class _Scanner:
 
     def command(self, match: re.Match[str]) -> None:
         token = match[0]
+        if token in (r"\wedge", r"\vee") and self.inside("cases"):  # between conditions
+            token = r"\land" if token == r"\wedge" else r"\lor"
         if token in COMMANDS:
             kind, value = COMMANDS[token]
             if not (kind == "COMMA" and self.in_display is False):
@@ -215,14 +198,40 @@ class _Scanner:
         else:
             raise Misread(f"{token} is not part of the LaTeX that is read here", self.start)
 
-    def stray_star(self, match: re.Match[str]) -> None:
-        raise Misread("a star must follow its letter: write (x)_{k^{*}}, not (x)_{k}^{*}", self.start)
+    def late_mark(self, match: re.Match[str]) -> None:
+        """The star or prime of n_j^* belongs to the n."""
+        kinds = [word.type for word in self.words[-5:]]
+        back = 5 if kinds[-4:-2] == ["SUB", "BEGIN"] and kinds[-1] == "END" else 3
+        if kinds[-back:][:2] != ["NAME", "SUB"] or len(kinds) < back:
+            raise Misread("a star or prime must follow its letter: write (x)_{k^{*}}, not (x)_{k}^{*}", self.start)
+        letter = self.words[-back]
+        self.words[-back] = letter._replace(value=letter.value + _spelled(match[0]))
+
+    def label(self, match: re.Match[str]) -> None:
+        """A word in a subscript is part of the name."""
+        kinds = [word.type for word in self.words[-2:]]
+        if kinds[-1:] != ["NAME"] or kinds[0] in ("SUB", "SUP"):
+            raise Misread("a word as a subscript must follow its letter", self.start)
+        word = match["word"] or match["old"] or match["limit"]
+        self.words[-1] = self.last()._replace(value=f"{self.last().value}_{word}", end=self.end)
 
     def pitman_stirling(self, match: re.Match[str]) -> None:
         self.emit("FUNCTION", f"S_{_letter(match)}")
 
-    def ellipsis(self, match: re.Match[str]) -> None:
-        raise Misread("dots leave terms to be guessed: write them with \\sum or \\prod", self.start)
+
+def _emitting(kind: str, value: str) -> Callable[[_Scanner, re.Match[str]], None]:
+    return lambda scanner, _: scanner.emit(kind, value)
+
+
+def _refusing(cause: str) -> Callable[[_Scanner, re.Match[str]], None]:
+    def refuse(_: _Scanner, match: re.Match[str]) -> None:
+        raise Misread(cause, match.start())
+
+    return refuse
+
+
+def _spelled(mark: str) -> str:
+    return "_prime" * (mark.count("'") + mark.count("prime")) or "_star"
 
 
 def _letter(match: re.Match[str]) -> str:
@@ -232,11 +241,11 @@ def _letter(match: re.Match[str]) -> str:
     return name
 
 
-_OPERAND_ENDS = {"NUMBER", "NAME", "CONSTANT", "BANG", *CLOSERS}
 _CASE_WORDS = {"if": "", "for": "", "when": "", "and": "AND", "or": "OR", "otherwise": "OTHERWISE", "else": "OTHERWISE"}
 _RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] = [
     (re.compile(pattern, re.DOTALL), action)
     for pattern, action in [
+        *((pattern, _refusing(cause)) for pattern, cause in REFUSED.items()),
         (r"\$\$?|\\[\[\]()]", _Scanner.display),
         (r"\([0-9]+(?:\.[0-9]+)?[a-z]?\)(?=\s*(?:\Z|\$|\\\]|\\end))", _Scanner.equation_number),
         (r"\\\\\*?(?:\[-?[0-9.]+[a-z]{2}\])?|\\cr(?![A-Za-z])", _Scanner.line_break),
@@ -247,9 +256,18 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] 
             r"\\genfrac\{?(?P<left>\\\{|[(\[]?)\}?\{?(?P<right>\\\}|[)\]]?)\}?\{(?P<rule>[^{}]*)\}\{[0-3]?\}",
             _Scanner.genfrac,
         ),
-        (r"\\sqrt(?=\s*\[)", _Scanner.root),
+        (r"\\sqrt(?=\s*\[)", _emitting("BINARY", "root")),
+        (r"\\Sigma(?=(?:\^\w)?_\{[^{}]*=)|\\mathop\s*\{\\sum\s*\}", _emitting("BIG", "sum")),
+        (r"\\Pi(?=(?:\^\w)?_\{[^{}]*=)|\\mathop\s*\{\\prod\s*\}", _emitting("BIG", "product")),
+        (r"\\(?:stackrel|overset)\s*\{(?:\([\w.]+\)|\?|\\\w+[\s{]def\}?)\}\s*(?:\{=\}|=)", _emitting("RELATION", "=")),
+        (r"(?:\\math(?:bb|bf|ds|bbm)\s*(?:\{[1I]\}|1)|1(?=_))_?", _emitting("FUNCTION", "indicator")),
+        (
+            r"_(?P<brace>\{)?\\(?:mathrm|text(?:rm)?)\{(?P<word>[A-Za-z]{2,})\}(?(brace)\})"
+            r"|_\{\\rm\s+(?P<old>[A-Za-z]{2,})\}|_\{\\(?P<limit>min|max)\}",
+            _Scanner.label,
+        ),
         (NUMBER, _Scanner.number),
-        (rf"\^\s*\{{?\s*{_STAR}", _Scanner.stray_star),
+        (_MARK.pattern, _Scanner.late_mark),
         (rf"S_{_ARGUMENT}(?=\s*(?:\\left)?\([^()]*,)", _Scanner.pitman_stirling),
         (r"[A-Za-z]+", _Scanner.letters),
         (rf"\\(?:wide)?(?P<accent>hat|tilde)\b{_ARGUMENT}", _Scanner.accent),
@@ -259,8 +277,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] 
             _Scanner.font,
         ),
         (r"\||\\vert(?![A-Za-z])", _Scanner.bar),
-        ("|".join([r"\.\.+", *map(re.escape, ELLIPSES)]), _Scanner.ellipsis),
         (r"\.", _Scanner.stop),
-        (r"\\[A-Za-z]+|\\.|\*\*|[<>=:]=|.", _Scanner.command),
+        (r"\\[A-Za-z]+|\\.|\*\*|[<>=:]=|=:|.", _Scanner.command),
     ]
 ]

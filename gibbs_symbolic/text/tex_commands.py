@@ -7,6 +7,7 @@ from .tokens import SIGNS
 COMMANDS = {
     **SIGNS,
     "^": ("SUP", "^"),
+    "=:": ("RELATION", "="),
     "{": ("BEGIN", "{"),
     "}": ("END", "}"),
     **{
@@ -25,14 +26,14 @@ COMMANDS = {
             "underline": ("UNARY", "underline"),
             "sum": ("BIG", "sum"),
             "prod": ("BIG", "product"),
-            "Gamma": ("FUNCTION", "gamma"),
+            "Gamma varGamma": ("FUNCTION", "gamma"),
             "log ln": ("FUNCTION", "log"),
             "exp": ("FUNCTION", "exp"),
             "min": ("FUNCTION", "min"),
             "max": ("FUNCTION", "max"),
             "cdot times ast": ("TIMES", "*"),
             "div slash": ("SLASH", "/"),
-            "coloneqq": ("RELATION", "="),
+            "coloneqq eqqcolon equiv triangleq": ("RELATION", "="),
             "le leq leqslant": ("RELATION", "<="),
             "ge geq geqslant": ("RELATION", ">="),
             "lt": ("RELATION", "<"),
@@ -52,14 +53,15 @@ COMMANDS = {
             "rfloor": ("CLOSE", "⌋"),
             "lceil": ("OPEN", "⌈"),
             "rceil": ("CLOSE", "⌉"),
-            "wedge land": ("AND", "and"),
-            "vee lor": ("OR", "or"),
+            "wedge": ("EXTREME", "min"),
+            "vee": ("EXTREME", "max"),
+            "land": ("AND", "and"),
+            "lor": ("OR", "or"),
         }.items()
         for command in commands.split()
     },
 }
 
-ELLIPSES = {r"\dots", r"\ldots", r"\cdots", r"\dotsb", r"\dotsc", "…"}
 MATRIX_BRACKETS = {"pmatrix": "()", "psmallmatrix": "()", "bmatrix": "[]", "Bmatrix": (r"\{", r"\}")}
 GENFRAC = {"": "frac", "()": "choose", "[]": "brack", r"\{\}": "brace"}
 
@@ -71,11 +73,25 @@ _LAYOUT = [
     rf"\\(?:begin|end)\s*\{{{_DISPLAYS}\}}",
     r"\\(?:left|right|[bB]igg?[lr]?)\s*\.",
     rf"\\(?:left|right|middle|mleft|mright|[bB]igg?[lrm]?|(?:no)?limits|(?:display|text|script)style){_END}",
-    rf"\\(?:nonumber|notag|allowbreak|nobreak|displaybreak|hfill|(?:math)?strut|(?:neg)?(?:thin|med|thick|en)space){_END}",
-    rf"\\(?:label|tag\*?|[hv]space\*?|mspace|[hv]?phantom){_BRACED}",
+    rf"\\(?:boxed|nonumber|notag|allowbreak|nobreak|displaybreak|hfill|(?:math)?strut|(?:neg)?(?:thin|med|thick|en)space){_END}",
+    rf"\\(?:label|(?:text)?color|tag\*?|[hv]space\*?|mspace|[hv]?phantom){_BRACED}",
     rf"\\penalty{_END}(?:\s*-?[0-9]+)?",
     r"\\(?:[hm]skip|m?kern)\s*-?[0-9.]+\s*(?:pt|em|ex|mu|cm|mm|in)",
     r"\\l?eqno\s*\([\w.]+\)",
     r"(?<=[-+=&])\{\} | \{\}(?=\s*(?:[-+=&]|\\times|\\cdot))",
 ]
 LAYOUT = re.compile(f"(?:{'|'.join(_LAYOUT)})*+", re.VERBOSE)
+
+# What has no reading here, or would be taken for something that it is not.
+REFUSED = {
+    r"\.\.|\\[lc]?dots|…": r"dots leave terms to be guessed: write them with \sum or \prod",
+    rf"\\(?:lim|to|sim|approx|simeq|propto){_END}": "limits and approximations are out of scope: give an identity",
+    rf"\\(?:i+nt|partial){_END}|\\[dt]?frac\s*\{{d(?:\^\{{?\w\}}?)?\}}\s*\{{d\s*[A-Za-z\\]": (
+        "derivatives and integrals are out of scope"
+    ),
+    r"(?:\{\s*\}|(?<![\w})]))_\{?\w\}?\s*F_": "write a hypergeometric function as its sum, with the limits",
+    r"\((?:\s*\\!)+\s*\{?\\[dt]?binom": r"this could be a multiset coefficient: write \binom{n+k-1}{k}, or drop the \!",
+    rf"\\[dt]?binom{_BRACED}\s*\{{[^{{}}]*?\w\s*(?:\\[ ;]|\\q?quad|~)++\s*\w": (
+        "this could be a multinomial coefficient: write it with factorials"
+    ),
+}

@@ -11,6 +11,7 @@ MAX_DEPTH = 64
 NUMBER = r"(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+)"
 OPENERS = {"OPEN", "BEGIN", "CASES"}
 CLOSERS = {"CLOSE", "END", "ENDCASES"}
+OPERAND_ENDS = {"NUMBER", "NAME", "CONSTANT", "BANG", *CLOSERS}
 _PARTNERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", "⌊": "⌋", "⌈": "⌉", "cases": "cases"}
 
 # Signs that are written alike in both notations.
@@ -46,7 +47,7 @@ class Word(NamedTuple):
 
 
 def name_word(name: str, start: int, end: int) -> Word:
-    return Word("CONSTANT" if name == "pi" else "NAME", name, start, end)
+    return Word("CONSTANT" if name in ("pi", "EulerGamma") else "NAME", name, start, end)
 
 
 def finished(words: list[Word]) -> list[Word]:
@@ -55,10 +56,14 @@ def finished(words: list[Word]) -> list[Word]:
     variables = {word.value for i, word in enumerate(words) if word.type == "NAME" and not _is_called(words, i)}
     words = list(words)
     for i, word in enumerate(words):
+        if word[:2] == ("CONSTANT", "pi") and _is_called(words, i) and _could_be_function(words, i, {"pi"}):
+            raise Misread("is this a function? For a product with the constant, drop the brackets", word.start)
         if word.type != "NAME" or not _is_called(words, i) or (i and words[i - 1].type in ("SUB", "SUP")):
             continue
         if i + 1 in lists:
             words[i] = word._replace(type="FUNCTION", value=f"?{word.value}")
+        elif word.value == "psi" and "psi" not in variables:
+            words[i] = word._replace(type="FUNCTION", value="digamma")
         elif _could_be_function(words, i, variables):
             raise Misread(
                 f"{word.value}(...) is not a known function; for a product, write {word.value}*(...)", word.start

@@ -10,7 +10,8 @@ a, b, h, i, j, k, m, n, r, x, alpha, g, k_star = sympy.symbols("a b h i j k m n 
 
 SPELLINGS = {
     rising(x, n): r"""(x)_n | (x)_{n\uparrow} | (x)_{n\uparrow 1} | x^{\overline{n}} | x^{\bar n} | x_{(n)} | (x)_{(n)}
-        | {\left(x\right)}_{n} | [x]_{n\uparrow} | \bigl(x\bigr)_{\!n} | \operatorname{rf}(x,n)""",
+        | {\left(x\right)}_{n} | [x]_{n\uparrow} | \bigl(x\bigr)_{\!n} | \operatorname{rf}(x,n)
+        | x_{n\uparrow} | x^{n\uparrow} | (x)_{\uparrow n}""",
     falling(x, n): r"(x)_{n\downarrow} | x^{\underline{n}} | x^\underline n | x_{[n]} | (x)_{[n]}",
     rising(x, n - 1, h): r"(x)_{n-1\uparrow h}",
     rising(x, n) ** 2: r"(x)_n^2 | (x)^{2}_{n} | [(x)_n]^2",
@@ -30,6 +31,7 @@ SPELLINGS = {
     gs.lah(n, k, r): r"S_{n,k}^{-1,1,r}",
     gs.factorial_coefficient(n, k, alpha): r"\mathcal{C}(n,k;\alpha) | \mathscr{C}_{n,k}^{\alpha} | C^\alpha_{n,k}",
     sympy.Function("V")(n + m, k): r"V_{n+m,k}",
+    sympy.Function("V")(n, k): r"V_{nk}",
     harmonic(n) + harmonic(n + 1, 2): r"H_n + H_{n+1}^{(2)}",
     sympy.exp(-x): r"e^{-x} | \mathrm{e}^{-x} | \exp(-x) | \exp\{-x\}",
     sympy.floor(n / 2): r"\lfloor n/2\rfloor | \left\lfloor\frac n2\right\rfloor",
@@ -38,11 +40,23 @@ SPELLINGS = {
     Sum(k * x, (k, 0, n)) + 1: r"\sum_{k=0}^n k x + 1",
     Sum(k, (k, 0, n)) / Sum(j, (j, 0, m)): r"\sum_{k=0}^n k \Big/ \sum_{j=0}^m j",
     Sum(j * k, (j, 0, k), (k, 0, n)): r"\sum_{k=0}^n\sum_{j=0}^k jk",
+    Sum(k, (k, 0, n)): r"""\sum_{n\ge k\ge 0} k | \sum_{k=0}^{k=n} k | \Sigma_{k=0}^n k | \mathop{\sum}_{k=0}^n k
+        | {\displaystyle\sum_{k=0}^n} k""",
+    Sum(k, (k, 0, sympy.floor(n / 2))): r"\sum_{k=0}^{[n/2]} k",
+    Sum(k, (k, sympy.Max(0, n - a), sympy.Min(n, m))): r"\sum_{k=0\vee(n-a)}^{n\wedge m} k",
+    Sum(i * j, (j, 1, n), (i, 1, n)): r"\sum_{i,j=1}^n ij",
+    Sum(i * j, (i, 1, j - 1), (j, 1, n)): r"\sum_{1\le i<j\le n} ij",
+    sympy.KroneckerDelta(n, k, evaluate=False): r"""\delta_{n,k} | \delta_{nk} | [n=k] | \mathbb{1}\{n=k\} | 1_{\{n=k\}}
+        | \mathbf 1_{n=k}""",
+    sympy.Symbol("n_star_j"): r"n^*_j | n_j^* | n_{j}^{\ast}",
+    sympy.Symbol("n_prime_prime"): r"n'' | n^{\prime\prime} | {n''}",
+    sympy.Symbol("H_old"): r"H_{\mathrm{old}} | H_\text{old} | H_{\rm old}",
     Product(x + i, (i, 1, n)) * Product(j, (j, 1, m)): r"\prod_{i=1}^n(x+i)\prod_{j=1}^m j",
     sympy.Eq(a, b - x): r"""$a=b-x$ | $$a = b-x.$$ (11) | \[ a := b-x, \] | \(a=b-x\). | a=b-x \eqno(2.1)
         | \begin{equation}\label{eq:a} a=b-x \tag{3}\end{equation}
         | \begin{align*} a &= b \\[2pt] &\quad -x \end{align*}
-        | \begin{eqnarray} a &=& b - \nonumber \\ && -x \end{eqnarray} | \displaystyle a={}b-{}x\,;""",
+        | \begin{eqnarray} a &=& b - \nonumber \\ && -x \end{eqnarray} | \displaystyle a={}b-{}x\,;
+        | \boxed{a=b-x} | a \equiv b-x | a \overset{(2)}{=} b-\textcolor{red}{x}""",
     a * b: r"$$a$$ (9) $$\times b$$ | a \times \\ \times b | a\quad b | =a~b\,",
 }
 
@@ -52,6 +66,28 @@ SPELLINGS = {
 )
 def test_spellings(text, expected):
     assert gs.parse(text) == expected
+
+
+@pytest.mark.parametrize(
+    "left", ["P(K_n=k)", "E[K_n]", r"P\{K_n=k\}", r"{\rm P}(K=k)", r"\mathbb{V}[K]", r"\Pi_k^{(n)}(n_1,\dots,n_k)"]
+)
+def test_named_left_sides(left):
+    equation = gs.parse(f"{left} = 1/n")
+    assert is_named_quantity(equation.lhs) and equation.rhs == 1 / n
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        (r"(2n-1)!!", 105),
+        (r"(2n+2)!!", 3840),
+        (r"\psi(n+1/2) - \psi(n-1/2)", Rational(2, 7)),
+        (r"\sum_{1\le i<j\le k\le n} 1", 10),
+        (r"\sum_{k=0}^9 k\, \mathbb{1}\{2 < k \le n\}", 7),
+    ],
+)
+def test_values_at_four(text, value):
+    assert gs.evaluate(gs.parse(text), n=4) == value
 
 
 def test_bars_and_the_falling_option():
@@ -77,7 +113,21 @@ def test_bars_and_the_falling_option():
         (r"\log x^2", "^2"),
         (r"H_{n}(x)", "(x)"),
         (r"S_{n,k}", "S_{n,k}"),
-        (r"x_{n\uparrow}", r"n\uparrow}"),
+        (r"a + n\uparrow", r"\uparrow"),
+        (r"C_n^k", "k"),
+        (r"a_{ij}", "ij}"),
+        (r"n_{new}", "new}"),
+        (r"x^n_{\rm old}", r"_{\rm old}"),
+        (r"a + \left[\frac{n}{2}\right]", r"[\frac{n}{2}\right]"),
+        (r"B_{n}(x+a)", "(x+a)"),
+        (r"n + O(1/n)", "O(1/n)"),
+        (r"a \pi(k)", r"\pi(k)"),
+        (r"a \frac{d}{dx} x^2", r"\frac{d}{dx} x^2"),
+        (r"a \binom{n}{j\ k}", r"\binom{n}{j\ k}"),
+        (r"\left(\!\binom{n}{k}\!\right)", r"(\!\binom{n}{k}\!\right)"),
+        (r"a\, {}_2F_1(a,b;c;1)", "{}_2F_1(a,b;c;1)"),
+        (r"a = \lim_{m\to\infty} 1/m", r"\lim_{m\to\infty} 1/m"),
+        (r"n \wedge m + 1", r"n \wedge m + 1"),
         (r"(k)_{k}^{*}", "^{*}"),
         (r"x(x+1)\cdots(x+n)", r"\cdots(x+n)"),
         (r"factorial(n)/x^{2}", "factorial(n)/x^{2}"),

@@ -10,7 +10,7 @@ from sympy import Rational, binomial, factorial, gamma
 import gibbs_symbolic as gs
 
 k, n, x = sympy.symbols("k n x")
-NAMES = "k n x e f H gamma lambda k_star n_1 alpha_j x_hat rate k_star_prime"
+NAMES = "k n x e f H gamma lambda k_star n_1 alpha_j x_hat rate k_star_prime n_old C_n B_1"
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=250)
 
 atoms = st.sampled_from([*sympy.symbols(NAMES), *map(Rational, [2, 10, -1, -3, "1/2", "-5/3"])])
@@ -45,7 +45,8 @@ def test_round_trip(expr):
 
 PIECES = r"""\frac \binom \choose \sum \prod \Gamma \sqrt \uparrow \overline \left \infty \atop \bmod \log \\ \quad $ &
     = < _ ^ { } { } ( ) ( ) [ ] | , . ! + - / * ** ' 0 1 23 1.5 k n S V H C e oo sum rf gamma Pr _{k=0}^n _{n,k} (n,k)
-    {x} \begin{cases} \end{cases} \begin{pmatrix} \end{pmatrix} \text{otherwise} \mathcal{C} é"""
+    {x} \begin{cases} \end{cases} \begin{pmatrix} \end{pmatrix} \text{otherwise} \mathcal{C} é
+    \psi \wedge \mathbb{1} ^* _{\mathrm{old}} _{i<j<n} _{i,j=1}^n ^{[ \boxed !! \Sigma E"""
 
 
 @settings(seeded, max_examples=1000)
@@ -64,6 +65,8 @@ def test_any_text_is_read_or_refused(text):
         (factorial(n) / factorial(k), r"\frac{n!}{k!}"),
         (gamma(2 * x) / gamma(x), r"\frac{\Gamma\left(2 x\right)}{\Gamma\left(x\right)}"),
         (sympy.ff(x, n), r"\left(x\right)_{n \downarrow}"),
+        (x - k + n - 1, "n + x - k - 1"),
+        (sympy.Function("S")(n + 1), r"\operatorname{S}\left(n + 1\right)"),
         (1 - sympy.Symbol("gamma"), r"1 - \gamma"),
         (sympy.Symbol(r"a}\input{b} $%"), r"\mathit{a\}\backslash{}input\{b\}\ \$\%}"),
     ],
@@ -92,3 +95,9 @@ def test_cases_and_long_numbers_read_back():
     cases = sympy.Piecewise((1, sympy.Eq(n, 0)), (x / 2, sympy.Eq(sympy.Mod(n, 2), 1) & (n > 3)), (0, True))
     for expr in (cases, Rational(7**6000, 3), sympy.oo, sympy.Eq(k, n)):
         assert gs.parse(gs.latex(expr)) == expr
+
+
+def test_an_infinite_mean_reads_back():
+    text = gs.latex(gs.Gnedin(x).given(n=n, k=k).unseen_species().mean())
+    assert r"\text{if } k < n" in text
+    assert gs.evaluate(gs.parse(text), n=4, k=2, x="1/2") == 2

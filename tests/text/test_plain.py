@@ -54,7 +54,10 @@ def test_reads(text, expected):
         ("n!/k!(n-k)!", "(n-k)!"),
         ("x^2y", "y"),
         ("2^n!", "!"),
-        ("n!!", "!"),
+        ("n!!", "n!!"),
+        ("n choose k", "choose k"),
+        ("sin x", "sin x"),
+        ("x = n! for n", "for n"),
         ("n!=1", "!=1"),
         ("1 000", "000"),
         ("m - k* - 1", "* - 1"),
@@ -128,6 +131,9 @@ def test_chains_and_conditions():
     assert gs.parse("a = b = x") == sympy.And(Eq(a, b), Eq(b, x))
     assert parse_conditions(r"1 \le k \le n, x > 0") == [sympy.Le(1, k), k <= n, x > 0]
     assert parse_conditions("k!=0") == [sympy.Ne(k, 0)]
+    assert parse_conditions("k <= n and x > 0") == [k <= n, x > 0]
+    with pytest.raises(ParseError, match="words"):
+        parse_conditions("n >= 0 integer")
     with pytest.raises(ParseError, match="inequality"):
         parse_conditions("k")
 

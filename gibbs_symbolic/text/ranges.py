@@ -1,0 +1,55 @@
+"""The indices and limits under and over a sum or product sign."""
+
+from typing import TYPE_CHECKING
+
+from sympy import Expr, S
+
+from .algebra import add
+from .functions import call
+from .source import Misread
+from .trees import Node, items, kind, opener, scripts, start, unbraced
+
+if TYPE_CHECKING:
+    from .reader import Reader
+
+Range = tuple[Expr, Expr, Expr]  # the index, and its first and last value
+_MOST_INDICES = 4  # under one sign: each is a level of nesting
+
+
+def read(reader: "Reader", sign: Node) -> list[Range]:
+    """The ranges, outermost first: from k=a and b, i,j=a and b, k>=a, a<=k<=b, or a<=i<j<=b."""
+    below, above = scripts(sign)
+    *others, last = [None] if below is None else items(below)
+    if last is not None and kind(last) == "relation" and all(kind(child) != "BANG" for child in sign.children):
+        sides, signs = last.children[::2], [str(part) for part in last.children[1::2]]
+        if len(others) < _MOST_INDICES and ((signs == ["="] and above is not None) or signs in ([">="], [">"])):
+            low = _moved(reader.limit(sides[1]), signs[0], 1)
+            return [(reader.read(index), low, _upper(reader, sides[0], above)) for index in [*others, sides[0]]]
+        if set(signs) <= {">", ">="}:
+            sides, signs = sides[::-1], [part.replace(">", "<") for part in reversed(signs)]
+        if 1 < len(signs) <= _MOST_INDICES + 1 and set(signs) <= {"<", "<="} and above is None and not others:
+            return _chain([reader.limit(side) for side in sides], signs)
+    raise Misread("give both limits, as in \\sum_{k=0}^{n}, \\sum_{0\\le k\\le n} or \\sum_{k\\ge 0}", start(sign))
+
+
+def _upper(reader: "Reader", index: Node, above: Node | None) -> Expr:
+    if above is None:
+        return S.Infinity
+    node = unbraced(above)
+    if kind(node) == "relation" and node.children[:-1] == [index, "="]:
+        return reader.limit(node.children[-1])
+    if opener(node) == "[" and len(node.children) == 3:  # a limit is whole, so [n/2] is the whole part
+        return call("floor", [reader.read(node.children[1])])
+    return reader.argument(above) if kind(above) == "NUMBER" else reader.limit(above)
+
+
+def _chain(sides: list[Expr], signs: list[str]) -> list[Range]:
+    """In a <= i < j <= b, j runs from a to b, and inside it i runs from a to j-1, which is empty at first."""
+    low = _moved(sides[0], signs[0], 1)
+    links = zip(sides[1:-1], signs[1:], sides[2:], strict=True)
+    return [(index, low, _moved(high, sign, -1)) for index, sign, high in links][::-1]
+
+
+def _moved(limit: Expr, sign: str, step: int) -> Expr:
+    """The nearest value that a strict inequality allows."""
+    return add(limit, S(step)) if sign in ("<", ">") and limit not in (S.Infinity, -S.Infinity) else limit
