@@ -14,6 +14,7 @@ _MODULES = {
     "checker": "check",
     "proving": "prove closed_form recurrence Verdict Recurrence",
     "text": "parse latex",
+    "display": "init_printing",
     "models": "Gnedin PitmanYor Dirichlet Fisher Mixture Gibbs NormalizedGeneralizedGamma StablePoissonKingman",
     "papers": "verify assert_verified suggest",
     "samples": "read_sample Sample",

@@ -1,18 +1,35 @@
 """Models, posteriors and laws as Markdown. Showing one must be quick, so only small tables are worked out."""
 
 import re
+import sys
 from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
 
-from ..arithmetic import decimal_text
+from ..arithmetic import decimal_text, to_mpq
+from ..arithmetic.digits import brief_parts
 from ..errors import GibbsError
 from ..notation import Notation
 from ..text import latex
 
 _MOST_ROWS = 12
-_MOST_CHARACTERS = 40  # of a fraction in a table
+_MOST_BITS = 200  # a fraction of about 60 digits still fits a line
+
+
+def init_printing() -> None:
+    """From now on, show SymPy expressions in this notebook as `latex` writes them. Elsewhere it does nothing."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is not None:
+        for kind in (sympy.Expr, sympy.Rel):
+            shell.display_formatter.formatters["text/latex"].for_type(kind, _formula)
+
+
+def _formula(expr: sympy.Basic) -> str:
+    if expr.is_Rational and _is_long(expr):
+        _, length = brief_parts(to_mpq(expr))
+        return rf"$\displaystyle \approx {sympy.latex(expr.evalf(15))}\quad\text{{({length})}}$"
+    return rf"$\displaystyle {sympy.latex(expr) if expr.is_Float else latex(expr)}$"
 
 
 def model_markdown(model: Any) -> str:
@@ -44,16 +61,20 @@ def law_markdown(law: Any) -> str:
     if not (isinstance(law.low, int) and isinstance(law.high, int) and law.high < _MOST_ROWS):
         return heading
     try:
-        rows = [f"| {x} | {_chance(chance)} |" for x, chance in law.table().items() if chance.is_Rational]
+        chances = law.table()
     except GibbsError:
         return heading
-    is_whole = len(rows) > law.high - law.low
-    return "\n".join([heading, "", "| value | probability |", "| ---: | :--- |", *rows]) if is_whole else heading
+    if not all(chance.is_Rational for chance in chances.values()):
+        return heading
+    rows = [["value", "probability", "exactly"], ["---:", ":---", ":---"]]
+    rows += [[str(x), decimal_text(chance, 6), f"${latex(chance)}$"] for x, chance in chances.items()]
+    columns = 2 if any(map(_is_long, chances.values())) else 3
+    return "\n".join([heading, "", *(f"| {' | '.join(row[:columns])} |" for row in rows)])
 
 
-def _chance(chance: sympy.Rational) -> str:
-    exact, decimal = latex(chance), decimal_text(chance, 6)
-    return decimal if len(exact) > _MOST_CHARACTERS else f"{decimal} (${exact}$)"
+def _is_long(number: sympy.Rational) -> bool:
+    value = to_mpq(number)
+    return bool(max(value.numerator.bit_length(), value.denominator.bit_length()) > _MOST_BITS)
 
 
 def _text(words: str) -> str:

@@ -39,8 +39,9 @@ def plot_law(law: Any, low: Any = None, high: Any = None, ax: Any = None, path: 
     else:
         chances = {x: law.pmf(x, _DIGITS) for x in _spread(first, last, _LAW_POINTS, 2 if first == law.low else 1)}
     values, heights = list(map(float, chances)), list(map(float, chances.values()))
-    across = "value (the law has no greatest one)" if law.high is sympy.oo else "value"
-    with _axes(ax, path, f"Law of {law.name}", across, "probability") as axes:
+    across = "value (the upper tail goes on)" if law.high is sympy.oo else "value"
+    title = f"Law of {law.name}".replace(" under ", "\nunder ", 1)
+    with _axes(ax, path, title, across, "probability") as axes:
         if last - first <= _MOST_BARS:
             axes.bar(values, heights, color=_COLOUR)
         else:
@@ -64,8 +65,8 @@ def plot_discovery(posterior: Any, m: Any, level: Any = "0.95", ax: Any = None, 
     title = f"Expected new species after {posterior.n} individuals of {posterior.k} species"
     places = list(map(float, sizes))
     with _axes(ax, path, title, "further individuals, m", "new species") as axes:
-        (line,) = axes.plot(places, means, color=None if ax else _COLOUR, label=posterior.model.label)
-        axes.fill_between(places, lower, upper, color=line.get_color(), alpha=0.2, linewidth=0, label=band)
+        (line,) = axes.plot(places, means, color=None if ax else _COLOUR, label=f"{posterior.model.label}, {band}")
+        axes.fill_between(places, lower, upper, color=line.get_color(), alpha=0.2, linewidth=0)
         axes.margins(x=0)
         axes.legend(frameon=False, loc="upper left")
     return axes
@@ -102,7 +103,7 @@ def _axes(ax: Any, path: Place, title: str, across: str, up: str) -> Iterator[An
     if ax is None:
         ax = (figure.Figure if path else pyplot.figure)(figsize=(7, 4.2), layout="constrained").subplots()
     yield ax
-    ax.set_title(fill(title, 80), fontsize="medium", parse_math=False)
+    ax.set_title("\n".join(fill(line, 80) for line in title.splitlines()), fontsize="medium", parse_math=False)
     ax.autoscale(axis="y")  # an earlier plot on these axes has fixed its limits
     ax.set(xlabel=across, ylabel=up, ylim=(0, None))
     ax.spines[["top", "right"]].set_visible(False)

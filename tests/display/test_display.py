@@ -1,7 +1,9 @@
 import sys
+from types import SimpleNamespace
 
 import pytest
 import sympy
+from IPython.core.formatters import DisplayFormatter
 from matplotlib.figure import Figure
 
 import gibbs_symbolic as gs
@@ -52,7 +54,7 @@ def test_what_cannot_be_plotted(monkeypatch):
 def test_markdown():
     assert r"V_{n,k} = \frac{" in POST.model._repr_markdown_()
     assert "$n = 10$ individuals of $k = 4$" in POST._repr_markdown_()
-    assert r"| 2 | 0.75 ($\frac{3}{4}$) |" in gs.Dirichlet(3).species(2)._repr_markdown_()
+    assert r"| 2 | 0.75 | $\frac{3}{4}$ |" in gs.Dirichlet(3).species(2)._repr_markdown_()
     assert "|" not in POST.new_species(10**9)._repr_markdown_()
     assert "| times seen | 1 | 5 |" in gs.Sample({1: 2, 5: 1})._repr_markdown_()
 
@@ -61,3 +63,14 @@ def test_names_stay_text():
     model = gs.Dirichlet(sympy.Symbol("<img src=x> $[a](b)"))
     for shown in (model, model.given(n=2, k=1), model.species(2)):
         assert "<img" not in shown._repr_markdown_()
+
+
+def test_init_printing_uses_the_fields_notation(monkeypatch):
+    gs.init_printing()  # with no notebook, nothing happens
+    formatter = DisplayFormatter()
+    monkeypatch.setattr("IPython.get_ipython", lambda: SimpleNamespace(display_formatter=formatter))
+    gs.init_printing()
+    shown = formatter.formatters["text/latex"]
+    assert r"\downarrow" in shown(sympy.ff(*sympy.symbols("x n")))
+    assert r"\frac{1}{3}" in shown(sympy.Rational(1, 3))
+    assert r"3.33333333333333 \cdot 10^{99}" in shown(sympy.Rational(10**100, 3))
