@@ -14,7 +14,7 @@ import gibbs_symbolic as gs
 
 from .. import display, prediction
 from ..arithmetic import decimal_text, exact, fraction_text, whole
-from ..errors import FitAtEdge, GibbsError
+from ..errors import GibbsError
 from ..prediction import Prediction, Row, Summary
 from .exits import require_new
 from .options import ModelChoice, file_options, model_options
@@ -63,9 +63,9 @@ def predict(
     if plot:
         require_new(plot)
         display.require_plots()
-    sample = None if file is None else gs.read_sample(file, **reading)
     with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", FitAtEdge)
+        warnings.simplefilter("always", UserWarning)
+        sample = None if file is None else gs.read_sample(file, **reading)
         chosen = model.build() if model.parameters else model.model_class.fit(sample, n=n, k=k)
     posterior = chosen.given(sample, n=n, k=k)
     if digits is None:

@@ -172,7 +172,7 @@ class SpeciesLaw(ShiftedLaw):
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
         if numbers.certified and are_whole(x, self.state["n"]):
             return super()._pmf(numbers, x)
-        value = S.Zero if x == 0 else self.state.at(k=x).value(Derivation.species, numbers)
+        value = numbers.number(0) if x == 0 else self.state.at(k=x).value(Derivation.species, numbers)
         return self._from_zero(numbers, value, KroneckerDelta(x, 0))
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
@@ -187,8 +187,9 @@ class SpeciesLaw(ShiftedLaw):
     def _from_zero(self, numbers: Numbers, value: Any, at_zero: Any) -> Any:
         """A symbolic n may be 0, with no first individual. That is a case apart, unless the formula covers it."""
         n = self.state["n"]
-        if are_whole(n) or n.is_positive or numbers is not EXPRESSIONS:
+        if are_whole(n) or n.is_positive:
             return value
+        n = numbers.number(n)  # Only expressions can hold it.
         with suppress(Undefined):
             if n.is_Symbol and tidied(numbers.value(value - at_zero, {n.name: 0}), from_sum=True) == 0:
                 return value

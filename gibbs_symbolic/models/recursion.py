@@ -73,8 +73,7 @@ def is_proved(model: Derivation, alpha: Expr, weights: Weight) -> bool:
 
     right = model.old() * model.V.xreplace({n: n + 1}) + model.V.xreplace({n: n + 1, k: k + 1})
     verdict = prove(model.V, right, assuming=(k >= 1, n >= k), timeout=PROOF_SECONDS)
-    if verdict.status == "refuted":
-        point = {str(name): value for name, value in verdict.counterexample.items()}
+    if point := verdict.counterexample:
         check_step(alpha, weights, int(point.get("n", 1)), int(point.get("k", 1)))
     return bool(verdict.status == "proved")
 

@@ -1,8 +1,8 @@
 """One cell of a file as a count, or the reason that it is not one."""
 
 import re
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import NamedTuple
 
 from ..errors import GibbsError
 
@@ -12,11 +12,6 @@ _MOST_DIGITS = 18  # no sample is that large, so a longer number is a barcode or
 _DECIMAL = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'’\s])[0-9]{3}(?:\1[0-9]{3})*")
 _POOLED = re.compile(r"[<>≤≥]=?\s*\d+|\d+\s*(?:\+|(?:or|and) (?:more|over|above))|\d+\s*(?:-|–|to)\s*\d+", re.I)
-
-
-class Cell(NamedTuple):
-    line: int
-    text: str
 
 
 def fault(line: int, cause: str) -> GibbsError:
@@ -36,14 +31,13 @@ def stands_for_number(text: str) -> bool:
     return is_number(text) or bool(text and is_missing(text)) or bool(_POOLED.fullmatch(text))
 
 
-def counts(cells: list[Cell]) -> list[int]:
+def counts(texts: Sequence[str], lines: Iterable[int]) -> list[int]:
     # 3.000 is three among other numbers that are all written so. Alone it may be three thousand.
-    three_decimals = len(cells) > 1 and all(cell.text.endswith((".000", ",000")) for cell in cells)
-    return [_count(cell, three_decimals) for cell in cells]
+    three_decimals = len(texts) > 1 and all(text.endswith((".000", ",000")) for text in texts)
+    return [_count(line, text, three_decimals) for line, text in zip(lines, texts, strict=False)]
 
 
-def _count(cell: Cell, three_decimals: bool) -> int:
-    line, text = cell
+def _count(line: int, text: str, three_decimals: bool) -> int:
     if text.isascii() and text.isdigit() and len(text) <= _MOST_DIGITS:
         return int(text)
     if is_missing(text):

@@ -8,12 +8,12 @@ _TIMES = "times(seen|observed)?|seentimes|multiplicity"
 _SPECIES = "species|sp|spp|taxon|taxa|otus?|asvs?|genes?|words?|labels?|types?|especies?|art|feature"
 _PATTERNS = {
     "times": _TIMES,
-    "index": "j|r",
-    "number of species": rf"[nfm][jrk]|(number|num|no|n)(of)?({_SPECIES})|freq(uency)?offreq\w*",
-    "species": rf"({_SPECIES})(names?|ids?|codes?|labels?)?|(scientific|common)?names?|observations?",
+    "index": "[ijkr]",
+    "number of species": rf"[nfm][ijkr]|(number|num|no|n)(of)?({_SPECIES})|freq(uency)?offreq\w*",
+    "species": rf"({_SPECIES})(names?|ids?|codes?|labels?)?|(scientific|common)?names?|observations?|organism",
     "count": r"x|n|counts?|abundances?|freq|frequency|reads|sizes?|((number|num|no|n)(of)?)?individuals|number",
     "site": r"(sites?|plots?|samples?|stations?|quadrats?|library|location)(names?|ids?)?",
-    "id": r"id|index|individual|individualid|row|tag|unnamed0",
+    "id": r"id|index|nr|(individual|specimen)(id)?|row|tag|unnamed0",
     "total": r"(grand)?totals?|sum",
 }
 

@@ -1,18 +1,19 @@
 """Which layout a table has, and the sample in a histogram or in a list of observations."""
 
 import unicodedata
+import warnings
 from collections import Counter
 
 from ..errors import GibbsError
-from .cells import MISSING, Cell, counts, fault
+from .cells import MISSING, fault
+from .columns import Column
 from .headings import is_histogram, is_total
 from .sample import Sample, as_sample
-from .table import Column
 
 
 def layout_of(columns: list[Column], by_site: bool) -> str:
     """The layout, where the table leaves no doubt."""
-    line = columns[0].cells[0].line
+    line = columns[0].lines[0]
     numeric = [column for column in columns if column.is_numeric()]
     values = [column for column in numeric if column.role != "id"]
     if is_histogram([column.heading or "" for column in values if column.role not in ("", "site")]):
@@ -51,42 +52,54 @@ def histogram(columns: list[Column]) -> Sample:
         columns = columns[1:]
     if len(columns) != 2:
         raise fault(
-            columns[0].cells[0].line, f"a histogram has 2 columns (times seen, number of species), not {len(columns)}"
+            columns[0].lines[0], f"a histogram has 2 columns (times seen, number of species), not {len(columns)}"
         )
     backwards = columns[0].role == "number of species" or (columns[0].role == "species" and columns[1].role != "count")
-    times, species = (column.cells for column in (columns[::-1] if backwards else columns))
-    if is_total(times[-1].text):
-        times, species = times[:-1], without_total(species)
+    times, species = columns[::-1] if backwards else columns
+    if is_total(times.texts[-1]):
+        times, species = times.without_last(), species.without_total()
     lines: dict[int, int] = {}
-    pairs = list(zip(counts(times), counts(species), strict=True))
-    for cell, (seen, number) in zip(times, pairs, strict=True):
+    pairs = list(zip(times.counts(), species.counts(), strict=True))
+    for line, (seen, number) in zip(times.lines, pairs, strict=True):
         if seen == 0 and number:
-            raise fault(cell.line, f"{number} species are seen 0 times, and such species are not part of a sample")
-        if lines.setdefault(seen, cell.line) != cell.line:
-            raise fault(cell.line, f"the histogram has a row for {seen} already, on line {lines[seen]}")
+            raise fault(line, f"{number} species are seen 0 times, and such species are not part of a sample")
+        if lines.setdefault(seen, line) != line:
+            raise fault(line, f"the histogram has a row for {seen} already, on line {lines[seen]}")
     return Sample(pairs)
 
 
-def without_total(cells: list[Cell]) -> list[Cell]:
-    """The cells before the last one, which must be their sum."""
-    *parts, total = counts(cells)
-    if total != sum(parts):
-        raise fault(cells[-1].line, f"this looks like a total, but the counts before it add up to {sum(parts)}")
-    return cells[:-1]
-
-
-def observations(columns: list[Column]) -> Sample:
-    """Labels that differ only in letter case, or in how an accent is encoded, are one species."""
-    cells = _labels(columns)
-    for line, label in cells:
+def observations(columns: list[Column], keep_case: bool) -> Sample:
+    labels = _labels(columns)
+    tally = Counter(labels.texts)
+    for label in tally:
         if label in MISSING:
-            raise fault(line, f"a label is missing ({label!r})")
-    return as_sample(Counter(unicodedata.normalize("NFKC", label).casefold() for _, label in cells))
+            raise fault(labels.lines[labels.texts.index(label)], f"a label is missing ({label!r})")
+    return by_label(tally, keep_case)
 
 
-def _labels(columns: list[Column]) -> list[Cell]:
-    if columns[0].heading is None and len(columns[0].cells) == 1:
-        return [column.cells[0] for column in columns]
+def by_label(tally: Counter[str], keep_case: bool) -> Sample:
+    """Labels that differ only in how an accent is encoded are one species; by default, so are "Oak" and "oak"."""
+    species: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    merged = []
+    for text, count in tally.items():
+        label = unicodedata.normalize("NFC", text)
+        key = label if keep_case else label.casefold()
+        if spellings.setdefault(key, label) != label:
+            merged.append(f"{spellings[key]!r} and {label!r}")
+        species[key] += count
+    if merged:
+        warnings.warn(
+            f"labels that differ only in letter case were read as one species, such as {merged[0]} "
+            f"({len(merged)} in all); the option keep_case (--keep-case) keeps them apart",
+            stacklevel=4,
+        )
+    return as_sample(species)
+
+
+def _labels(columns: list[Column]) -> Column:
+    if columns[0].heading is None and len(columns[0].texts) == 1:
+        return Column(None, [column.texts[0] for column in columns], columns[0].lines * len(columns))
     for candidates in (
         columns,
         [column for column in columns if column.role == "species"],
@@ -94,6 +107,6 @@ def _labels(columns: list[Column]) -> list[Cell]:
         [column for column in columns if column.role not in ("id", "site") and not column.is_numeric()],
     ):
         if len(candidates) == 1:
-            return candidates[0].cells
-    line = columns[0].cells[0].line
+            return candidates[0]
+    line = columns[0].lines[0]
     raise fault(line, f"any of {len(columns)} columns could hold the labels: put the heading 'species' over one")

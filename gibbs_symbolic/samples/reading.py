@@ -21,6 +21,7 @@ def read_sample(
     total: bool = False,
     sites: str | None = None,
     header: bool | None = None,
+    keep_case: bool = False,
     sheet: str | None = None,
     encoding: str = "utf-8-sig",
 ) -> Sample:
@@ -29,6 +30,7 @@ def read_sample(
     ``layout`` is "histogram" (times seen, number of species), "counts" (one per species) or "observations" (one
     label per individual). From a table of species and sites, read one ``site`` or the ``total``; ``sites`` says
     whether they are its "rows" or its "columns". ``header`` says whether the first row names the columns.
+    Labels that differ only in letter case are one species, with a warning, unless ``keep_case`` is set.
     """
     if not isinstance(path, str | PathLike):
         raise GibbsError(f"path must be the name of a file, not this {type(path).__name__}")
@@ -38,14 +40,13 @@ def read_sample(
         raise GibbsError(f'sites must be "rows" or "columns", not {sites!r}')
     if site is not None and total:
         raise GibbsError("give either site or total, not both")
-    choice = Choice(None if site is None else str(site), total, sites)
+    choice = Choice(None if site is None else str(site), total, sites, keep_case)
     try:
-        rows = read_rows(Path(path), sheet, encoding, labels=layout == "observations")
-        columns = columns_of(rows, header, layout)
+        columns = columns_of(read_rows(Path(path), sheet, encoding, labels=layout == "observations"), header, layout)
         layout = layout or layout_of(columns, by_site=site is not None or total)
         if layout == "counts":
             return counted(columns, choice)
         columns = columns if choice.site is None else at_site(columns, choice.site)
-        return histogram(columns) if layout == "histogram" else observations(columns)
+        return histogram(columns) if layout == "histogram" else observations(columns, keep_case)
     except GibbsError as error:
         raise GibbsError(f"{path}: {error}") from None

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,15 @@ _COMMENT = re.compile(r'\s*"?#(?![0-9]|N/A|[A-Z/0]+[!?]|OTU)')
 
 class Row(NamedTuple):
     line: int
-    cells: list[str]
+    cells: tuple[str, ...]
+
+    @property
+    def width(self) -> int:
+        """The number of cells up to the last that is not empty."""
+        width = len(self.cells)
+        while not self.cells[width - 1]:
+            width -= 1
+        return width
 
 
 def read_rows(path: Path, sheet: str | None, encoding: str, labels: bool) -> list[Row]:
@@ -42,7 +51,7 @@ def _lines(path: Path, encoding: str) -> list[str]:
             f"this is not {encoding.removesuffix('-sig')} text: save it as UTF-8, or name its encoding "
             "with the option encoding (such as cp1252 or utf-16)"
         ) from None
-    return [_uncommented(line) if _COMMENT.match(line) else line for line in lines]
+    return [_uncommented(line) if "#" in line and _COMMENT.match(line) else line for line in lines]
 
 
 def _uncommented(comment: str) -> str:
@@ -52,16 +61,16 @@ def _uncommented(comment: str) -> str:
 
 
 def _text_rows(lines: list[str], labels: bool) -> Iterator[Row]:
-    separator = _separator([line for line in lines if line.strip()][:_LINES_TRIED], labels)
+    separator = _separator(list(islice(filter(str.strip, lines), _LINES_TRIED)), labels)
     if separator == " ":
         lines = [line.strip() for line in lines]
     reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
-        for cells in reader:
+        for fields in reader:
             if reader.line_num > line and reader.line_num == len(lines):
                 raise fault(line, "a quotation mark is never closed")
-            cells = [cell.strip() for cell in cells]
+            cells = tuple(map(str.strip, fields))
             yield Row(line, _name_joined(cells) if separator == " " and not labels else cells)
             line = reader.line_num + 1
     except csv.Error as error:
@@ -82,12 +91,12 @@ def _separator(lines: list[str], labels: bool) -> str:
     return " " if spaced else "\t"
 
 
-def _name_joined(cells: list[str]) -> list[str]:
+def _name_joined(cells: tuple[str, ...]) -> tuple[str, ...]:
     """Between spaces, the words before a row's numbers are one name, and so are those after a leading count."""
     numbers = [position for position, cell in enumerate(cells) if stands_for_number(cell)]
     if numbers == [0] and len(cells) > 2:
-        return [cells[0], " ".join(cells[1:])]
-    return [" ".join(cells[: numbers[0]]), *cells[numbers[0] :]] if numbers and numbers[0] else cells
+        return cells[0], " ".join(cells[1:])
+    return (" ".join(cells[: numbers[0]]), *cells[numbers[0] :]) if numbers and numbers[0] else cells
 
 
 def _sheet_rows(path: Path, sheet: str | None) -> list[Row]:
@@ -108,6 +117,6 @@ def _sheet_rows(path: Path, sheet: str | None) -> list[Row]:
         raise GibbsError(f"name one of these with the option sheet: {', '.join(book.sheet_names)}")
     rows = filled[0].to_python(skip_empty_area=False) if filled else []
     return [
-        Row(line, [str(cell).strip().removesuffix(".0" * isinstance(cell, float)) for cell in row])
+        Row(line, tuple(str(cell).strip().removesuffix(".0" * isinstance(cell, float)) for cell in row))
         for line, row in enumerate(rows, 1)
     ]

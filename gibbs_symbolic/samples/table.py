@@ -1,68 +1,45 @@
 """A file's rows as columns, without the titles above them."""
 
-from typing import NamedTuple
-
 from ..errors import GibbsError
-from .cells import Cell, fault, is_missing, is_number, stands_for_number
+from .cells import fault, is_number, stands_for_number
+from .columns import Column
 from .headings import normal, role
 from .rows import Row
+from .titles import starts_with_title
 
 _TITLE_ROWS = 12  # a header further down than this is taken for data
-_CELLS_TRIED = 1000  # spread over a column, enough to tell numbers from names
 _SURE_HEADINGS = ("species", "taxon", "label", "observation")
-
-
-class Column(NamedTuple):
-    heading: str | None  # None in a file with no header, and "" over a column of row names
-    cells: list[Cell]
-
-    @property
-    def role(self) -> str:
-        return "id" if self.heading == "" else role(self.heading or "")
-
-    @property
-    def texts(self) -> list[str]:
-        return [cell.text for cell in self.cells]
-
-    def is_numeric(self) -> bool:
-        """A few cells that are not numbers are faults in a column of numbers."""
-        filled = [cell.text for cell in self.cells[:: 1 + len(self.cells) // _CELLS_TRIED] if not is_missing(cell.text)]
-        return 2 * sum(map(stands_for_number, filled)) >= len(filled)
-
-    def is_numbering(self) -> bool:
-        """Whether the cells are the numbers of their rows."""
-        start = int(self.cells[0].text != "0")
-        return self.role != "count" and all(cell.text == str(row) for row, cell in enumerate(self.cells, start))
 
 
 def columns_of(rows: list[Row], header: bool | None, layout: str | None) -> list[Column]:
     rows = _without_empty_columns(rows)
     first = _first_data_row(rows, header, layout == "observations")
+    if header is None and _has_no_header(rows, first) and starts_with_title(rows[first:]):
+        rows = rows[first + 1 :]
+        first = _first_data_row(rows, header, layout == "observations")
     if first == len(rows):
         raise GibbsError("the sample is empty: the file has no rows of data")
     data = rows[first:]
-    width = max(map(_width, data))
-    if first and width < _width(rows[first - 1]) <= len(data[0].cells):  # a column with a heading and no values
-        width = _width(rows[first - 1])
+    width = max(row.width for row in data)
+    if first and width < rows[first - 1].width <= len(data[0].cells):  # a column with a heading and no values
+        width = rows[first - 1].width
     headings = _headings(rows[first - 1], width, layout) if first else None
     for row in data:
         if len(row.cells) < width:
             cause = "a value is missing" if any(map(stands_for_number, row.cells)) else "this is not a row of the table"
             raise fault(row.line, f"{cause}: it has {len(row.cells)} of {width} columns")
-    columns = [
-        Column(headings[i] if headings else None, [Cell(row.line, row.cells[i]) for row in data]) for i in range(width)
-    ]
+    lines = [row.line for row in data]
+    columns = [Column(headings[i] if headings else None, [row.cells[i] for row in data], lines) for i in range(width)]
     return [
         column for column in columns if any(column.texts) or column.role not in ("", "id", "site") or len(data) == 1
     ]
 
 
-def _width(row: Row) -> int:
-    """The number of cells up to the last that is not empty."""
-    width = len(row.cells)
-    while not row.cells[width - 1]:
-        width -= 1
-    return width
+def _has_no_header(rows: list[Row], first: int) -> bool:
+    if first == 0 or first == len(rows):
+        return first < len(rows)
+    above = rows[first - 1]
+    return above.width == 1 < rows[first].width and not role(above.cells[0])
 
 
 def _without_empty_columns(rows: list[Row]) -> list[Row]:
@@ -85,7 +62,7 @@ def _first_data_row(rows: list[Row], header: bool | None, labels: bool) -> int:
         if _is_known_header(row, following) and _are_titles(top[:position], row, following):
             return position + 1
     if header:
-        return next((position + 1 for position, row in enumerate(top) if _width(row) >= _width(rows[-1]) - 1), 1)
+        return next((position + 1 for position, row in enumerate(top) if row.width >= rows[-1].width - 1), 1)
     return 0 if labels or not _has_numbers(rows) else _after_titles(rows, numeric[0] if numeric else 0)
 
 
@@ -98,10 +75,11 @@ def _has_numbers(rows: list[Row]) -> bool:
 
 def _are_titles(above: list[Row], header: Row, data: list[Row]) -> bool:
     """Whether the rows above a likely header are titles. They may be data, with the header among them by chance."""
-    if _width(header) == 1 and not _has_numbers(data):  # a list of words may hold "name" or "x"
+    if header.width == 1 and not _has_numbers(data):  # a list of words may hold "name" or "x"
         label = header.cells[0]
-        return role(label) == "species" and (not above or normal(label).startswith(_SURE_HEADINGS))
-    is_sure = len(above) <= 2 and all(map(role, header.cells[: _width(header)]))
+        is_below_title = len(above) == 1 and (header.line > above[0].line + 1 or " " in above[0].cells[0])
+        return role(label) == "species" and (not above or is_below_title or normal(label).startswith(_SURE_HEADINGS))
+    is_sure = len(above) <= 2 and all(map(role, header.cells[: header.width]))
     return is_sure or not any(_is_like(row, data[0]) for row in above)
 
 
@@ -112,35 +90,35 @@ def _is_like(row: Row, data: Row) -> bool:
 
 
 def _is_known_header(row: Row, following: list[Row]) -> bool:
-    cells = row.cells[: _width(row)]
-    if not following or len(cells) < _width(following[0]) - 1 or any(other.cells == row.cells for other in following):
+    cells = row.cells[: row.width]
+    if not following or len(cells) < following[0].width - 1 or any(other.cells == row.cells for other in following):
         return False
     if any(map(stands_for_number, cells)):  # sites may be named by numbers, such as years
         return len(cells) > 2 and (not cells[0] or role(cells[0]) in ("species", "site")) and not is_number(cells[0])
     if len(cells) == 1:
-        return _width(following[0]) == 1 and bool(role(cells[0])) and not _width(following[-1]) > 1
+        return following[0].width == 1 and bool(role(cells[0])) and not following[-1].width > 1
     return any(role(cell) not in ("", "total") for cell in cells)
 
 
 def _after_titles(rows: list[Row], first_numeric: int) -> int:
     """Text above the numbers is titles and then a header. Text below a header is a faulty row of data."""
-    width = _width(rows[first_numeric])
+    width = rows[first_numeric].width
     for position, (row, after) in enumerate(zip(rows[:first_numeric], rows[1:], strict=False), 1):
-        is_title = position < first_numeric and (_width(after) < width or after.line > row.line + 1)
-        if _width(row) == width > 1 and not is_title:
+        is_title = position < first_numeric and (after.width < width or after.line > row.line + 1)
+        if row.width == width > 1 and not is_title:
             return position
     above = rows[first_numeric - 1]
-    if first_numeric and _width(above) == 1 < len(above.cells) and not is_number(rows[first_numeric].cells[0]):
+    if first_numeric and above.width == 1 < len(above.cells) and not is_number(rows[first_numeric].cells[0]):
         return first_numeric - 1  # "oak," may be a species without its count
     return first_numeric
 
 
 def _headings(row: Row, width: int, layout: str | None) -> list[str] | None:
     """The names of the columns, or None if the row is a title. R writes no name over the row names."""
-    cells = row.cells[: _width(row)]
+    cells = list(row.cells[: row.width])
     if len(cells) == 1 and width > 1:
         names_values = width == 2 and layout != "histogram" and role(cells[0]) in ("count", "species")
         return ["", *cells] if names_values else None
     if len(cells) == width - 1:
-        return ["", *cells] if len(row.cells) < width else row.cells[:width]
+        return ["", *cells] if len(row.cells) < width else list(row.cells[:width])
     return cells if len(cells) == width else None

@@ -106,3 +106,39 @@ def test_a_symbolic_m_may_be_too_few_for_the_times_asked(model):
             assert [gs.evaluate(variance, m=size) for size in range(5)] == [
                 law(size, 2).variance() for size in range(5)
             ]
+
+
+def substituted(expression, **values):
+    """By the evaluator and by SymPy."""
+    used = {symbol: values[symbol.name] for symbol in expression.free_symbols}
+    return {gs.evaluate(expression, **{x.name: v for x, v in used.items()}), expression.subs(used).doit()}
+
+
+@pytest.mark.parametrize(
+    "model", [gs.Gnedin("1/2"), gs.Gnedin(2, 3), gs.PitmanYor("1/2", 0), gs.Dirichlet(1)], ids=repr
+)
+def test_a_symbolic_sample_size_may_be_zero(model):
+    law = model.species(n)
+    for size in (0, 1, 3):
+        known = model.species(size)
+        assert substituted(law.mean(), n=size) == {known.mean()}
+        assert substituted(law.variance(), n=size) == {known.variance()}
+        assert substituted(law.cdf(0), n=size) == {known.cdf(0)}
+        assert substituted(law.pmf(k), n=size, k=size) == {known.pmf(size)}
+    assert not model.species(Symbol("n", positive=True)).mean().has(sympy.Piecewise)
+
+
+def test_a_symbolic_zeta_may_bound_the_species():
+    zeta, half = Symbol("zeta"), Rational(1, 2)
+    post = gs.Gnedin(gamma, zeta).given([1])
+    assert substituted(post.unseen_species().mean(), gamma=half, zeta=-half) == {0}
+    assert substituted(post.total_species().mean(), gamma=half, zeta=-half) == {1}
+    assert substituted(post.unseen_species().mean(), gamma=half, zeta=half) == {oo}
+    variance = gs.Gnedin(2, zeta).given([1]).total_species().variance()
+    assert [substituted(variance, zeta=value) for value in (1, 3)] == [{0}, {oo}]
+
+
+def test_a_symbolic_alpha_may_be_zero_when_m_is_a_number():
+    law, dirichlet = (model.given([2, 1]).new_species(4) for model in (gs.PitmanYor(alpha, 1), gs.Dirichlet(1)))
+    for order in range(1, 5):
+        assert substituted(law.factorial_moment(order), alpha=0) == {dirichlet.factorial_moment(order)}

@@ -50,10 +50,21 @@ def read(tmp_path_factory):
         "species,height,count\noak,3.5,5\nash,2,1\nelm,9,1\n",
         "oak,ash,elm\n5,1,1\n",
         "type,5\nword,1\nname,1\n",
-        "species\n" + "oak\n" * 4 + "OAK\nash\nelm\n",
+        "species\n" + "oak\n" * 4 + "oak\nash\nelm\n",
         "Survey 2019\nSpecies\n" + "Quercus robur\n" * 5 + "Acer\nUlmus minor\n",
         '\ufeffid;Espèce\n1;"a;b"\n2;"a;c"\n3;é\n4;é\n5;e\u0301\n6;é\n7;é\n',
         "Survey 2019\nspecies count\noak 5\nash 1\nelm 1\n",
+        "Survey 2019\noak 5\nash 1\nelm 1\n",
+        "Survey, 2019\noak,5\nash,1\nelm,1\n",
+        "Moth survey;\noak;5\nash;1\nelm;1\n",
+        "Moths\nCensus 2019\noak 5\nash 1\nelm 1\n",
+        "Table 1\n\noak 5\nash 1\nelm 1\n",
+        "Survey 2019\n5 1 1\n",
+        "table 5\nchair 1\nbed 1\n",
+        "Site A,5\nSite B,1\nSite C,1\n",
+        "Tree survey\n" + "oak\n" * 5 + "ash\nelm\n",
+        "My words\nword\n" + "the\n" * 5 + "end\nof\n",
+        "k,f_k\n1,2\n5,1\n",
         "x\nname\n" + "the\n" * 5,
         "ash\n" + "oak\n" * 5 + "elm",
     ],
@@ -70,6 +81,10 @@ def test_layouts_that_the_file_settles(read, text):
         ("species,times_seen\n2,1\n1,5\n", {"layout": "histogram"}),
         ("1,5\n2,1\n3,1\n", {"layout": "counts"}),
         ("a,b\n1,5\n2,1\n3,1\n", {"layout": "counts"}),
+        ("Survey 2019\n1 2\n5 1\n", {"layout": "histogram"}),
+        ("Moths 2019\noak 5\nash 1\nelm 1\n", {"header": True}),
+        ("Table 5\nChair 1\nBed 1\n", {"header": False}),
+        ("species\n" + "aa\n" * 5 + "Aa\nAA\n", {"keep_case": True}),
         ("7\n7\n7\n7\n7\n8\n9\n", {"layout": "observations"}),
         ("sp 1\n" * 5 + "sp 2\nsp 3\n", {"layout": "observations"}),
         ("a b a a c a a", {"layout": "observations"}),
@@ -105,6 +120,8 @@ def test_total_of_sites(read, text):
     ("text", "message"),
     [
         ("1,2\n5,1\n", "line 1: the layout is ambiguous.*--layout"),
+        ("Moths 2019\noak 5\nash 1\n", "line 1: 'Moths 2019' is ambiguous.*header"),
+        ("Baum\noak\noak\nash\nelm\n", "line 1: 'Baum' is ambiguous.*header"),
         ("a,b\n1,2\n5,1\n", "line 2: the layout is ambiguous"),
         ("species,times_seen\n2,1\n1,5\n", "ambiguous"),
         ("1,9\n2,4\n25+,1\n", "ambiguous"),
@@ -140,6 +157,16 @@ def test_faults_name_the_line_and_the_cause(read, text, message):
         read(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [("species\n" + "oak\n" * 4 + "OAK\nash\nelm\n", {}), ("oak,4\nOAK,1\nash,1\nelm,1\n", {"total": True})],
+)
+def test_letter_case_never_changes_k_silently(read, text, options):
+    with pytest.warns(UserWarning, match="'oak' and 'OAK'"):
+        assert read(text, **options) == FIVE_ONE_ONE
+    assert read(text, keep_case=True, **options).k == 4
+
+
 def test_zeros_are_not_species(read):
     assert read("5000 0") == gs.Sample({5000: 1})
 
@@ -152,6 +179,7 @@ def test_a_total_needs_to_know_which_way_the_table_lies(read):
 PIECES = ["1", "0", "25+", "2.5", "oak", "species", "count", "site", "j", "n_j", "Total", "NA", *',,;\t  \n\n\n"#']
 
 
+@pytest.mark.filterwarnings("ignore:labels that differ")
 @settings(derandomize=True, deadline=None, database=None, max_examples=600)
 @given(
     st.lists(st.sampled_from(PIECES), max_size=14).map("".join),
