@@ -121,14 +121,14 @@ class _Printer(LatexPrinter):
             terms.sort(key=lambda term: (term.is_Number, _is_negative(term)))
         first = next((term for term in terms if not _is_negative(term)), terms[0])
         terms.remove(first)
-        parts = []
+        parts, free = [], expr.free_symbols
         for term in [first, *terms]:
             size = negate(term) if _is_negative(term) else term
             indices = {index for big in sympy.Mul.make_args(size) if _is_big(big) for index in big.variables}
             text = self._print(size)
             parts += [
                 "-" if _is_negative(term) else "+",
-                _bracketed(text) if size.is_Add or indices & expr.free_symbols else text,
+                _bracketed(text) if size.is_Add or indices & free else text,
             ]
         return " ".join(parts[1:]) if parts[0] == "+" else "-" + " ".join(parts[1:])
 

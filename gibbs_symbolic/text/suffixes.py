@@ -51,8 +51,6 @@ def _scripted(reader: "Reader", base: Node, below: Node | None, above: Node | No
         raise GibbsError("braces do not show in print, so this is ambiguous: use round brackets")
     if below is None:
         return _raised(reader, reader.operand(base), above)
-    if kind(unbraced(below)) == "arrow" and (kind(inner) in ("NAME", "NUMBER") or opener(inner) in ("(", "[")):
-        return _raised(reader, _with_arrow(reader, reader.read(inner), unbraced(below)), above)
     if kind(inner) == "NAME":
         return _subscripted_name(reader, str(inner), below, above)
     if opener(inner) not in ("(", "["):
@@ -68,6 +66,8 @@ def _with_arrow(reader: "Reader", x: Expr, script: Node) -> Expr:
 
 def _factorial_power(reader: "Reader", bracket: Node, below: Node) -> Expr:
     x, index = reader.read(bracket), unbraced(below)
+    if kind(index) == "arrow":
+        return _with_arrow(reader, x, index)
     if opener(bracket) == "[":
         raise GibbsError("authors use [x]_n both for rising and for falling factorials: write (x)_{n\\uparrow}")
     if opener(index) == "[":

@@ -11,7 +11,7 @@ a, b, h, i, j, k, m, n, r, x, alpha, g, k_star = sympy.symbols("a b h i j k m n 
 SPELLINGS = {
     rising(x, n): r"""(x)_n | (x)_{n\uparrow} | (x)_{n\uparrow 1} | x^{\overline{n}} | x^{\bar n} | x_{(n)} | (x)_{(n)}
         | {\left(x\right)}_{n} | [x]_{n\uparrow} | \bigl(x\bigr)_{\!n} | \operatorname{rf}(x,n)
-        | x_{n\uparrow} | x^{n\uparrow} | (x)_{\uparrow n}""",
+        | x^{n\uparrow} | (x)_{\uparrow n}""",
     falling(x, n): r"(x)_{n\downarrow} | x^{\underline{n}} | x^\underline n | x_{[n]} | (x)_{[n]}",
     rising(x, n - 1, h): r"(x)_{n-1\uparrow h}",
     rising(x, n) ** 2: r"(x)_n^2 | (x)^{2}_{n} | [(x)_n]^2",
@@ -113,7 +113,7 @@ def test_bars_and_the_falling_option():
         (r"\log x^2", "^2"),
         (r"H_{n}(x)", "(x)"),
         (r"S_{n,k}", "S_{n,k}"),
-        (r"a + n\uparrow", r"\uparrow"),
+        (r"n_{j\uparrow}", r"j\uparrow}"),
         (r"C_n^k", "k"),
         (r"a_{ij}", "ij}"),
         (r"n_{new}", "new}"),
