@@ -1,59 +1,89 @@
 """A certificate's proof in words."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, count
 from textwrap import shorten
 from typing import Any
 
 import sympy
 
 from ..checker.rules import RULES
-from ..checker.statements import goal_of, read_statement
+from ..checker.statements import Scope, goal_of, read_statement
+from ..errors import GibbsError
+from ..terms.cases import Cases, Goal
 from ..terms.polynomials import BOUND_INDICES
+from .ranges import Step
+from .tidy import tidy
 from .translation import to_expr
-from .trees import Tree
+from .trees import Tree, tree
 
 # Longer expressions are cut short here; the certificate holds them whole.
-WIDTH = 240
+WIDTH = 400
 
 
-def _indices(tree: Tree) -> list[str]:
-    if not isinstance(tree, list):
+def _indices(node: Tree) -> list[str]:
+    if not isinstance(node, list):
         return []
-    return ([tree[1]] if tree[0] == "sum" else []) + [name for part in tree[1:] for name in _indices(part)]
+    return ([node[1]] if node[0] == "sum" else []) + [name for part in node[1:] for name in _indices(part)]
 
 
 class _Writer:
-    def __init__(self, statement: dict[str, Any], names: tuple[str, ...]) -> None:
-        own = [name for name in _indices(["+", statement["lhs"], statement["rhs"]]) if len(name) < 8]
-        spare = iter(
-            name for name in dict.fromkeys([*own, *"ijlpquvw", *(f"i{i}" for i in range(99))]) if name not in names
-        )
+    def __init__(self, statement: dict[str, Any], scope: Scope) -> None:
+        self.scope, names = scope, scope.ring.names
+        own = [name for name in _indices(["+", statement["lhs"], statement["rhs"]]) if name.isalpha()]
+        spare = (name for name in chain(dict.fromkeys([*own, *"ijl"]), (f"i{i}" for i in count())) if name not in names)
         ordered = sorted(names, key=lambda name: name in BOUND_INDICES or name.startswith("#q"))
         self.symbols = {name: sympy.Symbol(next(spare) if name[0] in "#%" else name) for name in ordered}
         self.integers = frozenset([*statement["integers"], *(name for name in names if name[0] == "#")])
 
-    def expr(self, tree: Tree) -> Any:
-        return sympy.oo if tree is None else to_expr(tree, self.symbols, self.integers)
+    def expr(self, node: Tree) -> Any:
+        return sympy.oo if node is None else to_expr(node, self.symbols, self.integers)
 
-    def text(self, tree: Tree) -> str:
-        return shorten(str(self.expr(tree)), WIDTH, placeholder=" ...")
+    def text(self, node: Tree) -> str:
+        return shorten(str(self.expr(node)), WIDTH, placeholder=" [...]")
 
-    def sign(self, tree: Tree, holds: bool) -> str:
-        constant, rest = self.expr(tree).as_coeff_Add()
-        flip = rest.could_extract_minus_sign()
-        relation = ("<=" if holds else ">") if flip else (">=" if holds else "<")
-        return f"{-rest if flip else rest} {relation} {constant if flip else -constant}"
+    def sign(self, form: Tree, holds: bool) -> str:
+        """That an integer form is at least 0, or is not, with one variable's terms on the left."""
+        value = self.expr(form) if holds else -1 - self.expr(form)
+        first = max(value.free_symbols, key=str, default=sympy.S.One)
+        left = value.coeff(first) * first
+        return f"{-left} <= {value - left}" if left.could_extract_minus_sign() else f"{left} >= {left - value}"
 
-    def step(self, step: dict[str, Any]) -> tuple[str, list[str]]:
+    def _telescope(self, step: Step, goal: Goal, span: str) -> tuple[str, list[str]]:
+        g, remainder = step["antidifference"], step["remainder"]
+        if not g:
+            return f"For {span} the summand is {self.text(remainder)}.", ["Term by term:", ""]
+        with suppress(Cases, GibbsError):
+            low, high = self.scope.poly(step["low"]), None if step["high"] is None else self.scope.poly(step["high"])
+            inside = goal.cell.between(self.scope.variable(step["index"]), low, high)
+            g = tree(tidy(self.scope.expr(g), inside))
+        k = self.text(step["index"])
+        sentence = f"For {span} the summand is G({k} + 1) - G({k}), with G({k}) = {self.text(g)}"
+        return sentence, ["Term by term:", "So the sum telescopes to its ends:"]
+
+    def _induction(self, step: Step) -> tuple[str, list[str]]:
+        if not step["earlier"] and not step["where"]:
+            return f"Multiply by {self.text(step['lead'])}.", [""]
+        moved = list(dict.fromkeys(name for _, shift in step["earlier"] for name in shift))
+        values = [
+            self.expr(c) * sympy.Function("E")(*(self.symbols[name] + shift.get(name, 0) for name in moved))
+            for c, shift in [(step["lead"], {}), *step["earlier"]]
+        ]
+        starts = [f"Start, where {self.sign(form, False)}:" for form in step["where"]]
+        sentence = f"Induction on {self.expr(step['measure']).as_coeff_Add()[1]}, for E = left - right."
+        return sentence, [*starts, f"Step: {shorten(str(sympy.Add(*values)), 2 * WIDTH)} = 0, since:"]
+
+    def step(self, step: Step, goal: Goal) -> tuple[str, list[str]]:
         """The step's sentence, and a heading for each goal that it leaves. With none, the goal carries on in line."""
-        rule, text = step["rule"], self.text
+        text = self.text
         span = f"{text(step['index'])} = {text(step['low'])}..{text(step['high'])}" if "index" in step else ""
-        match rule:
+        match step["rule"]:
             case "split":
                 return "", [f"If {self.sign(step['form'], holds)}:" for holds in (False, True)]
             case "residues":
-                name, q = text(step["variable"]), step["modulus"]
-                return "", [f"With {q}*{name} + {r} in the place of {name}:" for r in range(q)]
+                x, q = self.expr(step["variable"]), step["modulus"]
+                return "", [f"With {q * x + r} in the place of {x}:" for r in range(q)]
             case "equal":
                 return f"Here {text(step['variable'])} = {text(step['value'])}.", [""]
             case "gather":
@@ -63,45 +93,26 @@ class _Writer:
             case "taylor":
                 return f"Compare with the {step['series']} series at {text(step['z'])}.", [""]
             case "telescope":
-                g, remainder = step["antidifference"], step["remainder"]
-                claim = (
-                    f"is {text(remainder)}"
-                    if remainder
-                    else f"telescopes, with antidifference {text(g)}"
-                    if g
-                    else "is zero"
-                )
-                return f"For {span} the summand {claim}.", ["That holds term by term:", ""]
+                return self._telescope(step, goal, span)
             case "far_limit":
                 name = text(step["variable"])
-                sentence = f"Multiply by {text(step['scale'])}."
-                return sentence, [f"The result has period 1 in {name}:", f"So it equals its limit as {name} grows:"]
-            case "induction" if not step["earlier"] and not step["where"]:
-                return f"Multiply by {text(step['lead'])}.", [""]
+                headings = [f"The result has period 1 in {name}:", f"So it equals its limit as {name} grows:"]
+                return f"Multiply by {text(step['scale'])}.", headings
             case "induction":
-                moves = (
-                    ", ".join(f"{text(name)}{by:+d}" for name, by in shift.items()) for _, shift in step["earlier"]
-                )
-                terms = (f"({text(c)}) E({move})" for (c, _), move in zip(step["earlier"], moves, strict=True))
-                recurrence = " + ".join([f"({text(step['lead'])}) E", *terms])
-                starts = [f"Start, where {self.sign(form, False)}:" for form in step["where"]]
-                return f"Induction on {text(step['measure'])}, for E = left - right.", [
-                    *starts,
-                    f"Step: {recurrence} = 0, since:",
-                ]
+                return self._induction(step)
         return "The terms cancel.", []
 
 
 def explain(certificate: dict[str, Any]) -> Iterator[str]:
     sides, cell, scope = read_statement(certificate["statement"])
-    writer = _Writer(certificate["statement"], cell.ring.names)
+    writer = _Writer(certificate["statement"], scope)
     yield "Both sides are defined on the whole domain."
     waiting = [(goal_of(sides, cell), 0, "")]
     for step in certificate["proof"]:
         goal, depth, heading = waiting.pop()
         if goal.cell.is_empty:
             continue
-        sentence, headings = writer.step(step)
+        sentence, headings = writer.step(step, goal)
         if heading and step["rule"] == "algebra":
             yield "  " * depth + f"{heading} {sentence.lower()}"
             continue

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from math import comb, lcm
+from itertools import compress
+from math import comb, gcd, lcm
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -134,6 +135,12 @@ class Poly:
         """Replace variables, all at once, by polynomials without a bottom."""
         if values.keys().isdisjoint(self.variables):
             return self
+        if self.is_linear:  # Most are, and this takes a third of the time of a composition.
+            top = self.top
+            for variable, slope in zip(self.variables, top.coeffs(), strict=False):
+                if variable in values:
+                    top = top + (values[variable].top - self.ring.gens[variable]) * slope
+            return self.ring.poly(top)
         images = list(self.ring.gens)
         for variable, value in values.items():
             images[variable] = value.top
@@ -141,17 +148,17 @@ class Poly:
 
     @cached_property
     def variables(self) -> tuple[int, ...]:
-        degrees = (self.top * self.bottom if self.is_fraction else self.top).degrees()
-        return tuple(i for i, degree in enumerate(degrees) if degree > 0)
+        both = self.top * self.bottom if self.is_fraction else self.top
+        return tuple(compress(range(len(self.ring.names)), both.degrees())) if self else ()
 
     @cached_property
     def has_parameters(self) -> bool:
-        return any(variable in self.ring.parameters for variable in self.variables)
+        return bool(self.variables) and self.variables[-1] in self.ring.parameters
 
     @cached_property
     def is_constant(self) -> bool:
         """Whether it is free of integer variables."""
-        return all(variable in self.ring.parameters for variable in self.variables)
+        return not self.variables or self.variables[0] in self.ring.parameters
 
     @cached_property
     def is_integer(self) -> bool:
@@ -201,6 +208,10 @@ class Poly:
     @cached_property
     def factors(self) -> tuple[fmpq, list[tuple[Poly, int]]]:
         """The content, and the irreducible factors with their exponents."""
+        if self.is_linear and self.variables:
+            slopes, constant = self.row
+            content = self.top.leading_coefficient() * gcd(*slopes, constant) / abs(slopes[self.variables[0]])
+            return content, [(self if content == 1 else self.ring.poly(self.top / content), 1)]
         tick()
         if self.top.total_degree() > MAX_DEGREE and len(self.top) > 1:
             raise TooLarge(f"a polynomial of degree {self.top.total_degree()} is too large to factor")
