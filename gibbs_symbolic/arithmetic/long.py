@@ -59,7 +59,7 @@ def _in_gmp(name: str, operation: Callable[[Any, Any], Any]) -> Callable[[Any, A
 
 
 class LongRational(sympy.Rational):
-    """A rational with a long numerator or denominator. ``gs.fraction_text`` writes it whole."""
+    """A rational with a long numerator or denominator. ``repr`` is brief, and ``str`` writes it whole."""
 
     __slots__ = ("mpq",)
 
@@ -101,6 +101,13 @@ class LongRational(sympy.Rational):
 
     def _prints_whole(self) -> bool:
         return bool(max(self.mpq.numerator.bit_length(), self.mpq.denominator.bit_length()) <= PRINTED_BITS)
+
+    def __str__(self) -> str:
+        """Every digit, so that nothing is lost in writing a result to a file."""
+        return fraction_text(self.mpq)
+
+    def __repr__(self) -> str:
+        return self._sympystr(None)
 
     def _sympystr(self, printer: Any) -> str:
         if self._prints_whole():

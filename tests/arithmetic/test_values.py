@@ -77,7 +77,7 @@ def test_long_numbers_behave_like_plain_ones(q):
     assert long.is_Integer == (q == 1)
     assert pickle.loads(pickle.dumps(long)) == plain
     assert long.evalf(30) == plain.evalf(30)
-    assert gs.fraction_text(long) == str(gmpy2.mpq(p, q))
+    assert gs.fraction_text(long) == str(long) == f"{long}" == str(gmpy2.mpq(p, q))
     for operation in (lambda x: 1 - x, lambda x: 0 + x * x, lambda x: -x / R(2, 3), lambda x: 5 / x, lambda x: x**-2):
         assert operation(long) == operation(plain)
         assert repr(operation(long))
