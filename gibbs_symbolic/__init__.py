@@ -8,7 +8,7 @@ from typing import Any
 
 _MODULES = {
     "errors": "FitAtEdge NoMaximum GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
-    "notation": "rising falling lah stirling stirling_row factorial_coefficient connection bell_polynomial",
+    "notation": "rising falling lah stirling stirling2 stirling_row factorial_coefficient connection bell_polynomial",
     "arithmetic": "fraction_text size_limit",
     "evaluation": "evaluate",
     "checker": "check",

@@ -15,7 +15,7 @@ from ..terms.polynomials import Poly, Ring
 FORMAT = "gibbs_symbolic certificate"
 VERSION = 1
 
-_ARITY = {"rising": 3, "falling": 3, "binomial": 2, "gamma": 1, "harmonic": 2, "log": 1, "lah": 3, "stirling": 4}
+_ARITY = {"rising": 3, "falling": 3, "binomial": 2, "gamma": 1, "harmonic": 2, "log": 1, "lah": 3, "stirling": 5}
 
 
 class Rejected(GibbsError):

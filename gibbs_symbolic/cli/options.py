@@ -95,12 +95,13 @@ def file_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_reading(**options: Any) -> None:
-        names = ("layout", "site", "total", "sites", "header", "sheet", "encoding")
+        names = ("layout", "site", "total", "sites", "header", "sheet", "encoding", "keep_case")
         reading = {name: options.pop(name) for name in names}
         command(reading=reading, **options)
 
     layouts = click.Choice(["histogram", "counts", "observations"], case_sensitive=False)
     for option in (
+        click.option("--keep-case", is_flag=True, help="Read labels that differ only in case as different species."),
         click.option("--encoding", default="utf-8-sig", help="The file's encoding, if it is not UTF-8."),
         click.option("--sheet", help="The sheet of a spreadsheet."),
         click.option("--header/--no-header", default=None, help="Whether the file's first row names the columns."),

@@ -2,7 +2,7 @@
 
 from .base import Notation
 from .bell import bell_polynomial
-from .coefficients import connection, factorial_coefficient, lah, stirling, stirling_row
+from .coefficients import connection, factorial_coefficient, lah, stirling, stirling2, stirling_row
 from .factorials import falling, rising
 
 __all__ = [
@@ -14,5 +14,6 @@ __all__ = [
     "lah",
     "rising",
     "stirling",
+    "stirling2",
     "stirling_row",
 ]

@@ -17,7 +17,7 @@ class Notation(sympy.Function):
     Its ``args`` always hold the optional last argument too.
     """
 
-    default: int  # of the last argument
+    default: int | None = None  # of the last argument
 
     @classmethod
     def build(cls, arguments: dict[str, Any], digits: int | None, evaluate: bool | None) -> sympy.Expr:

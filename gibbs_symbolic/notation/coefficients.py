@@ -84,6 +84,28 @@ class lah(Notation):
         return _written(printer, n, k, sympy.S.NegativeOne, r)
 
 
+class stirling2(Notation):
+    """``stirling2(n, k)`` is the Stirling number of the second kind: the number of partitions of n into k blocks."""
+
+    nargs = 2
+
+    def __new__(cls, n: Any, k: Any, *, digits: int | None = None, evaluate: bool | None = None) -> Any:
+        return cls.build({"n": n, "k": k}, digits, evaluate)
+
+    @classmethod
+    def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
+        n, k = args
+        if not _whole_indices(n, k):
+            return None
+        if not 0 <= k <= n:
+            return sympy.S.Zero
+        require_size(int(n * k) * int(k).bit_length() // 10, "an exact Stirling number with n = {}", int(n), growth=2)
+        return to_sympy(fmpz.stirling_s2(int(n), int(k)))
+
+    def written(self, printer: Any) -> str:
+        return r"\genfrac{{\{{}}{{\}}}}{{0pt}}{{}}{{{}}}{{{}}}".format(*map(printer._print, self.args))
+
+
 def _written(printer: Any, n: sympy.Expr, k: sympy.Expr, alpha: sympy.Expr, r: sympy.Expr) -> str:
     above = [sympy.S.NegativeOne, -alpha] + ([] if r == 0 else [r])
     return "S_{{{}}}^{{{}}}".format(*(",".join(map(printer._print, part)) for part in ((n, k), above)))
@@ -144,14 +166,8 @@ def _scaled(base: sympy.Expr, exponent: sympy.Expr, args: tuple[Any, ...], digit
 
 def _second_kind(n: sympy.Expr, k: sympy.Expr, beta: sympy.Expr) -> sympy.Expr:
     """beta**(n - k) times the Stirling number of the second kind."""
-    if not _whole_indices(n, k):
-        i = sympy.Dummy("i", integer=True)
-        number = sympy.Sum((-1) ** (k - i) * sympy.binomial(k, i) * i**n, (i, 0, k)) / sympy.factorial(k)
-        return sympy.Piecewise((beta ** (n - k) * number, (k >= 0) & (k <= n)), (0, True))
-    if not 0 <= k <= n:
-        return sympy.S.Zero
-    require_size(int(n * k) * int(k).bit_length() // 10, "an exact Stirling number with n = {}", int(n), growth=2)
-    return _times_power(to_sympy(fmpz.stirling_s2(int(n), int(k))), beta, n - k)
+    number = stirling2(n, k)
+    return number if number == 0 else _times_power(number, beta, n - k if beta else abs(n - k))
 
 
 def _times_power(number: sympy.Expr, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:

@@ -1,12 +1,11 @@
 """Results as an appendix in LaTeX or Markdown, with their certificates. All prose is escaped, so it stays text."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from textwrap import wrap
 from typing import Any
 
-from ..text import latex
+from ..text import latex, markdown_text
 from ..text.names import GREEK
 from .records import Record, Sides
 from .results import Result, notes, point_text, proof_lines
@@ -18,7 +17,7 @@ class Markdown:
     opening = "# Verified formulas"
 
     def escaped(self, text: str) -> str:
-        return re.sub(r"[\\`*_\[\]<>&$|#~{}]", r"\\\g<0>", text)
+        return markdown_text(text)
 
     def heading(self, text: str, level: int = 2) -> str:
         return f"{'#' * level} {self.escaped(text)}"

@@ -10,7 +10,7 @@ from sympy.core.function import AppliedUndef
 
 from ..checker.statements import Rejected, read_statement
 from ..errors import GibbsError, OutOfScope
-from ..notation import falling, lah, rising, stirling
+from ..notation import falling, lah, rising, stirling, stirling2
 from ..terms.cells import Cell
 from ..terms.polynomials import BOUND_INDICES
 from .hypotheses import backward_recursion, first_weight, fixed_parameters
@@ -38,7 +38,7 @@ def _counts(sides: Iterable[Any]) -> tuple[set[str], set[str]]:
     for part in chain.from_iterable(map(sympy.preorder_traversal, sides)):
         if isinstance(part, (sympy.Sum, sympy.Product)):
             needed += [end for limit in part.limits for end in limit[1:]]
-        elif isinstance(part, (lah, stirling)):
+        elif isinstance(part, (lah, stirling, stirling2)):
             needed += part.args[:2]
         elif isinstance(part, _FACTORIALS) or (part.is_Pow and part.base.is_negative):
             usual.append(part.args[1])

@@ -63,6 +63,8 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
     """
     with opened(expr, assuming, timeout, "closed form") as (claim, goal, scope):
         result = claim.expr(tree(by_cases(goal, scope)))
+        if len(result.atoms(sympy.Sum)) > len(claim.lhs.atoms(sympy.Sum)):
+            raise ClosedFormNotFound("its recurrence only leads to more sums")
         verdict = decide(claim.about(claim.lhs, result))
         if verdict.status != "proved":
             raise ClosedFormNotFound(f"a candidate could not be proved ({verdict.reason})")

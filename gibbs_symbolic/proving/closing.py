@@ -103,7 +103,7 @@ class Closer:
                 return Solver(self.value, self.reducer, proves=self.proves if alone else None).solve(relation)
         for step in far_limit_steps(goal):
             with suppress(GibbsError):
-                scale = self.scope.expr(step["scale"])
+                scale = self.scope.expr(step.get("scale", 1))
                 return mul(self.value(self.reducer.after(step, goal)), ("^", scale, self.ring.minus_one))
         if alone and self.proves:
             return self._simpler(node, cell, tried)

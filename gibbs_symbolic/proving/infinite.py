@@ -10,12 +10,12 @@ from ..summation.shifts import fraction
 from ..summation.zeilberger import Problem, telescoper
 from ..terms.cases import Goal
 from ..terms.collect import canonical, combined
-from ..terms.expressions import variables_of
+from ..terms.expressions import substitute, variables_of
 from ..terms.polynomials import Poly, coefficients
 from ..terms.reader import Reader
 from ..terms.term import Term
 from .operators import Operators
-from .ranges import Step, blocks
+from .ranges import Step, blocks, singles
 from .trees import tree
 
 
@@ -67,6 +67,10 @@ def far_limit_steps(goal: Goal) -> Iterator[Step]:
     ring, cell = goal.cell.ring, goal.cell
     if any(block.high is not None for block in blocks(goal)):
         return
+    for block in singles(goal):
+        if not Reader(cell).terms(substitute(block.summand, {block.variable: block.low})):
+            yield block._replace(low=block.low + 1).step("gather")  # The limit is taken relative to the first term.
+            return
     operators = Operators(goal)
     for v in sorted(v for v in variables_of(goal.expr) if v in ring.parameters[:-1] or v < ring.open.stop):
         if all(form.slope(v).constant >= 0 for form, _ in cell.inequalities):

@@ -24,6 +24,8 @@ from .trees import tree
 # Starting values are listed past the zeros of the leading coefficient, up to this far from the first index.
 MAX_STARTING_VALUES = 100
 
+_SEQUENCE = sympy.Function("S")
+
 
 @dataclass(frozen=True)
 class Recurrence:
@@ -45,7 +47,7 @@ class Recurrence:
     @property
     def equation(self) -> sympy.Eq:
         """The recurrence in an undefined function S."""
-        terms = (c * sympy.Function("S")(self.variable + i) for i, c in enumerate(self.coefficients))
+        terms = (c * _SEQUENCE(self.variable + i) for i, c in enumerate(self.coefficients))
         return sympy.Eq(sympy.Add(*terms), self.rhs, evaluate=False)
 
     def __repr__(self) -> str:
@@ -55,7 +57,7 @@ class Recurrence:
     def _repr_latex_(self) -> str:
         from ..text import latex
 
-        values = "".join(rf",\quad S({latex(n)}) = {latex(value)}" for n, value in self.initial.items())
+        values = "".join(rf",\quad {latex(_SEQUENCE(n))} = {latex(value)}" for n, value in self.initial.items())
         rows = rf"{latex(self.equation)} \\ {latex(self.variable)} \geq {latex(self.start)}{values}"
         return rf"$$\begin{{gathered}}{rows}\end{{gathered}}$$"
 

@@ -10,7 +10,7 @@ from sympy.core.function import AppliedUndef
 
 from ..arithmetic import exact, to_fmpq
 from ..errors import OutOfScope
-from ..notation import falling, lah, rising, stirling
+from ..notation import falling, lah, rising, stirling, stirling2
 from .trees import Tree, number_tree, renamed
 
 _UNDEFINED: Tree = ["^", 0, -1]
@@ -27,7 +27,6 @@ _HEADS: dict[str, Any] = {
     "rising": rising,
     "falling": falling,
     "lah": lah,
-    "stirling": stirling,
 }
 _NAMES = {function: head for head, function in _HEADS.items()}
 _CHOICES = (sympy.Min, sympy.Max, sympy.Abs, sympy.Piecewise)
@@ -180,6 +179,8 @@ def to_tree(expr: Any) -> Tree:
 
 _SPELLINGS: dict[Any, Callable[..., Tree]] = {
     sympy.Pow: lambda base, exponent: ["^", base, exponent],
+    stirling: lambda *arguments: ["stirling", *arguments, 1],
+    stirling2: lambda n, k: ["stirling", n, k, -1, 0, 0],
     sympy.gamma: lambda x: ["gamma", x],
     sympy.factorial: lambda n: ["gamma", ["+", n, 1]],
     sympy.rf: lambda x, n: ["rising", x, n, 1],
@@ -214,6 +215,11 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
             return sympy.EulerGamma if parts[0] == 1 else sympy.zeta(parts[0])
         case "call":
             return symbols.get(f"{arguments[0]}()", sympy.Function(arguments[0]))(*parts)
+        case "stirling":
+            n, k, alpha, r, step = parts
+            return (
+                stirling2(n, k) if parts[2:] == [-1, 0, 0] else step ** (n - k) * stirling(n, k, alpha / step, r / step)
+            )
         case "sum":
             return sympy.Sum(parts[3], tuple(parts[:3]))
         case "limit":

@@ -45,7 +45,7 @@ class Verdict:
         return "\n".join([f"{self.status}: {self.statement.lhs} = {self.statement.rhs}", *lines])
 
     def _repr_markdown_(self) -> str:
-        from ..text import latex
+        from ..text import latex, markdown_text
 
-        notes = (f"- {label}: `{' '.join(text.replace('`', chr(39)).split())}`" for label, text in self._notes())
+        notes = (f"- {label}: {markdown_text(' '.join(text.split()))}" for label, text in self._notes())
         return "\n".join([f"**{self.status}**", "", f"$${latex(self.statement)}$$", "", *notes])

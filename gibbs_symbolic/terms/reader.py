@@ -215,8 +215,8 @@ class Reader:
 
     def _triangle(self, expr: Any, power: int) -> list[Term]:
         """Lah and Stirling numbers, which are zero unless 0 <= k <= n."""
-        head, n, k, *rest = expr
-        ring, r = self.ring, rest[-1]
+        _, n, k, *rest = expr
+        ring = self.ring
         if not (self.is_integer(n) and self.is_integer(k)):
             raise OutOfScope("a Lah or Stirling number whose indices are not whole")
         explicit = explicit_value(expr)
@@ -225,11 +225,12 @@ class Reader:
         if explicit is not None:
             return self.terms(explicit, power)
         if n.whole is not None and k.whole is not None:
-            return self.terms(_stirling_number(n.whole, k.whole, rest[0], r), power)
+            return self.terms(_stirling_number(n.whole, k.whole, *rest), power)
         if power < 0:
-            # Central numbers are positive for alpha < 1, so they are not zero for generic alpha either.
-            self.require_generic(rest[0])
-            if r or not (rest[0].has_parameters or self.implies(1 - rest[0], strict=True)):
+            # Central numbers are positive for alpha < step, so they are not zero for generic alpha either.
+            alpha, r, step = rest
+            self.require_generic(alpha)
+            if r or step.whole not in (0, 1) or not (alpha.has_parameters or self.implies(step - alpha, strict=True)):
                 raise OutOfScope("a division by a Stirling number that may be zero")
             if not (self.is_nonnegative(k - 1) and self.is_nonnegative(n - k)):
                 raise UndefinedOn("a division by a Stirling number that is zero", self.cell)
@@ -257,13 +258,13 @@ class Reader:
         return self._multiplied_out(terms, power)
 
 
-def _stirling_number(n: int, k: int, alpha: Poly, r: Poly) -> Poly:
+def _stirling_number(n: int, k: int, alpha: Poly, r: Poly, step: Poly) -> Poly:
     if n > MAX_STIRLING:
         raise TooLarge(f"row {n} of the Stirling triangle is past the limit of {MAX_STIRLING} for proofs")
-    ring = alpha.ring
-    bottom, slope, start = alpha.bottom * r.bottom, alpha.top * r.bottom, r.top * alpha.bottom
+    ring, bottom = alpha.ring, alpha.bottom * r.bottom * step.bottom
+    slope, start, stride = (x.top * bottom / x.bottom for x in (alpha, r, step))
     row = [ring.unit] + [ring.zero.top] * k
     for i in range(n):
         tick()
-        row = [(row[j - 1] if j else 0) + (i * bottom - j * slope - start) * row[j] for j in range(k + 1)]
+        row = [(row[j - 1] if j else 0) + (i * stride - j * slope - start) * row[j] for j in range(k + 1)]
     return ring.poly(row[k], bottom ** (n - k))

@@ -1,4 +1,8 @@
-"""What is taken as known of Stirling numbers and Gibbs weights: their recurrences, and their edges."""
+"""What is taken as known of Stirling numbers and Gibbs weights: their recurrences, and their edges.
+
+The key ``("stirling", n, k, alpha, r, step)`` obeys S(n + 1, k) = S(n, k - 1) + (n step - k alpha - r) S(n, k).
+The step is 1, but for the numbers of the second kind, which have step 0 and alpha = -1.
+"""
 
 from typing import Any
 
@@ -11,17 +15,17 @@ Relation = list[tuple[Poly, Any]]  # coefficient times function, adding up to ze
 
 def explicit_value(key: Any) -> Expr | None:
     """A Lah number, or a Stirling number on an edge of its triangle or in column 1, for rows from 0 on."""
-    head, n, k, *_, r = key
+    head, n, k, *rest = key
     one, minus_one = n.ring.one, n.ring.minus_one
     if head == "lah":
-        return mul(("gamma", n + 1), ("^", ("gamma", k + 1), minus_one), ("binomial", n - r - 1, n - k))
-    alpha = key[3]
+        return mul(("gamma", n + 1), ("^", ("gamma", k + 1), minus_one), ("binomial", n - rest[0] - 1, n - k))
+    alpha, r, step = rest
     if not k or n is k:
-        return ("rising", -r, n - k, one)
+        return ("rising", -r, n - k, step)
     if k is one and not r:
-        return ("if", n - 1, ("rising", 1 - alpha, n - 1, one), r)
+        return ("if", n - 1, ("rising", step - alpha, n - 1, step), r)
     if k is one and alpha and alpha.is_constant and n.variables:
-        difference = subtract(("rising", -r, n, one), ("rising", -r - alpha, n, one), n.ring)
+        difference = subtract(("rising", -r, n, step), ("rising", -r - alpha, n, step), n.ring)
         return mul(difference, one / alpha)
     return None
 
@@ -55,6 +59,7 @@ def triangle(key: Any, cell: Cell) -> tuple[Relation, list[Poly]]:
     n, k = indices(key)
     one = cell.ring.one
     if key[0] == "stirling":
-        return [(-one, key), (one, moved(key, -1, -1)), (n - 1 - k * key[3] - key[4], moved(key, -1, 0))], [n - 1]
+        alpha, r, step = key[3:]
+        return [(-one, key), (one, moved(key, -1, -1)), ((n - 1) * step - k * alpha - r, moved(key, -1, 0))], [n - 1]
     alpha = cell.weights[key[1]].alpha
     return [(-one, key), (one, moved(key, 1, 1)), (n - k * alpha, moved(key, 1, 0))], [k - 1, n - k]

@@ -1,7 +1,7 @@
 """Formulas in from plain text and LaTeX, and out again."""
 
 from .parsing import declared, is_named_quantity, parse, parse_conditions, parse_sides
-from .plain_printing import whole_text
+from .plain_printing import markdown_text, whole_text
 from .printing import latex
 from .source import ParseError
 
@@ -10,6 +10,7 @@ __all__ = [
     "declared",
     "is_named_quantity",
     "latex",
+    "markdown_text",
     "parse",
     "parse_conditions",
     "parse_sides",

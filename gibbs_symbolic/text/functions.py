@@ -7,7 +7,7 @@ import sympy
 from sympy import Expr, S
 
 from ..errors import GibbsError, TooLarge
-from ..notation import connection, falling, lah, rising, stirling
+from ..notation import falling, lah, rising, stirling, stirling2
 from .algebra import add, multiply, negate, power, reciprocal
 from .names import is_letter
 
@@ -92,9 +92,7 @@ def _connection(n: Expr, k: Expr, eta: Expr, beta: Expr) -> Expr:
     scale = S.One if base == 1 else power(base, add(n, negate(k)))
     if eta != 0:
         return multiply(scale, call("stirling", [n, k, multiply(beta, reciprocal(eta))]))
-    if any(count.is_Rational and abs(count) > _SMALL for count in (n, k)):  # it has no unevaluated form
-        raise TooLarge(f"past {_SMALL}, write a Stirling number of the second kind with symbols, and give their values")
-    return multiply(scale, connection(n, k, 0, 1))
+    return multiply(scale, call("stirling2", [n, k]))
 
 
 class _Function(NamedTuple):
@@ -113,6 +111,7 @@ _FUNCTIONS = {
     "stirling": _Function(3, 4, _counting(stirling, 0, 1)),
     "lah": _Function(2, 3, _counting(lah, 0, 1)),
     "factorial_coefficient": _Function(3, 4, _factorial_coefficient),
+    "stirling2": _Function(2, 2, _counting(stirling2, 0, 1)),
     "connection": _Function(4, 4, _connection),
     "digamma": _Function(1, 1, lambda x: add(call("harmonic", [add(x, S.NegativeOne)]), -S.EulerGamma)),
     "beta": _Function(2, 2, _beta),

@@ -9,7 +9,7 @@ _FUNCTION_LETTERS = {*"fghoFGHEOPVW", "phi", "varphi", "psi", "zeta", "Phi", "Ps
 _SPELLINGS = """abs, beta, binomial binom choose comb, ceiling ceil, connection, digamma, exp, factorial,
     factorial_coefficient, falling ff fallingfactorial, floor, gamma, harmonic harmonicnumber, kroneckerdelta, lah,
     log ln, max, min, mod, product prod, rational, rising rf risingfactorial pochhammer poch, sqrt,
-    stirling, sum summation"""
+    stirling, stirling2, sum summation"""
 # Each spelling of a function, in lower case, with the name that `functions.call` knows it by.
 FUNCTIONS = {spelling: group.split()[0] for group in _SPELLINGS.split(",") for spelling in group.split()}
 

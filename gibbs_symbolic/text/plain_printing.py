@@ -1,5 +1,6 @@
 """Plain text out."""
 
+import re
 from typing import Any
 
 import sympy
@@ -17,3 +18,8 @@ class _WholePrinter(StrPrinter):
 def whole_text(expr: Any) -> str:
     """Plain text with every digit."""
     return str(_WholePrinter().doprint(expr))
+
+
+def markdown_text(text: str) -> str:
+    """Words that Markdown shows as they are."""
+    return re.sub(r"[\\`*_\[\]<>&$|#~{}]", r"\\\g<0>", text)

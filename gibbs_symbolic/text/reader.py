@@ -233,7 +233,7 @@ def _binary(command: str, above: Expr, below: Expr) -> Expr:
         case "brack":
             return call("stirling", [above, below, S.Zero])
         case "brace":
-            return call("connection", [above, below, S.Zero, S.One])
+            return call("stirling2", [above, below])
         case "mod" | "min" | "max":
             return call(command, [above, below])
     raise GibbsError("two stacked lines need brackets around them, as in a binomial coefficient")

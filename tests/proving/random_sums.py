@@ -7,11 +7,12 @@ import sys
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 
 import sympy
 from sympy import Sum, binomial, factorial, harmonic
+from sympy.polys.matrices import DomainMatrix
 
 import gibbs_symbolic as gs
 from gibbs_symbolic.checker.statements import goal_of, read_statement
@@ -123,6 +124,13 @@ def judge(lhs, rhs, assuming):
     return verdict.status
 
 
+def looks_hypergeometric(total, degree=4):
+    """Whether p(n) S(n + 1) = q(n) S(n) fits more values than it has unknowns."""
+    values = [direct.value(total, {"n": size, **GENERIC}) for size in range(10, 2 * degree + 16)]
+    rows = [[x * size**e for x in pair for e in range(degree + 1)] for size, pair in enumerate(pairwise(values), 10)]
+    return DomainMatrix.from_Matrix(sympy.Matrix(rows)).rank() < 2 * degree + 2
+
+
 def trial(seed):
     """The outcomes for one random sum. A wrong answer fails an assertion."""
     random = Random(seed)
@@ -135,6 +143,8 @@ def trial(seed):
         claims, outcomes = [(total, total)], ["undefined"]
     except (gs.NoClosedForm, gs.ClosedFormNotFound) as error:
         claims, outcomes = [(total, random_factor(random, n))], [type(error).__name__]
+        if isinstance(error, gs.NoClosedForm) and m not in total.free_symbols:
+            assert not looks_hypergeometric(total), total
     else:
         claims, outcomes = near_misses(random, total, closed), ["closed"]
         with suppress(NotImplementedError):

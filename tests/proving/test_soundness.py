@@ -9,7 +9,7 @@ import gibbs_symbolic as gs
 from tests.proving import direct
 from tests.proving.identities import PROBLEMS
 from tests.proving.identities import read as read_problem
-from tests.proving.random_sums import proved_without_trying_points, trial
+from tests.proving.random_sums import looks_hypergeometric, proved_without_trying_points, trial
 from tests.proving.textbook import GIBBS, read
 
 # Left side, right side, assumptions, and where it first fails.
@@ -96,6 +96,11 @@ def test_the_rules_alone_prove_no_false_problem_and_do_prove_a_true_one():
 def test_random_sums_and_near_misses_agree_with_direct_summation(first):
     outcomes = [outcome for seed in range(first, first + 20) for outcome in trial(seed)]
     assert {"closed", "proved", "refuted"} <= set(outcomes)
+
+
+def test_the_guess_that_checks_none_exists_can_tell():
+    assert looks_hypergeometric(read("Sum(C(n,k)**2,(k,0,n))"))
+    assert not looks_hypergeometric(read("Sum(C(n,k)**3,(k,0,n))"))
 
 
 def test_a_time_limit_holds_off_the_main_thread():

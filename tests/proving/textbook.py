@@ -9,7 +9,7 @@ import gibbs_symbolic as gs
 
 NAMES = {name: sympy.Symbol(name, integer=True, nonnegative=True) for name in "nmkjirsl"}
 NAMES |= {name: sympy.Symbol(name, real=True) for name in "abcdghtxyz"}
-NAMES |= {"S": gs.stirling, "L": gs.lah, "rising": gs.rising, "falling": gs.falling}
+NAMES |= {"S": gs.stirling, "S2": gs.stirling2, "L": gs.lah, "rising": gs.rising, "falling": gs.falling}
 NAMES |= {"C": sympy.binomial, "H": sympy.harmonic, "V": sympy.Function("V"), "w": sympy.Symbol("w", integer=True)}
 GIBBS = "Eq(V(n,k), (n-k*a)*V(n+1,k)+V(n+1,k+1))"
 PITMAN_YOR = "rising(t+a,k-1,a)/rising(t+1,n-1)*S(n,k,a)"
@@ -91,6 +91,11 @@ TRUE = {
     "infinite rational": ("Sum(1/(k*(k+n)),(k,1,oo))", "H(n)/n", "n>=1"),
     "infinite binomials": ("Sum(1/C(n+k,k),(k,0,oo))", "n/(n-1)", "n>=2"),
     "Catalan series": ("Sum(catalan(k)/4**k,(k,0,oo))", "2"),
+    "mean of Gauss": (
+        "Sum(k*rf(a,k)*rf(b,k)/(rf(c,k)*factorial(k)),(k,0,oo))",
+        "a*b*gamma(c)*gamma(c-a-b-1)/(gamma(c-a)*gamma(c-b))",
+        *("c>0", "c>a+b+1"),
+    ),
     "Waring": ("Sum(rf(a,k)/rf(b,k),(k,0,oo))", "(b-1)/(b-a-1)", "a>0", "b>a+1"),
     "beta negative binomial": (
         "Sum(rf(x,k)/factorial(k)*gamma(a+x)*gamma(b+k)/gamma(a+b+x+k),(k,0,oo))",
@@ -120,6 +125,12 @@ TRUE = {
     "limit": ("Limit(rf(a,m)*rf(b+n,m)/(rf(a+n,m)*rf(b,m)),m,oo)", "rf(a,n)/rf(b,n)", "a>0", "b>0"),
     "connection": ("Sum(S(n,k,a,x)*rising(y,k,a),(k,0,n))", "rising(y-x,n)"),
     "first kind": ("Sum(S(n,k,0)*x**k,(k,0,n))", "rf(x,n)"),
+    "second kind": ("Sum(S2(n,k)*ff(x,k),(k,0,n))", "x**n"),
+    "second kind, explicit": ("Sum((-1)**(k-i)*C(k,i)*i**n,(i,0,k))", "factorial(k)*S2(n,k)"),
+    "second kind, binomial": ("Sum(C(n,i)*S2(i,k),(i,0,n))", "S2(n+1,k+1)"),
+    "second kind, column 2": ("S2(n,2)", "2**(n-1)-1", "n>=1"),
+    "both kinds give Lah": ("Sum(S(n,j,0)*S2(j,k),(j,0,n))", "L(n,k)"),
+    "both kinds are inverse": ("Sum((-1)**(n-j)*S2(n,j)*S(j,k,0),(j,0,n))", "KroneckerDelta(n,k)"),
     "triangle": ("S(n+1,k+1,a,x)", "S(n,k,a,x)+(n-(k+1)*a-x)*S(n,k+1,a,x)"),
     "first column": ("S(n,1,a)", "rising(1-a,n-1)", "n>=1"),
     "second diagonal": ("S(n+1,n,a)", "(1-a)*C(n+1,2)"),
