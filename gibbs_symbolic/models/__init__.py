@@ -3,6 +3,14 @@
 A model supplies a `Family`: alpha, the weights V, the parameter domain, and any shortcuts. `Derivation` turns the
 weights into every law, and `State` evaluates a quantity by its shortcut or by that general route. `claims` lists
 the shortcuts as statements to prove.
+
+Imports run down this list:
+
+- the models: gnedin, pitman_yor, poisson_kingman, and a user's own, gibbs and mixture, each with its helpers;
+- what they share: model, posterior, blocks, fitting, simulation;
+- the laws: formula_laws, atomic_law, frequencies, moment_law and law, with ranking and enclosures for quantiles;
+- evaluation: state, calculation;
+- formulas: family, derivation, symbols, sizes.
 """
 
 from .gibbs import Gibbs

@@ -61,6 +61,8 @@ class AtomicLaw(Law):
         return (numbers.number(chances.get(x, 0)) for x in range(low, high + 1))
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
+        if self.low is oo:
+            return numbers.number(1)  # Only order 0 is finite.
         return numbers.total(numbers.value(_ATOM, {"p": p, "j": value, "r": r}) for value, p in self.atoms)
 
     def _has_moment(self, r: Any) -> Any:

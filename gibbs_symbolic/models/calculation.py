@@ -12,7 +12,7 @@ from typing import Any
 
 import flint
 import sympy
-from gmpy2 import mpq
+from gmpy2 import gcd, mpq, mpz
 
 from ..arithmetic import certify, printable, require_size, to_ball, to_fmpq, to_mpq, to_sympy
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
@@ -75,7 +75,16 @@ class _Rationals(Numbers):
         return self.number(compiled(expression).value(values))
 
     def total(self, terms: Iterable[Any]) -> mpq:
-        return sum(terms, mpq(0))
+        """Over a common denominator, so that only the last step takes the gcd of a long numerator."""
+        above, below = mpz(0), mpz(1)
+        for term in terms:
+            factor, rest = divmod(below, term.denominator)
+            if rest:
+                missing = term.denominator // gcd(rest, term.denominator)
+                above, below = above * missing, below * missing
+                factor = below // term.denominator
+            above += term.numerator * factor
+        return mpq(above, below)
 
     def shifted(self, coefficients: list[mpq], powers: range) -> list[mpq]:
         polynomial = flint.fmpq_poly(list(map(to_fmpq, coefficients)))(flint.fmpq_poly([-1, 1]))

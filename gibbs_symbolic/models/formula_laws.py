@@ -7,17 +7,18 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
-from sympy import Eq, Expr, KroneckerDelta, Piecewise, S, StrictGreaterThan, Sum, Symbol, oo
+from sympy import Dummy, Eq, Expr, KroneckerDelta, Piecewise, S, StrictGreaterThan, Sum, Symbol, binomial, oo
 
 from ..arithmetic import to_sympy
 from ..errors import Undefined
 from ..evaluation.rational_functions import tidied
+from ..notation import falling
 from ..quantiles import Bounds
 from . import enclosures, symbols
 from .calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed
 from .derivation import Derivation
 from .family import Quantity
-from .law import Law, require_order
+from .law import Law
 from .ranking import Runs
 from .sizes import are_whole, plain
 from .state import State
@@ -144,7 +145,9 @@ class ShiftedLaw(Law):
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         """By the binomial theorem (19) for falling factorials."""
-        require_order(r, self)
+        if not are_whole(r):
+            i = Dummy("i", integer=True)
+            return Sum(binomial(r, i) * falling(self.shift, r - i) * self.base.moment(numbers, i), (i, 0, r))
         factors = accumulate(range(r), lambda factor, i: factor * (self.shift - i) * (r - i) / (i + 1), initial=S.One)
         return numbers.total(
             numbers.number(factor) * self.base.moment(numbers, r - i) for i, factor in enumerate(factors)
@@ -179,7 +182,7 @@ class SpeciesLaw(ShiftedLaw):
         return self._from_zero(numbers, super()._cdf(numbers, x) if x != 0 else numbers.number(0), 1)
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
-        return self._from_zero(numbers, super()._moment(numbers, r), 0)
+        return self._from_zero(numbers, super()._moment(numbers, r), KroneckerDelta(r, 0))
 
     def _variance(self, numbers: Numbers) -> Any:
         return self._from_zero(numbers, super()._variance(numbers), 0)

@@ -22,7 +22,7 @@ from . import subsets
 from .calculation import EXPRESSIONS, Numbers
 from .derivation import Derivation
 from .family import derived
-from .law import Law, require_order
+from .law import Law
 from .moment_law import MomentLaw
 from .sizes import are_whole, exceeds, is_positive, plain
 from .state import State
@@ -54,8 +54,9 @@ class OldFrequencyLaw(MomentLaw):
     histogram: Histogram | None
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
-        if self.histogram is not None or (are_whole(r) and self._has_totals(numbers)):
-            require_order(r, self)
+        if self.histogram is not None and not are_whole(r):
+            return self._by_cases(numbers, r)
+        if are_whole(r) and (self.histogram is not None or self._has_totals(numbers)):
             return self._moments(numbers, range(r, r + 1))[0]
         state = self.state.at(r=r)
         avoid = state.at(a=a).route(Derivation.avoid, numbers)
@@ -83,6 +84,11 @@ class OldFrequencyLaw(MomentLaw):
                 moment *= numbers.total(map(mul, weights.values(), chances))
             moments.append(_if_enough(state, moment))
         return moments
+
+    def _by_cases(self, numbers: Numbers, r: Any) -> Any:
+        """A histogram gives no formula in the order, but only finitely many orders have a moment."""
+        moments = [1, *self._moments(numbers, range(1, self.high + 1))] if self.high else [1]
+        return sympy.Piecewise(*((x, sympy.Eq(numbers.number(r), i)) for i, x in enumerate(moments)), (0, True))
 
     def _has_totals(self, numbers: Numbers, orders: int = 1) -> bool:
         """Whether (9) is better taken term by term: its orders share a triangle, or its inner sums a recurrence."""
@@ -112,7 +118,9 @@ class ReobservedLaw(MomentLaw):
         return reversed(list(self.missed._probabilities(numbers, k - high, k - low)))
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
-        require_order(r, self)
+        if not are_whole(r):
+            v = sympy.Dummy("v", integer=True)
+            return Sum((-1) ** r * lah(r, v, self.missed.state["k"]) * self.missed.moment(numbers, v), (v, 0, r))
         return self._moments(numbers, range(r, r + 1))[0]
 
     def _moments(self, numbers: Numbers, orders: range) -> list[Any]:

@@ -198,8 +198,3 @@ def _level(value: Any, name: str, digits: int | None) -> Expr:
     if not (level.is_Rational and 0 <= level <= 1):
         raise GibbsError(f"{name} must be a rational number from 0 to 1, not {level}")
     return level
-
-
-def require_order(r: Any, law: Law) -> None:
-    if not are_whole(r):
-        raise GibbsError(f"r = {r} is symbolic, but a factorial moment of {law.name} needs a whole number for it")

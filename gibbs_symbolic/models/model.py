@@ -109,10 +109,10 @@ class Model:
         n = whole(n, "n")
         if times is not None:
             times = whole(times, "times", least=1)
-            name = f"the number of species seen {times} times among {n} under {self.label}"
+            name = f"the number of species seen {times} times among {n}, under {self.label}"
             high = most_seen(n, times, self.most_species)
             return NewFrequencyLaw(name, 0, high, State(self).at(n=0, k=0, m=n, l=times))
-        name = f"the number of species among {n} under {self.label}"
+        name = f"the number of species among {n}, under {self.label}"
         if n == 0:
             return AtomicLaw.point(name, 0)
         law = SpeciesLaw.of(name, Posterior(self, 1, 1).new_species(n - 1), 1, State(self).at(n=n))

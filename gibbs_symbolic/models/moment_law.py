@@ -6,6 +6,7 @@ from math import factorial
 from typing import Any
 
 import flint
+from sympy import binomial
 
 from ..arithmetic import require_size, working_precision
 from ..errors import GibbsError
@@ -19,17 +20,22 @@ class MomentLaw(Law):
     """By inclusion and exclusion, the sum of P(X = x) z^x is the sum of E[binomial(X, r)] (z - 1)^r."""
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
-        if not are_whole(x):
-            raise GibbsError(f"x = {x} is symbolic, but a probability of {self.name} needs a whole number for it")
-        return next(self._probabilities(numbers, x, x))
+        if are_whole(x):
+            return next(self._probabilities(numbers, x, x))
+        x, orders = numbers.number(x), range(self._greatest() + 1)
+        moments = zip(orders, self._moments(numbers, orders), strict=True)
+        return numbers.total((-1) ** (r - x) * binomial(r, x) * moment / factorial(r) for r, moment in moments)
 
-    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+    def _greatest(self) -> int:
         if not are_whole(self.high):
             raise GibbsError(f"the probabilities of {self.name} need a known greatest value, not {self.high}")
+        require_size(self.high**2 * TERM_BITS, "a law from {} factorial moments", self.high, growth=2)
+        return int(self.high)
+
+    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         if low > high:
             return iter(())
-        orders = range(low, self.high + 1)
-        require_size(self.high**2 * TERM_BITS, "a law from {} factorial moments", self.high, growth=2)
+        orders = range(low, self._greatest() + 1)
         # The terms add up to at most 3^high in size, so balls need this many more bits.
         with working_precision(flint.ctx.prec + 8 * self.high // 5):
             moments = zip(orders, self._moments(numbers, orders), strict=True)

@@ -19,7 +19,7 @@ from flint import acb, arb, ctx, fmpq
 from ..errors import TooLarge
 from .bounds import floor
 
-# Real samples take under a hundred nodes or arcs. This many take a few seconds.
+# Real samples take under a hundred nodes or arcs. This many take some ten seconds.
 _MOST_POINTS = 100_000
 # The circle is moved outwards until |g| is e^4 times its least value. That costs 6 bits, and takes it away
 # from the poles, which divides the number of nodes by about three.

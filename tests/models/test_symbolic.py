@@ -111,7 +111,7 @@ def test_a_symbolic_m_may_be_too_few_for_the_times_asked(model):
 def substituted(expression, **values):
     """By the evaluator and by SymPy."""
     used = {symbol: values[symbol.name] for symbol in expression.free_symbols}
-    return {gs.evaluate(expression, **{x.name: v for x, v in used.items()}), expression.subs(used).doit()}
+    return {gs.evaluate(expression, **{x.name: v for x, v in used.items()}), expression.subs(used).doit().expand()}
 
 
 @pytest.mark.parametrize(
@@ -142,3 +142,16 @@ def test_a_symbolic_alpha_may_be_zero_when_m_is_a_number():
     law, dirichlet = (model.given([2, 1]).new_species(4) for model in (gs.PitmanYor(alpha, 1), gs.Dirichlet(1)))
     for order in range(1, 5):
         assert substituted(law.factorial_moment(order), alpha=0) == {dirichlet.factorial_moment(order)}
+
+
+@pytest.mark.parametrize("model", [gs.Gnedin("1/2"), gs.PitmanYor("1/2", 1), gs.Fisher(-1, 4)], ids=repr)
+def test_a_symbolic_order_or_value(model):
+    complete, incomplete = model.given([4, 2, 1]), model.given(n=7, k=3)
+    laws = [
+        post.reobserved(size, times) for post in (complete, incomplete) for size in (2, 4) for times in (None, 0, 1)
+    ]
+    for law in (*laws, model.species(4), complete.total_species()):
+        for call in (law.factorial_moment, law.pmf):
+            formula = call(j)
+            points = range(3) if call == law.factorial_moment else range(law.low, law.low + 2) if law.low < oo else ()
+            assert [gs.evaluate(formula, j=x) for x in points] == [call(x) for x in points]
