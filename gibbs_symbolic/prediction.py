@@ -16,8 +16,8 @@ from .samples import Sample
 
 T = TypeVar("T")
 
-# Each of these is some seconds of work: steps of the Stirling triangle, and terms with a weight and a Stirling number.
-_MOST_STIRLING_STEPS = 4 * 10**6
+# Each of these is some seconds of work: coefficients of a power series, and terms with a weight and a Stirling number.
+_LONGEST_SERIES = 25_000
 _MOST_TERMS = 10**5
 
 
@@ -109,7 +109,7 @@ class _Report:
         """The one figure that can take far longer than the rest, which should not wait for it."""
         posterior = self._posterior
         spare, histogram = posterior.n - posterior.k, posterior.histogram
-        if histogram is None and posterior.model.alpha != -1 and spare * posterior.k > _MOST_STIRLING_STEPS:
+        if histogram is None and posterior.model.alpha != -1 and spare > _LONGEST_SERIES:
             raise TooLarge("at this size it is quick only from the counts, not from n and k alone")
         sizes = spare + 1 if histogram is None else len(histogram)
         if is_dear(posterior.state.at(m=m, a=2).route(Derivation.avoid, BALLS)) and sizes * m > _MOST_TERMS:

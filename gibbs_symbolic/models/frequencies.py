@@ -91,9 +91,10 @@ class OldFrequencyLaw(MomentLaw):
         return sympy.Piecewise(*((x, sympy.Eq(numbers.number(r), i)) for i, x in enumerate(moments)), (0, True))
 
     def _has_totals(self, numbers: Numbers, orders: int = 1) -> bool:
-        """Whether (9) is better taken term by term: its orders share a triangle, or its inner sums a recurrence."""
+        """Whether (9) is better taken term by term, as its Stirling numbers or its inner sums then share work."""
         state = self.state
-        shares = orders >= subsets.MANY_ORDERS and numbers is not EXPRESSIONS
+        in_bulk = orders >= subsets.MANY_ORDERS or (numbers.certified and state.model.alpha != -1)
+        shares = in_bulk and numbers is not EXPRESSIONS
         return are_whole(state["n"], state["k"]) and (shares or bool(state.recurrence(Derivation.avoid, numbers)))
 
     def _shared_chances(self, by_order: list[tuple[int, Weights]], numbers: Numbers) -> dict[Any, Any]:

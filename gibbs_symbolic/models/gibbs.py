@@ -142,6 +142,10 @@ class _AtNumbers:
 
     formula: Expr
 
+    @property
+    def __name__(self) -> str:
+        return str(self.formula)
+
     def __call__(self, n: Any, k: Any) -> Expr:
         return EXPRESSIONS.value(self.formula, {"n": n, "k": k})
 

@@ -10,6 +10,8 @@ from itertools import accumulate
 from math import comb, factorial, perm
 from typing import Any
 
+from flint import arb, arb_poly
+
 from ..arithmetic import progress, require_size
 from ..notation import rising
 from .calculation import TERM_BITS, Numbers
@@ -22,6 +24,8 @@ Weights = dict[Any, Any]
 
 # From this many orders on, one triangle of Stirling numbers is quicker than two columns of it for each order.
 MANY_ORDERS = 8
+# Raising a series of balls to a power takes about as long, for each coefficient, as this many terms of a sum.
+_TERMS_PER_POWER = 20
 _WEIGHT = rising(a, s)
 
 
@@ -46,6 +50,9 @@ def counted(state: State, histogram: Histogram, orders: range, numbers: Numbers)
 def expected(state: State, orders: range, numbers: Numbers) -> list[Weights]:
     """`Derivation.subsets` at every s."""
     spare = state["n"] - state["k"]
+    if numbers.certified and (state.model.alpha != -1 or len(orders) >= MANY_ORDERS):
+        _require_terms((len(orders) + _TERMS_PER_POWER) * (spare + 1))
+        return _from_series(state, orders, numbers)
     if len(orders) >= MANY_ORDERS:
         _require_terms((state["k"] + 1) * (spare + 1))
         return _from_triangle(state, orders, numbers)
@@ -55,6 +62,32 @@ def expected(state: State, orders: range, numbers: Numbers) -> list[Weights]:
     if numbers.certified and state["l"] == 0:
         return [_those_that_count(table, numbers.number(perm(state["k"], r))) for r, table in tables.items()]
     return [dict(table) for table in tables.values()]
+
+
+def _from_series(state: State, orders: range, numbers: Numbers) -> list[Weights]:
+    """For balls. S(j + d, j) is (j + d)!/j! times the coefficient of u^d in a j-th power, and the factorials cancel."""
+    k, spare, alpha = state["k"], state["n"] - state["k"], numbers.number(state.model.alpha)
+    others = _powers(alpha, range(k - orders[-1], k + 1), spare + 1)
+    chosen = _powers(numbers.number(state.model.alpha - state["l"]), orders, spare + 1)
+    each = numbers.value(_WEIGHT, {"a": 1 - state.model.alpha, "s": state["l"]})
+    return [
+        _times(
+            {r + d: chosen[r][d] * others[k - r][spare - d] for d in range(spare + 1)},
+            perm(k, r) * each**r / others[k][spare],
+        )
+        for r in orders
+    ]
+
+
+def _powers(alpha: arb, exponents: range, length: int) -> dict[int, arb_poly]:
+    """These powers of the sum of (1 - alpha)_i u^i/(i + 1)!, whose terms are positive, to so many terms."""
+    block = arb_poly(list(accumulate(range(1, length), lambda c, i: c * (i - alpha) / (i + 1), initial=arb(1))))
+    power, bits = arb_poly([1]), f"{exponents[0]:b}"
+    for bit in progress(bits, len(bits), "Stirling numbers"):
+        power = (power * power).truncate(length)
+        power = (power * block).truncate(length) if bit == "1" else power
+    powers = accumulate(exponents[1:], lambda last, _: (last * block).truncate(length), initial=power)
+    return dict(zip(exponents, powers, strict=True))
 
 
 def _from_triangle(state: State, orders: range, numbers: Numbers) -> list[Weights]:

@@ -56,3 +56,11 @@ def test_a_prior_that_falls_too_slowly_is_refused():
     model = gs.Mixture(-1, lambda xi: (1 - sympy.Rational(1, 10**5)) ** (xi - 1) / 10**5)
     with pytest.raises(gs.TooLarge, match="terms of the prior"):
         model.weight(10, 10, digits=10)
+
+
+@pytest.mark.parametrize("model", [*MODELS[2:], gs.Fisher(-30, 10)], ids=repr)
+@pytest.mark.parametrize("times", [None, 2])
+def test_certified_looking_backward_from_n_and_k(model, times):
+    law = model.given(n=300, k=9).reobserved(200, times)
+    assert close(law.mean(digits=20), law.mean(), 20)
+    assert close(law.variance(digits=20), law.variance(), 20)

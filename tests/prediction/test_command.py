@@ -91,7 +91,7 @@ def test_a_refused_figure_is_left_out_with_its_reason():
 
 
 def test_a_slow_figure_does_not_hold_up_the_rest():
-    found = record("--n 21243 --k 563 --theta 80")
+    found = record("--n 60000 --k 563 --theta 80")
     assert [name for name, value in found["predictions"][0].items() if value is None] == ["reobserved_mean"]
     assert "from the counts" in found["notes"][0]
 
