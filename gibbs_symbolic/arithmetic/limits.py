@@ -20,6 +20,7 @@ GCD_COST = 4
 SYMBOLIC_BITS = 20_000
 
 _limit: ContextVar[int] = ContextVar("size_limit", default=DEFAULT_DIGITS)
+_repeats: ContextVar[int] = ContextVar("repeats", default=1)
 
 
 @contextmanager
@@ -32,6 +33,16 @@ def size_limit(digits: int) -> Iterator[None]:
         _limit.reset(token)
 
 
+@contextmanager
+def repeated(times: int) -> Iterator[None]:
+    """Within this block, all work counts so many times over."""
+    token = _repeats.set(_repeats.get() * times)
+    try:
+        yield
+    finally:
+        _repeats.reset(token)
+
+
 def fits(bits: int) -> bool:
     """Whether work on so many bits is within the limit."""
     return bits * 3 // 10 <= _limit.get()
@@ -39,8 +50,11 @@ def fits(bits: int) -> bool:
 
 def require_size(bits: int, what: str, count: int, growth: int = 1) -> None:
     """Refuse work past the limit. ``what`` has a ``{}`` for ``count``, and bits grow like ``count**growth``."""
+    bits *= _repeats.get()
     if fits(bits):
         return
+    if _repeats.get() > 1:
+        what += ", once for each term of a sum around it,"
     digits, limit = mpz(bits * 3 // 10), _limit.get()
     fitting = (mpz(count) ** growth * limit // digits) ** (1 / mpfr(growth))
     raise TooLarge(

@@ -4,6 +4,7 @@ A plain ``Rational`` cannot be printed past 4,300 digits, and does its arithmeti
 subclasses print briefly and keep their value in GMP. They equal and hash like the plain numbers.
 """
 
+import numbers
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -18,6 +19,8 @@ from .digits import binary_float, brief_parts, fraction_text
 LONG_BITS = 4000
 # Python prints integers of up to 4,300 digits, and so do these numbers.
 PRINTED_BITS = 14_280
+
+_DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 
 
 def rational(value: mpq) -> sympy.Rational:
@@ -40,9 +43,9 @@ def _long(kind: type, value: mpq) -> "LongRational":
 def _operand(x: Any) -> Any:
     if isinstance(x, LongRational):
         return x.mpq
-    if isinstance(x, sympy.Rational):
-        return mpq(x.p, x.q)
-    return x if type(x) is int else None
+    if type(x) is int:
+        return x
+    return mpq(int(x.numerator), int(x.denominator)) if isinstance(x, numbers.Rational) else None
 
 
 def _in_gmp(name: str, operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -50,10 +53,12 @@ def _in_gmp(name: str, operation: Callable[[Any, Any], Any]) -> Callable[[Any, A
 
     def method(self: "LongRational", other: Any) -> Any:
         operand = _operand(other)
-        if operand is None or (operand == 0 and operation is operator.truediv):
-            return getattr(super(LongRational, self), name)(other)
+        if operand is None or (operand == 0 and operation in _DIVISIONS):
+            from .brief import printable  # which builds on this module
+
+            return printable(getattr(super(LongRational, self), name)(other))
         result = operation(self.mpq, operand)
-        return sympy.S(result) if isinstance(result, bool) else rational(result)
+        return sympy.S(result) if isinstance(result, bool) else rational(mpq(result))
 
     return method
 
@@ -62,6 +67,8 @@ class LongRational(sympy.Rational):
     """A rational with a long numerator or denominator. ``repr`` is brief, and ``str`` writes it whole."""
 
     __slots__ = ("mpq",)
+    # Just above SymPy's expressions, so that they leave x * self to us, and below its polynomials and matrices.
+    _op_priority = 10.0001
 
     def __new__(cls, value: mpq) -> "LongRational":
         return _long(cls, value)
@@ -82,6 +89,8 @@ class LongRational(sympy.Rational):
     __rsub__ = _in_gmp("__rsub__", lambda x, y: y - x)
     __truediv__ = _in_gmp("__truediv__", operator.truediv)
     __rtruediv__ = _in_gmp("__rtruediv__", lambda x, y: y / x)
+    __floordiv__ = _in_gmp("__floordiv__", operator.floordiv)
+    __mod__ = _in_gmp("__mod__", operator.mod)
     __lt__ = _in_gmp("__lt__", operator.lt)
     __le__ = _in_gmp("__le__", operator.le)
     __gt__ = _in_gmp("__gt__", operator.gt)

@@ -9,7 +9,7 @@ from gmpy2 import mpq, mpz
 from .conversions import coprime
 from .limits import GCD_COST, require_size
 from .primes import can_sieve, cancelled
-from .progressions import LEAF, Progression, multiply, progression
+from .progressions import LEAF, WORD_BITS, Progression, multiply, progression
 
 # With this many bits both above and below the line, product trees and their gcd take as long as the sieve.
 SIEVE_BITS = 100_000
@@ -73,8 +73,8 @@ def _multiplied(runs: Sequence[Progression]) -> mpz:
 
 def rising_product(x: Any, length: int, step: Any = 1) -> mpq:
     """x(x + step)...(x + (length - 1) step) for rational x and step."""
-    if step == 1 and length <= 4 * LEAF:  # too short to need an estimate of its size, or a sieve
-        p, q = int(x.numerator), int(x.denominator)
+    p, q = int(x.numerator), int(x.denominator)
+    if step == 1 and length <= 4 * LEAF and (abs(p) | q).bit_length() <= WORD_BITS:  # needs no estimate or sieve
         return mpq(progression(p, q, length), q**length)
     if step == 0:
         return gamma_quotient({}, [(x, length)]) if x else mpq(length == 0)

@@ -7,10 +7,16 @@ from typing import Any, NamedTuple, TypeVar
 
 from gmpy2 import mpz
 
+from .progress import progress
+
 T = TypeVar("T")
 
 # Up to this many word-sized factors, Python multiplies them in one call faster than a tree does.
 LEAF = 32
+# Past about this size, factors are no longer short: Python multiplies them far more slowly than GMP.
+WORD_BITS = 256
+# A long product reports its progress in pieces of this many factors, which take about 20 ms each.
+PIECE = 2**16
 
 
 class Progression(NamedTuple):
@@ -52,7 +58,10 @@ def progression(start: int, step: int, length: int) -> mpz:
     """start * (start + step) * ..., with ``length`` factors, by a product tree."""
     if step == 0:
         return mpz(start) ** length
-    if length <= LEAF:
+    if length > 2 * PIECE:
+        offsets = progress(range(0, length, PIECE), -(-length // PIECE), "multiplying")
+        return fold((progression(start + i * step, step, min(PIECE, length - i)) for i in offsets), operator.mul)
+    if length <= 1 or (length <= LEAF and start.bit_length() + step.bit_length() <= WORD_BITS):
         return mpz(math.prod(range(start, start + step * length, step)))
     half = length // 2
     return progression(start, step, half) * progression(start + half * step, step, length - half)

@@ -30,6 +30,8 @@ def number(n: int, k: int, alpha: Any, r: Any) -> mpq:
         return mpq(0)
     if alpha == -1:  # a Lah number
         return _binomial(n, k) * rising_product(k - mpq(r), n - k)
+    if 2 * alpha == 1 and r == 0 and k > 0:  # a coefficient of a Bessel polynomial
+        return _binomial(n - 1, k - 1) * rising_product(mpq(n, 4), n - k, mpq(1, 4))
     if is_near_diagonal(n, k):
         return _near_diagonal(n, k, mpq(alpha), mpq(r))
     scaled = Scaled.of(alpha, r)

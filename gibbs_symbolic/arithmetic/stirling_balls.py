@@ -32,7 +32,7 @@ def number(n: int, k: int, alpha: Any, r: Any) -> arb:
         return value
     if alpha == 0 and r > 0:
         return to_ball(stirling.number(n, k, alpha, r))
-    return _despite_cancellation(lambda: by_sum(n, k, alpha, r) if alpha else by_series(n, k, r), k)
+    return despite_cancellation(lambda: by_sum(n, k, alpha, r) if alpha else by_series(n, k, r), k)
 
 
 def section(ns: range, ks: range, alpha: Any, r: Any) -> list[arb] | None:
@@ -62,7 +62,7 @@ def triangle(n: int, k: int, alpha: arb, r: arb) -> arb:
     return diagonal[k]
 
 
-def _despite_cancellation(compute: Callable[[], arb], terms: int) -> arb:
+def despite_cancellation(compute: Callable[[], arb], terms: int) -> arb:
     """Raise the precision until the result is accurate, or until it is far past what so many terms can lose."""
     wanted = precision = ctx.prec
     while True:

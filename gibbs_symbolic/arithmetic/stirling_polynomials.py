@@ -38,6 +38,18 @@ def stirling_expressions(n: int, ks: range, alpha: sympy.Expr, r: sympy.Expr) ->
     return [printable(polynomial_expression(p, (alpha, r))) for p in stirling_polynomials(n, ks, a, b)]
 
 
+def connection_expression(n: int, k: int, eta: sympy.Expr, beta: sympy.Expr) -> sympy.Expr:
+    """(-eta)**(n - k) S(n, k, beta/eta), as a homogeneous polynomial."""
+    require_size((n - k + 1) * SYMBOLIC_BITS, "a polynomial connection coefficient with n = {}", n)
+    context = fmpq_mpoly_ctx.get(("x", 2), "lex")
+    plain = stirling_polynomials(n, range(k, k + 1), context.gen(0), context.constant(0))[0] * (-1) ** (n - k)
+    homogeneous = context.from_dict({(e, n - k - e): c for (e, _), c in plain.terms()})
+    for i, x in enumerate((beta, eta)):
+        if x.is_Rational:
+            homogeneous = homogeneous.subs({i: to_fmpq(x)})
+    return printable(polynomial_expression(homogeneous, (beta, eta)))
+
+
 def polynomial_expression(polynomial: fmpq_mpoly, symbols: Iterable[sympy.Expr]) -> sympy.Expr:
     """One of FLINT's polynomials as a SymPy expression."""
     return sympy.Add(

@@ -2,6 +2,5 @@
 
 from ..arithmetic import certify
 from .formula import Formula, evaluate
-from .recurrences import recurrence_values
 
-__all__ = ["Formula", "certify", "evaluate", "recurrence_values"]
+__all__ = ["Formula", "certify", "evaluate"]

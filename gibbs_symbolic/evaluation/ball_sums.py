@@ -15,7 +15,7 @@ from ..errors import OutOfScope
 from .polynomials import J, Ratio
 from .series import envelope, growth
 from .stretches import Stretch
-from .sums import LONG, require_terms, telescoped
+from .sums import LONG, require_nested, require_terms, telescoped
 from .tables import cores, entries
 
 # A tail is accurate enough when its error is this many bits above the rounding of the sum.
@@ -34,6 +34,7 @@ def ball_sum(stretch: Stretch) -> arb:
     """The sum over a finite stretch."""
     if stretch.others:
         require_terms(stretch.length)
+        require_nested(stretch)
         return sum(progress(entries(stretch), stretch.length, "summing"), arb(0))
     if stretch.core_at(stretch.low).is_zero() or not stretch.weight:
         return arb(0)

@@ -7,8 +7,9 @@ from typing import Any
 import sympy
 from flint import acb, arb
 
-from ..arithmetic import progress, stirling_balls, to_ball, to_mpq, to_sympy
+from ..arithmetic import progress, second_kind, stirling_balls, to_ball, to_mpq, to_sympy
 from ..errors import OutOfScope, Undefined
+from ..notation import stirling2
 from . import functions, nodes
 from .ball_sums import ball_sum, tail_sum
 from .exact import EXACT, argument, resolved_power
@@ -114,7 +115,8 @@ def _term(node: nodes.Term, env: Env) -> arb:
         args = tuple(argument(arg, env) for arg in factor.args)
         if all(map(is_rational, args)):
             if not product.include(factor.function, args, power):
-                factors.append((stirling_balls.number(*args), power))
+                enclose = second_kind.enclosure if factor.function is stirling2 else stirling_balls.number
+                factors.append((enclose(*args), power))
         else:
             irrational = GammaProduct()
             if irrational.include(factor.function, tuple(map(to_sympy, args)), power):

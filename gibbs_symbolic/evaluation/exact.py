@@ -85,7 +85,7 @@ def _term(node: nodes.Term, env: Env) -> Value:
         else:
             large = large or GammaProduct()
             if not large.include(factor.function, args, power):
-                rest.append(values.power(stirling_numbers.number(*args), power))
+                rest.append(values.power(functions.stirling_number(factor.function, args), power))
     if not all(map(is_rational, rest)):
         rest = functions.paired(rest)
     value = values.multiply([small, *rest]) if rest else small

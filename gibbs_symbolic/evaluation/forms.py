@@ -8,9 +8,10 @@ import sympy
 from gmpy2 import mpq
 
 from ..errors import Undefined
-from ..notation import falling, lah, rising, stirling
+from ..notation import falling, lah, rising, stirling2
 from ..terms import gammas
 from ..terms.gammas import GammaForm, Region
+from .nodes import TRIANGLES
 from .values import Value, shown
 
 _TABLE: dict[Any, Any] = {
@@ -79,7 +80,7 @@ class Form(NamedTuple):
 
 def form_of(function: Any, args: tuple[Any, ...], region: Region) -> Form | None:
     """The form of a factorial, or None for a Stirling number that has none."""
-    if function in (lah, stirling):
+    if function in TRIANGLES:
         return _stirling_form(*stirling_arguments(function, args), region)
     if len(args) < 3 or args[2] == 1:
         return Form(_TABLE[function](*args[:2], region))
@@ -91,7 +92,9 @@ def form_of(function: Any, args: tuple[Any, ...], region: Region) -> Form | None
 
 
 def stirling_arguments(function: Any, args: tuple[Any, ...]) -> tuple[Any, Any, Any, Any]:
-    """n, k, alpha and r of a Stirling or Lah number."""
+    """n, k, alpha and r of a Stirling or Lah number. The second kind has no alpha."""
+    if function is stirling2:
+        return (*args, None, 0)
     return (args[0], args[1], -1 if function is lah else args[2], args[-1])
 
 

@@ -10,15 +10,16 @@ from typing import Any
 import sympy
 from gmpy2 import mpq
 
-from ..arithmetic import progress, require_size, to_sympy
+from ..arithmetic import progress, require_size, second_kind, to_sympy
 from ..arithmetic import stirling as stirling_numbers
 from ..arithmetic.limits import STEP_BITS
 from ..arithmetic.products import gamma_quotient, rising_product
 from ..arithmetic.progressions import fold
 from ..errors import Undefined
-from ..notation import falling, lah, rising, stirling
+from ..notation import falling, lah, rising, stirling, stirling2
 from . import values
 from .forms import GammaProduct
+from .nodes import TRIANGLES
 from .values import RATIONAL, Value, from_sympy, is_rational, is_symbolic, normal, shown
 
 # Factorials whose arguments are all below this are kept in a cache, and multiplied as they come.
@@ -77,9 +78,13 @@ def small_factorial(function: Any, args: tuple[Value, ...], power: int) -> Value
         return values.power(value / math.factorial(length) if function is sympy.binomial else value, power)
     product = GammaProduct()
     if not product.include(function, args, power):
-        return values.power(stirling_numbers.number(*args), power)
+        return values.power(stirling_number(function, args), power)
     value = gamma_product(product)
     return value if is_rational(value) else None
+
+
+def stirling_number(function: Any, args: tuple[Value, ...]) -> Value:
+    return (second_kind.number if function is stirling2 else stirling_numbers.number)(*args)
 
 
 def gamma_product(product: GammaProduct) -> Value:
@@ -109,7 +114,7 @@ def gamma_product(product: GammaProduct) -> Value:
 def unexpanded(function: Any, args: tuple[Value, ...]) -> Value:
     """A factorial with an argument that is not a rational number, kept from SymPy's own evaluation."""
     exprs = [to_sympy(arg) for arg in args]
-    if function in (lah, stirling):
+    if function in TRIANGLES:
         n, k = args[:2]
         if any(is_rational(index) and type(index) is not int for index in (n, k)):
             raise Undefined("the indices of a Stirling or Lah number must be integers")

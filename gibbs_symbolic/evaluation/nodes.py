@@ -8,8 +8,11 @@ from typing import Any, NamedTuple
 import sympy
 from sympy.logic.boolalg import BooleanFunction
 
-from ..notation import falling, lah, rising, stirling
+from ..notation import falling, lah, rising, stirling, stirling2
 from .values import Value, from_sympy
+
+TRIANGLES = (lah, stirling, stirling2)
+_FACTORIALS = (rising, falling, sympy.rf, sympy.ff, sympy.binomial, sympy.factorial, sympy.gamma, *TRIANGLES)
 
 
 def key_of(symbol: sympy.Symbol) -> str:
@@ -103,7 +106,7 @@ class Call(Node):
 
 
 class Factorial(Call):
-    """rising, falling, binomial, factorial, gamma or stirling. ``function`` is as the user wrote it."""
+    """rising, falling, binomial, factorial, gamma or a Stirling number. ``function`` is as the user wrote it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,7 +204,7 @@ def _call(expr: sympy.Basic) -> Node:
     if function is sympy.beta:
         x, y = expr.args[0], expr.args[-1]
         return term_of([(Factorial((compiled(z),), sympy.gamma), e) for z, e in ((x, 1), (y, 1), (x + y, -1))])
-    if function in (rising, falling, lah, stirling, sympy.rf, sympy.ff, sympy.binomial, sympy.factorial, sympy.gamma):
+    if function in _FACTORIALS:
         return term_of([(Factorial(args, function), 1)])
     return Call(args, function)
 

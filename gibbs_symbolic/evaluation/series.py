@@ -10,10 +10,23 @@ from sympy.core.function import UndefinedFunction
 
 from ..arithmetic import to_mpq, to_sympy
 from ..errors import OutOfScope, Undefined
-from ..notation import falling, rising, stirling
+from ..notation import falling, rising
 from .forms import Line
 from .mode import Mode
-from .nodes import Call, Factorial, Harmonic, Linear, Node, Power, Sum, compiled, factors_of, key_of, reindexed
+from .nodes import (
+    TRIANGLES,
+    Call,
+    Factorial,
+    Harmonic,
+    Linear,
+    Node,
+    Power,
+    Sum,
+    compiled,
+    factors_of,
+    key_of,
+    reindexed,
+)
 from .polynomials import as_line
 from .stretches import Stretch, summands
 from .values import Env, Value, is_rational, is_symbolic, multiply, power
@@ -76,7 +89,7 @@ def _always_defined(node: Node, exponent: int, stretch: Stretch) -> bool:
     """Whether a factor is a Stirling number at integers, or an unknown function of linear arguments."""
     if exponent < 0 or not isinstance(node, Call) or any(type(arg) is not Linear for arg in node.args):
         return False
-    if node.function is stirling:
+    if node.function in TRIANGLES:
         points = ({**stretch.env, stretch.index: j} for j in (0, 1))
         return all(type(stretch.mode.argument(x, env)) is int for env in points for x in node.args[:2])
     return isinstance(node.function, UndefinedFunction)

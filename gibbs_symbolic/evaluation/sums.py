@@ -1,6 +1,7 @@
 """Exact sums over one stretch."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -8,12 +9,15 @@ from flint import fmpq_poly
 from gmpy2 import lcm, mpq, mpz
 
 from ..arithmetic import progress, require_size, to_mpq
-from ..arithmetic.limits import GCD_COST, STEP_BITS
+from ..arithmetic.limits import GCD_COST, STEP_BITS, repeated
 from ..arithmetic.splitting import polynomial_values, split_sum
+from ..errors import OutOfScope, Undefined
 from . import values
+from .nodes import TRIANGLES, Factorial, Loop, Node, term_of
 from .polynomials import J
 from .stretches import Stretch
 from .tables import cofactors, cores
+from .vandermonde import completed
 
 # Up to this many terms, adding them all is quick and no short cut is looked for.
 LONG = 2000
@@ -21,6 +25,9 @@ LONG = 2000
 MAX_SYMBOLIC_TERMS = 2000
 # A term that is not hypergeometric costs about this many steps of a plain loop.
 OTHER_STEPS = 10
+# Many short inner sums are never held together, and are far quicker than one long sum of as many terms. So one in
+# this many counts towards the limit, which nested sums then reach after some minutes of work.
+NESTED_DISCOUNT = 20
 
 
 class TooManySymbolicTerms(Exception):
@@ -35,6 +42,8 @@ def exact_sum(stretch: Stretch) -> Any:
     if first == 0:
         return 0
     short = telescoped(stretch)
+    if short is None and stretch.length > LONG:
+        short = completed(stretch)
     if short is not None:
         return short
     ends = [abs(int(p(j))).bit_length() for p in stretch.ratio for j in (stretch.low, stretch.high)]
@@ -46,6 +55,25 @@ def exact_sum(stretch: Stretch) -> Any:
 def require_terms(length: int) -> None:
     """Refuse to go through too many terms one by one."""
     require_size(length * OTHER_STEPS * STEP_BITS, "a sum or product of {} terms", length)
+
+
+def require_nested(stretch: Stretch) -> None:
+    """Refuse a sum whose terms each fit but are too much work together, going by the middle one."""
+    times = stretch.length // NESTED_DISCOUNT
+    middle = {**stretch.env, stretch.index: (stretch.low + stretch.high) // 2}
+    for factor, power in stretch.others:
+        if times > 1 and _starts_afresh(factor, stretch.index):
+            with repeated(times), suppress(Undefined, OutOfScope):  # the sum itself raises these at the right term
+                stretch.mode.value(term_of([(factor, power)]), middle)
+
+
+def _starts_afresh(node: Node, index: str) -> bool:
+    """Whether it holds a sum, product or Stirling number that does not follow from that of the term before."""
+    if isinstance(node, Loop):
+        return index in node.args[0].names - {node.index}
+    if type(node) is Factorial and node.function in TRIANGLES:
+        return sum(index in arg.names for arg in node.args) > 1
+    return any(_starts_afresh(arg, index) for arg in node.args)
 
 
 def gathered(terms: Iterator[Any], length: int) -> list[Any]:
@@ -64,6 +92,7 @@ def gathered(terms: Iterator[Any], length: int) -> list[Any]:
 
 def _weighted_sum(stretch: Stretch) -> Any:
     """Binary splitting with the other factors as weights, over their common denominator."""
+    require_nested(stretch)
     weights = gathered(cofactors(stretch), stretch.length)
     first = stretch.core_at(stretch.low)
     if first == 0 or not all(map(values.is_rational, weights)):

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, islice, repeat
 from typing import Any
 
+from ..arithmetic import second_kind
 from ..arithmetic.splitting import polynomial_values
-from ..notation import stirling
+from ..notation import stirling, stirling2
 from .forms import Line
 from .mode import Mode
 from .nodes import Add, Factorial, Harmonic, Linear, Node, Power, Sum, Term, factors_of, term_of
@@ -63,7 +64,7 @@ def _other(node: Node, power: int, stretch: Stretch) -> Iterator[tuple[Any, int]
     values: Iterator[Any] | None = None
     if type(node) is Add:
         values = map(stretch.mode.add, zip(*(along(term, *place) for term in node.args), strict=True))
-    elif type(node) is Factorial and node.function is stirling:
+    elif type(node) is Factorial and node.function in (stirling, stirling2):
         values = _stirlings(node, stretch)
     elif type(node) in (Harmonic, Sum):
         values = _partial_sums(node, stretch)
@@ -74,13 +75,17 @@ def _other(node: Node, power: int, stretch: Stretch) -> Iterator[tuple[Any, int]
 
 def _stirlings(node: Factorial, stretch: Stretch) -> Iterator[Any] | None:
     """Stirling numbers that lie in one row or in one column."""
-    n, k, alpha, r = (as_line(arg, stretch.index, stretch.env, stretch.mode) for arg in node.args)
+    n, k, *parameters = (as_line(arg, stretch.index, stretch.env, stretch.mode) for arg in node.args)
     ns, ks = _indices(n, stretch), _indices(k, stretch)
-    if not (is_rational(alpha) and is_rational(r) and ns and ks) or min(len(ns), len(ks)) > 1:
+    if not (all(map(is_rational, parameters)) and ns and ks) or min(len(ns), len(ks)) > 1:
         return None
     if min(ks) < 0 or max(ks) > min(ns):
         return None
-    values = stretch.mode.stirlings(ns, ks, alpha, r)
+    if node.function is stirling2:
+        row = second_kind.section(ns, ks)
+        values = row and list(map(stretch.mode.number, row))
+    else:
+        values = stretch.mode.stirlings(ns, ks, *parameters)
     return iter(values) if values is not None and len(values) == stretch.length else None
 
 

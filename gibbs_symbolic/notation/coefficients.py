@@ -3,11 +3,12 @@
 from typing import Any
 
 import sympy
-from flint import arb, fmpz
+from flint import arb
 
-from ..arithmetic import certify, exact, require_size, stirling_balls, to_ball, to_mpq, to_sympy, whole
+from ..arithmetic import certify, exact, second_kind, stirling_balls, to_ball, to_mpq, to_sympy, whole
 from ..arithmetic import stirling as numeric
-from ..arithmetic.stirling_polynomials import stirling_expressions
+from ..arithmetic.products import rising_product
+from ..arithmetic.stirling_polynomials import connection_expression, stirling_expressions
 from ..errors import GibbsError
 from .base import Notation, require_rational, rounded
 from .factorials import rising
@@ -85,7 +86,11 @@ class lah(Notation):
 
 
 class stirling2(Notation):
-    """``stirling2(n, k)`` is the Stirling number of the second kind: the number of partitions of n into k blocks."""
+    """``stirling2(n, k)`` is the Stirling number of the second kind: the number of partitions of n into k blocks.
+
+    >>> stirling2(4, 2), stirling2(10**6, 500, digits=5)
+    (7, 8.2780e+2697835)
+    """
 
     nargs = 2
 
@@ -94,13 +99,12 @@ class stirling2(Notation):
 
     @classmethod
     def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
-        n, k = args
-        if not _whole_indices(n, k):
-            return None
-        if not 0 <= k <= n:
-            return sympy.S.Zero
-        require_size(int(n * k) * int(k).bit_length() // 10, "an exact Stirling number with n = {}", int(n), growth=2)
-        return to_sympy(fmpz.stirling_s2(int(n), int(k)))
+        return to_sympy(second_kind.number(*map(int, args))) if _whole_indices(*args) else None
+
+    @classmethod
+    def enclose(cls, *args: sympy.Expr) -> arb:
+        _whole_indices(*args)
+        return second_kind.enclosure(*map(int, args))
 
     def written(self, printer: Any) -> str:
         return r"\genfrac{{\{{}}{{\}}}}{{0pt}}{{}}{{{}}}{{{}}}".format(*map(printer._print, self.args))
@@ -120,11 +124,12 @@ def stirling_row(n: Any, alpha: Any, r: Any = 0, *, digits: int | None = None) -
     n, alpha, r = whole(n, "n"), exact(alpha, "alpha"), exact(r, "r")
     if not isinstance(n, int):
         raise GibbsError(f"n must be a whole number for a row, not {n}: stirling(n, k, alpha) takes a symbolic n")
+    if digits is not None:
+        require_rational(alpha, r)
+        return [rounded(to_sympy(value), digits) for value in numeric.row(n, to_mpq(alpha), to_mpq(r))]
     if not (alpha.is_Rational and r.is_Rational):
-        row = stirling_expressions(n, range(n + 1), alpha, r)
-    else:
-        row = [to_sympy(value) for value in numeric.row(n, to_mpq(alpha), to_mpq(r))]
-    return [rounded(value, digits) for value in row]
+        return stirling_expressions(n, range(n + 1), alpha, r)
+    return [to_sympy(value) for value in numeric.row(n, to_mpq(alpha), to_mpq(r))]
 
 
 def factorial_coefficient(n: Any, k: Any, alpha: Any, r: Any = 0, *, digits: int | None = None) -> sympy.Expr:
@@ -133,7 +138,7 @@ def factorial_coefficient(n: Any, k: Any, alpha: Any, r: Any = 0, *, digits: int
     >>> factorial_coefficient(4, 2, "1/2")
     15/16
     """
-    return _scaled(exact(alpha, "alpha"), exact(k, "k"), (n, k, alpha, r), digits)
+    return _scaled(exact(alpha, "alpha"), exact(k, "k"), stirling(n, k, alpha, r, evaluate=False), digits)
 
 
 def connection(n: Any, k: Any, eta: Any, beta: Any, *, digits: int | None = None) -> sympy.Expr:
@@ -144,33 +149,22 @@ def connection(n: Any, k: Any, eta: Any, beta: Any, *, digits: int | None = None
     """
     n, k, eta, beta = exact(n, "n"), exact(k, "k"), exact(eta, "eta"), exact(beta, "beta")
     if eta == 0:
-        return rounded(_second_kind(n, k, beta), digits)
+        return _scaled(beta, n - k if beta else abs(n - k), stirling2(n, k, evaluate=False), digits)
     if n.is_Integer and k.is_Integer and 0 <= k <= n and not (eta.is_Rational and beta.is_Rational):
-        x = sympy.Dummy()  # the result is homogeneous, and has no pole at eta = 0
-        terms = sympy.Poly(stirling(n, k, x).doit(), x).terms()
-        return rounded(sympy.Add(*(c * (-1) ** (n - k) * beta**e * eta ** (n - k - e) for (e,), c in terms)), digits)
-    return _scaled(-eta, n - k, (n, k, beta / eta, 0), digits)
+        return rounded(connection_expression(int(n), int(k), eta, beta), digits)  # it has no pole at eta = 0
+    return _scaled(-eta, n - k, stirling(n, k, beta / eta, evaluate=False), digits)
 
 
-def _scaled(base: sympy.Expr, exponent: sympy.Expr, args: tuple[Any, ...], digits: int | None) -> sympy.Expr:
-    """base**exponent * stirling(*args)."""
-    if digits is None:
-        number = stirling(*args)
-        return number if number == 0 else _times_power(number, base, exponent)
-    args = stirling(*args, evaluate=False).args
-    require_rational(*args, base)
-    if stirling(*args, digits=1).is_zero:
-        return rounded(sympy.S.Zero, digits)
-    return certify(lambda: to_ball(base) ** int(exponent) * stirling.enclose(*args), digits)
-
-
-def _second_kind(n: sympy.Expr, k: sympy.Expr, beta: sympy.Expr) -> sympy.Expr:
-    """beta**(n - k) times the Stirling number of the second kind."""
-    number = stirling2(n, k)
-    return number if number == 0 else _times_power(number, beta, n - k if beta else abs(n - k))
-
-
-def _times_power(number: sympy.Expr, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+def _scaled(base: sympy.Expr, exponent: sympy.Expr, written: Notation, digits: int | None) -> sympy.Expr:
+    """base**exponent times a Stirling number that is not yet evaluated."""
+    if digits is not None:
+        require_rational(*written.args, base)
+        if written.func(*written.args, digits=1).is_zero:
+            return rounded(sympy.S.Zero, digits)
+        return certify(lambda: to_ball(base) ** int(exponent) * written.enclose(*written.args), digits)
+    number = written.func(*written.args)
+    if number == 0:
+        return number
     if number.is_Rational and base.is_Rational:  # SymPy's own product would not stay printable
-        return to_sympy(to_mpq(number) * to_mpq(base) ** int(exponent))
+        return to_sympy(to_mpq(number) * rising_product(to_mpq(base), int(exponent), 0))
     return base**exponent * number

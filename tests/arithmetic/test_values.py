@@ -1,3 +1,4 @@
+import operator
 import os
 import pickle
 import subprocess
@@ -83,6 +84,18 @@ def test_long_numbers_behave_like_plain_ones(q):
         assert repr(operation(long))
     assert long - plain is sympy.S.Zero and long / 0 is sympy.zoo
     assert long > 0 and long <= plain and not long < plain
+
+
+def test_long_numbers_stay_exact_and_printable_beside_other_types():
+    long, plain, x = to_sympy(gmpy2.mpq(3**20000, 7)), R(3**20000, 7), sympy.Symbol("x")
+    for other in (Fraction(2, 5), gmpy2.mpq(2, 5), np.int64(4), gmpy2.mpz(4), x, x + 1):
+        same = exact(other, "other")
+        for operation in (operator.add, operator.sub, operator.mul, operator.truediv):
+            assert operation(long, other) == operation(plain, same) and len(repr(operation(long, other))) < 200
+            assert operation(other, long) == operation(same, plain) and len(repr(operation(other, long))) < 200
+    assert (long // 5, long % 5) == (plain // 5, plain % 5) and repr(long // 5)
+    assert Fraction(long) == Fraction(3**20000, 7)
+    assert sympy.Matrix([1, x]) * long == sympy.Matrix([plain, plain * x])
 
 
 def test_a_million_digits_print_briefly():

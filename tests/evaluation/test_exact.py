@@ -10,7 +10,7 @@ from sympy import Rational as R
 import gibbs_symbolic as gs
 from gibbs_symbolic import evaluate, rising
 from gibbs_symbolic.errors import OutOfScope, TooLarge, Undefined
-from gibbs_symbolic.evaluation import Formula, recurrence_values
+from gibbs_symbolic.evaluation import Formula
 from gibbs_symbolic.evaluation.sums import LONG
 
 n, k, m, j, g, x, a, s, t, b, c = sympy.symbols("n k m j g x a s t b c")
@@ -188,11 +188,17 @@ def test_term_ratios_hold_on_the_whole_range_or_are_refused():
     assert Formula(harmonic(j)).ratio("j", 1, 9, {}) is None
 
 
-def test_a_recurrence_stops_where_its_leading_coefficient_vanishes():
-    values = recurrence_values([Formula(-x), Formula(n - 2)], "n", 0, [1], {"x": 2})
-    assert list(islice(values, 3)) == [1, -1, 2]
-    with pytest.raises(Undefined):
-        next(values)
+@pytest.mark.parametrize("digits", [None, 5])
+def test_nested_sums_that_each_fit_are_refused_together(digits):
+    nested = Sum(Sum(1 / (s + j), (s, 1, j)), (j, 1, n))
+    with pytest.raises(TooLarge, match="once for each term"):
+        evaluate(nested, digits, n=10**5)
+    assert abs(evaluate(nested, digits, n=60) - sum(harmonic(2 * i) - harmonic(i) for i in range(1, 61))) < 1e-3
+
+
+def test_a_sum_of_unrelated_stirling_numbers_is_refused_as_a_whole():
+    with pytest.raises(TooLarge, match="once for each term"):
+        evaluate(Sum(gs.stirling(2 * j, j, "2/3"), (j, 1, n)), n=10**4)
 
 
 def test_formulas_pickle():

@@ -1,0 +1,56 @@
+"""Stirling numbers of the second kind, exact and enclosed.
+
+k! S(n, k) is the k-th difference of i**n at 0.
+"""
+
+from flint import arb, fmpz, fmpz_poly
+from gmpy2 import divexact, mpq, mpz
+
+from .balls import to_ball
+from .limits import fits, require_size
+from .progress import progress
+from .stirling import is_sparse
+from .stirling_balls import QUICK_BITS, despite_cancellation
+
+
+def number(n: int, k: int) -> mpq:
+    """S(n, k), which is 0 unless 0 <= k <= n."""
+    if not 0 <= k <= n:
+        return mpq(0)
+    require_size(_number_bits(n, k), "an exact Stirling number with n = {}", n, growth=2)
+    return mpq(int(fmpz.stirling_s2(n, k))) if 0 < k < n else mpq(k == n)
+
+
+def _number_bits(n: int, k: int) -> int:
+    """FLINT adds up k powers, or near the diagonal takes a power of a series of n - k terms."""
+    size = min(n * max(k - 1, 0).bit_length(), 2 * (n - k) * n.bit_length())
+    return size * max(min(k // 4, 2 * (n - k)), 1)
+
+
+def enclosure(n: int, k: int) -> arb:
+    """S(n, k) at the working precision."""
+    if not 0 <= k <= n or _number_bits(n, k) <= QUICK_BITS or (n < 2 * k and fits(_number_bits(n, k))):
+        return to_ball(number(n, k))
+    return despite_cancellation(lambda: _difference(n, k), k)
+
+
+def _difference(n: int, k: int) -> arb:
+    total, binomial = arb(0), arb(1)
+    for i in progress(range(k), k, "Stirling number"):
+        total += binomial * arb(k - i) ** n
+        binomial = binomial * (i - k) / (i + 1)
+    return total / arb(k + 1).gamma()
+
+
+def section(ns: range, ks: range) -> list[mpq] | None:
+    """Part of one row, or None if the numbers are better taken one by one."""
+    n, last = ns[0], max(ks)
+    if len(ns) > 1 or is_sparse(ns, ks) or not fits(2 * last * n * last.bit_length()):
+        return None
+    # With binomial weights, all the differences are one Taylor shift.
+    weighted = fmpz_poly([fmpz.bin_uiui(last, i) * fmpz(i) ** n for i in range(last, -1, -1)])
+    shifted, row, scale = weighted(fmpz_poly([-1, 1])), [], mpz(1)
+    for k in range(last + 1):
+        row.append(divexact(int(shifted[last - k]), scale))
+        scale *= last - k
+    return [mpq(row[k]) for k in ks]
