@@ -20,7 +20,7 @@ import sympy
 from gmpy2 import mpq
 from harness import Comparison, Measured, fingerprint, in_pari, in_python, report
 
-from gibbs_symbolic import Gnedin, PitmanYor, stirling, stirling_row
+from gibbs_symbolic import Gnedin, PitmanYor, evaluate, stirling, stirling_row
 
 N, K, HALF = 2586, 1825, mpq(1, 2)
 NAEGLERIA = 959, 473
@@ -38,6 +38,12 @@ def law(m: int) -> Any:
 
 def mean(m: int, gamma: Any = HALF, n: int = N, k: int = K) -> Any:
     return Gnedin(gamma).given(n=n, k=k).new_species(m).mean()
+
+
+def typed_mean(size: int) -> Any:
+    n, k, m, j = sympy.symbols("n k m j")
+    total = sympy.Sum(j * peers.sympy_probability(n, k, GAMMA, m, j), (j, 0, m))
+    return evaluate(total, n=N, k=K, gamma=HALF, m=size)
 
 
 def new_individuals(m: int) -> Any:
@@ -122,6 +128,10 @@ def gnedin_rows() -> list[Comparison]:
         Comparison(
             "the mean, m = 10^6", "gmpy2 binary splitting", 10,
             python(mean, 10**6), python(peers.gnedin_mean, N, K, HALF, 10**6),
+        ),
+        Comparison(
+            "the mean typed as a SymPy sum, m = 10^6", "gmpy2 binary splitting", 10,
+            python(typed_mean, 10**6), python(peers.gnedin_mean, N, K, HALF, 10**6),
         ),
         Comparison(
             "the whole law (10) of S, m = 2000", "its printed sum with gmpy2 term ratios", 20,

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
+from flint import fmpq, fmpz
 from gmpy2 import mpq
 from sympy.printing.pretty.stringpict import prettyForm
 
@@ -45,7 +46,7 @@ def _operand(x: Any) -> Any:
         return x.mpq
     if type(x) is int:
         return x
-    return mpq(int(x.numerator), int(x.denominator)) if isinstance(x, numbers.Rational) else None
+    return mpq(int(x.numerator), int(x.denominator)) if isinstance(x, (numbers.Rational, fmpz, fmpq)) else None
 
 
 def _in_gmp(name: str, operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:

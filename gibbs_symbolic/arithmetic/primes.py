@@ -38,7 +38,8 @@ def cancelled(runs: Sequence[Progression]) -> tuple[mpz, mpz]:
         for exponent, primes in _large_primes(residue, modulus, changes[residue], small):
             by_exponent[exponent] += _packed(primes)
     by_exponent.pop(0, None)
-    powers = [(e > 0, multiply(_packed(factors)) ** abs(e)) for e, factors in by_exponent.items()]
+    groups = progress(by_exponent.items(), len(by_exponent), "multiplying")
+    powers = [(e > 0, multiply(_packed(factors)) ** abs(e)) for e, factors in groups]
     above, below = (multiply(sorted(power for side, power in powers if side == wanted)) for wanted in (True, False))
     return above, below
 
@@ -84,7 +85,7 @@ def _large_primes(
             first = -residue * pow(modulus, -1, prime) % prime
             is_prime[first::prime] = bytearray(len(range(first, size, prime)))
     exponent = 0
-    for low, high in pairwise(sorted(changes)):
+    for low, high in progress(pairwise(sorted(changes)), len(changes) - 1, "primes"):
         exponent += changes[low]
         if exponent:
             candidates = range(residue + modulus * low, residue + modulus * high, modulus)

@@ -9,6 +9,7 @@ from gmpy2 import mpq, mpz
 from .conversions import coprime
 from .limits import GCD_COST, require_size
 from .primes import can_sieve, cancelled
+from .progress import stages
 from .progressions import LEAF, WORD_BITS, Progression, multiply, progression
 
 # With this many bits both above and below the line, product trees and their gcd take as long as the sieve.
@@ -50,10 +51,11 @@ def quotient(runs: Iterable[Progression]) -> mpq:
     size = max((p.length * abs(p.power) for p in parts), default=0)
     sieved = min(bits) > SIEVE_BITS and can_sieve(parts)
     require_size(sum(bits) + (0 if sieved else 2 * GCD_COST * min(bits)), "an exact product of {} factors", size)
-    if sieved:
-        numerator, denominator = cancelled(parts)
-        return coprime(sign * numerator, denominator)
-    return mpq(sign * _multiplied(above), _multiplied(below))
+    with stages():
+        if sieved:
+            numerator, denominator = cancelled(parts)
+            return coprime(sign * numerator, denominator)
+        return mpq(sign * _multiplied(above), _multiplied(below))
 
 
 def _positive_parts(run: Progression) -> Iterator[Progression]:

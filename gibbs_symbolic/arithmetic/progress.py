@@ -3,12 +3,26 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
 
 # Shorter work shows nothing, and does not pay for importing tqdm.
 DELAY_SECONDS = 2.0
+
+_started: ContextVar[float | None] = ContextVar("started", default=None)
+
+
+@contextmanager
+def stages() -> Iterator[None]:
+    """The loops within this block are stages of one job, so the delay counts from its start."""
+    token = _started.set(_started.get() or time.monotonic())
+    try:
+        yield
+    finally:
+        _started.reset(token)
 
 
 def progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
@@ -18,7 +32,7 @@ def progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
 
 
 def _watched(items: Iterator[T], total: int, label: str) -> Iterator[T]:
-    deadline = time.monotonic() + DELAY_SECONDS
+    deadline = (_started.get() or time.monotonic()) + DELAY_SECONDS
     for done, item in enumerate(items, 1):
         yield item
         if time.monotonic() > deadline:

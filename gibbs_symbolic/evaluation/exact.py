@@ -10,14 +10,14 @@ from gmpy2 import mpq
 
 from ..arithmetic import stirling as stirling_numbers
 from ..arithmetic import to_sympy
-from ..errors import OutOfScope, Undefined
+from ..errors import OutOfScope, TooLarge, Undefined
 from . import functions, nodes, values
 from .forms import GammaProduct
 from .mode import Mode
 from .nodes import Factorial, Linear, Node, Power, factors_of, key_of
 from .series import require_convergence, series_parts
 from .stretches import summands
-from .sums import TooManySymbolicTerms, exact_sum, gathered
+from .sums import TooManySymbolicTerms, exact_sum, exact_tail, gathered
 from .tables import SHORT, along, pointwise
 from .values import RATIONAL, Env, Value, from_sympy, is_rational, is_symbolic, normal
 
@@ -171,9 +171,14 @@ def _series(node: nodes.Sum, low: int, env: Env) -> Value:
             return _as_written(node, env)
         raise
     total = values.add(map(exact_sum, heads))
-    if not symbolic:
-        require_convergence(tails)
-    return _as_written(node, env) if tails else total
+    if symbolic:
+        return _as_written(node, env) if tails else total
+    require_convergence(tails)
+    try:
+        rests = [exact_tail(tail) for tail in tails]
+    except TooLarge:
+        return _as_written(node, env)
+    return _as_written(node, env) if any(rest is None for rest in rests) else values.add([total, *rests])
 
 
 def _product(node: nodes.Product, env: Env) -> Value:

@@ -94,7 +94,7 @@ def form_of(function: Any, args: tuple[Any, ...], region: Region) -> Form | None
 def stirling_arguments(function: Any, args: tuple[Any, ...]) -> tuple[Any, Any, Any, Any]:
     """n, k, alpha and r of a Stirling or Lah number. The second kind has no alpha."""
     if function is stirling2:
-        return (*args, None, 0)
+        return (args[0], args[1], None, 0)
     return (args[0], args[1], -1 if function is lah else args[2], args[-1])
 
 

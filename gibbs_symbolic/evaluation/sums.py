@@ -1,4 +1,4 @@
-"""Exact sums over one stretch."""
+"""Exact sums over one stretch, finite or not."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,9 +15,10 @@ from ..errors import OutOfScope, Undefined
 from . import values
 from .nodes import TRIANGLES, Factorial, Loop, Node, term_of
 from .polynomials import J
+from .series import growth
 from .stretches import Stretch
 from .tables import cofactors, cores
-from .vandermonde import completed
+from .vandermonde import completed, gauss_sum
 
 # Up to this many terms, adding them all is quick and no short cut is looked for.
 LONG = 2000
@@ -111,9 +112,30 @@ def _split(stretch: Stretch, weights: Iterator[Any]) -> mpq:
 
 
 def telescoped(stretch: Stretch) -> Any:
-    """A long sum from its two ends, if up(j) x(j+1) - down(j-1) x(j) = weight(j) for a polynomial x. Else None."""
+    """A long sum from its two ends, if it telescopes. Else None."""
     if stretch.length <= LONG:
         return None
+    x = _antidifference(stretch)
+    if x is None:
+        return None
+    up, down = stretch.ratio
+    low, high, mode = stretch.low, stretch.high, stretch.mode
+    ends = ((high, up(high) * x(high + 1)), (low, -down(low - 1) * x(low)))
+    return mode.add(mode.multiply([(stretch.core_at(j), 1), (mode.number(to_mpq(c)), 1)]) for j, c in ends)
+
+
+def exact_tail(tail: Stretch) -> Any:
+    """The sum over an infinite stretch that converges, if it telescopes or is Gauss's. Else None."""
+    if tail.others:
+        return None
+    (up, down), x, size = tail.ratio, _antidifference(tail), growth(tail)
+    if x is None or (size[:2] == (0, 1) and size.exponent - tail.weight.degree() + up.degree() + x.degree() >= 0):
+        return gauss_sum(tail)  # it does not telescope, or its far end does not vanish
+    return values.multiply([tail.core_at(tail.low), to_mpq(-down(tail.low - 1) * x(tail.low))])
+
+
+def _antidifference(stretch: Stretch) -> fmpq_poly | None:
+    """A polynomial x with up(j) x(j+1) - down(j-1) x(j) = weight(j), if one is found."""
     up, down = map(fmpq_poly, stretch.ratio)
     down = down(J - 1)
     left, x = fmpq_poly(stretch.weight), 0 * J
@@ -122,8 +144,4 @@ def telescoped(stretch: Stretch) -> Any:
         if image and image.degree() == left.degree():
             factor = left.leading_coefficient() / image.leading_coefficient()
             left, x = left - factor * image, x + factor * J**degree
-    if left:
-        return None
-    low, high, mode = stretch.low, stretch.high, stretch.mode
-    ends = ((high, up(high) * x(high + 1)), (low, -down(low) * x(low)))
-    return mode.add(mode.multiply([(stretch.core_at(j), 1), (mode.number(to_mpq(c)), 1)]) for j, c in ends)
+    return None if left else x

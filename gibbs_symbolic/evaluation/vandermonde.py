@@ -1,7 +1,8 @@
-"""Long sums that are most of a Chu-Vandermonde sum with a polynomial weight, as the moments of many laws are.
+"""Sums that are most of a Chu-Vandermonde or Gauss sum with a polynomial weight, as the moments of many laws are.
 
 The terms (i + e)_L (-N)_i (a)_i / (i! (d)_i) for i = 0..N add up to L + 1 terms, whatever N is: write (i + e)_L in
-falling factorials of i, and sum each by the theorem. The terms that the stretch lacks are then taken away.
+falling factorials of i, and sum each by the theorem. The terms that the stretch lacks are then taken away. Gauss's
+terms (a)_i (b)_i / (i! (d)_i) absorb a weight (i + a)_L as a shift of a.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,8 @@ from itertools import permutations
 from typing import NamedTuple
 
 import sympy
-from flint import fmpq_poly, fmpz_poly
+from flint import fmpq_poly
+from sympy import gamma
 
 from ..arithmetic import to_fmpq, to_mpq
 from ..notation import rising
@@ -20,6 +22,9 @@ from .polynomials import J
 from .stretches import Stretch
 from .values import Env, Value, normal
 
+# A series that starts later than this is left as written, which is shorter than its first terms added up.
+MAX_LACKING = 100
+
 
 class Parts(NamedTuple):
     term: Node  # at i = low
@@ -27,7 +32,7 @@ class Parts(NamedTuple):
 
 
 @cache
-def _parts() -> Parts:
+def _vandermonde() -> Parts:
     i, low, high, N, L, a, d, e = sympy.symbols("i low high N L a d e")
     shared = rising(-N, i) * rising(a, i)
     term = rising(i + e, L) * shared / (sympy.factorial(i) * rising(d, i))
@@ -36,31 +41,54 @@ def _parts() -> Parts:
     return Parts(compiled(term.xreplace({i: low})), compiled(total))
 
 
+@cache
+def _gauss() -> Parts:
+    i, low, L, a, b, d = sympy.symbols("i low L a b d")
+    term = rising(a, L) * rising(a + L, i) * rising(b, i) / (sympy.factorial(i) * rising(d, i))
+    whole = rising(a, L) * gamma(d) * gamma(d - a - L - b) / (gamma(d - a - L) * gamma(d - b))
+    return Parts(compiled(term.xreplace({i: low})), compiled(whole - sympy.Sum(term, (i, 0, low - 1))))
+
+
+def gauss_sum(tail: Stretch) -> Value | None:
+    """The sum over a convergent tail with no other factors, if it lacks only a few terms of Gauss's. Else None."""
+    zeros, poles = _roots(tail, degrees=(2,))
+    for before, d in permutations(poles, 2):
+        start = before + 1
+        if type(start) is int and 0 <= tail.low - start <= MAX_LACKING and not (type(d) is int and start <= d):
+            env = {"low": tail.low - start, "L": 0, "a": start - zeros[0], "b": start - zeros[1], "d": start - d}
+            if (total := _weighted(tail, _gauss(), env, zeros[0])) is not None:
+                return total
+    return None
+
+
 def completed(stretch: Stretch) -> Value | None:
     """The sum over a stretch with no other factors, if this makes it at most half as long. Else None."""
     for start, env in _matches(stretch):
         terms = env["L"] + env["N"] + 1 - stretch.length + stretch.weight.degree()
         if 2 * terms * (stretch.weight.degree() + 1) >= stretch.length:
             continue
-        first = stretch.mode.value(_parts().term, env)
-        if first:
-            coefficients = _in_risings(fmpq_poly(stretch.weight), start - env["e"] - env["L"])
-            sums = (c * stretch.mode.value(_parts().total, {**env, "L": env["L"] + s}) for s, c in coefficients)
-            scale = values.multiply([stretch.core_at(stretch.low), values.power(first, -1)])
-            return values.multiply([scale, values.add(sums)])
+        if (total := _weighted(stretch, _vandermonde(), env, start - env["e"] - env["L"])) is not None:
+            return total
     return None
+
+
+def _weighted(stretch: Stretch, parts: Parts, env: Env, root: Value) -> Value | None:
+    """The sum with the stretch's weight and scale, where a factor (j - root)_s adds s to L."""
+    first = stretch.mode.value(parts.term, env)
+    if first == 0:
+        return None
+    scale = values.multiply([stretch.core_at(stretch.low), values.power(first, -1)])
+    return values.add(
+        values.multiply([scale, c, stretch.mode.value(parts.total, {**env, "L": env["L"] + s})])
+        for s, c in _in_risings(fmpq_poly(stretch.weight), root)
+    )
 
 
 def _matches(stretch: Stretch) -> Iterator[tuple[int, Env]]:
     """The ways to read the term ratio as that of these terms, with the index at which i = 0."""
-    up, down = stretch.ratio
-    if up.degree() != down.degree() or up.leading_coefficient() != down.leading_coefficient():
-        return
-    zeros, poles = _three_roots(up), _three_roots(down)
-    if not (zeros and poles):
-        return
-    for end, a, top in permutations(zeros):
-        for before, d, e in permutations(poles):
+    zeros, poles = ([*roots, -1][:3] for roots in _roots(stretch, degrees=(2, 3)))  # with two roots, L = 0
+    for end, a, top in permutations(zeros, 3):
+        for before, d, e in permutations(poles, 3):
             start, length = before + 1, normal(e - top)
             if not (type(start) is type(end) is type(length) is int and length >= 0):
                 continue
@@ -69,12 +97,13 @@ def _matches(stretch: Stretch) -> Iterator[tuple[int, Env]]:
                 yield start, {**ends, "L": length, "a": start - a, "d": start - d, "e": start - e}
 
 
-def _three_roots(polynomial: fmpz_poly) -> list[Value] | None:
-    """The roots of a cubic if they are rational. A quadratic gets a third, the same above and below the line."""
-    if polynomial.degree() not in (2, 3):
-        return None
-    roots = [normal(to_mpq(root)) for root, times in fmpq_poly(polynomial).roots() for _ in range(times)]
-    return [*roots, -1][:3] if len(roots) == polynomial.degree() else None
+def _roots(stretch: Stretch, degrees: tuple[int, ...]) -> tuple[list[Value], list[Value]]:
+    """The zeros and poles of a term ratio of such a degree that tends to 1, if they are rational. Else none."""
+    up, down = stretch.ratio
+    if up.degree() not in degrees or (up - down).degree() >= up.degree():
+        return [], []
+    zeros, poles = ([normal(to_mpq(x)) for x, times in fmpq_poly(p).roots() for _ in range(times)] for p in (up, down))
+    return (zeros, poles) if len(zeros) == len(poles) == up.degree() else ([], [])
 
 
 def _in_risings(polynomial: fmpq_poly, root: Value) -> Iterator[tuple[int, Value]]:

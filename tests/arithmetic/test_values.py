@@ -88,7 +88,7 @@ def test_long_numbers_behave_like_plain_ones(q):
 
 def test_long_numbers_stay_exact_and_printable_beside_other_types():
     long, plain, x = to_sympy(gmpy2.mpq(3**20000, 7)), R(3**20000, 7), sympy.Symbol("x")
-    for other in (Fraction(2, 5), gmpy2.mpq(2, 5), np.int64(4), gmpy2.mpz(4), x, x + 1):
+    for other in (Fraction(2, 5), gmpy2.mpq(2, 5), np.int64(4), gmpy2.mpz(4), flint.fmpq(2, 5), x, x + 1):
         same = exact(other, "other")
         for operation in (operator.add, operator.sub, operator.mul, operator.truediv):
             assert operation(long, other) == operation(plain, same) and len(repr(operation(long, other))) < 200

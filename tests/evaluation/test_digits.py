@@ -49,7 +49,8 @@ def assert_digits(value, expected, digits):
 def test_infinite_series(term, expected):
     for digits in (1, 15, 60):
         assert_digits(evaluate(Sum(term, (k, 1, oo)), digits=digits), expected, digits)
-    assert evaluate(Sum(term, (k, 1, oo))).has(Sum)
+    exact = evaluate(Sum(term, (k, 1, oo)))
+    assert exact == expected if sympy.S(expected).is_Rational else exact.has(Sum)
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -47,3 +47,37 @@ def test_a_typed_law_is_summed_past_the_limit_for_its_terms():
     expected = [1, law.mean(), law.variance() + law.mean() ** 2]
     with gs.size_limit(2 * 10**6):
         assert [gs.evaluate(Sum(j**power * LAW, (j, 0, m)), **values) for power in range(3)] == expected
+
+
+def test_series_that_telescope_or_are_gausss_have_exact_sums():
+    unseen = binomial(k + j - 1, j) * rf(k - g, j) / rf(n + k, j) * rf(n - k + g, k) / rf(n, k)
+    known = [
+        (g**j, 0, Fraction(3, 2)),
+        (j**2 * (-g) ** j, 1, Fraction(-3, 32)),
+        (1 / (j * (j + 1)), 3, Fraction(1, 3)),
+        (j / sympy.factorial(j + 1), 0, 1),
+        (unseen, 0, 1),
+        (j * unseen, 1, Fraction(35, 2)),  # k (k - g)/(n - k + g - 1)
+    ]
+    for term, low, total in known:
+        values = {"n": 7, "k": 5, "g": "1/3"}
+        assert gs.evaluate(Sum(term, (j, low, sympy.oo)), **values) == total
+
+
+def test_exact_sums_of_series_agree_with_their_certified_digits():
+    rng, closed = random.Random(0), 0
+    for _ in range(120):
+        a, b, c, d = (sympy.Rational(rng.randint(1, 7), rng.choice([1, 1, 2])) for _ in range(4))
+        a -= rng.choice([0, sympy.Rational(10, 3)])
+        term = gs.rising(a, j) * gs.rising(b, j) / gs.rising(c, j) / gs.rising(d + rng.choice([1, 9]), j)
+        series = Sum(
+            (j - 2) ** rng.randint(0, 2) * rng.choice([1, 1, 1, -1]) ** j * term, (j, rng.randint(0, 3), sympy.oo)
+        )
+        try:
+            exact = gs.evaluate(series)
+        except gs.Undefined:
+            continue
+        if not exact.has(Sum):
+            closed += 1
+            assert abs(exact.evalf(30) - gs.evaluate(series, 20)) <= abs(exact.evalf(30)) / 10**18
+    assert closed > 30
