@@ -5,7 +5,8 @@ Every algorithm works on the integers T(n, k) = S(n, k) * scale**(n - k), where 
 
 import math
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache
+from itertools import count, islice, pairwise
 from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz
@@ -22,6 +23,11 @@ from .stirling_routes import Scaled, by_differences, by_expansion, by_recurrence
 TRIANGLE_N = 60
 # For alpha = p/q the recurrence along a row has order |p| + q. At n = 2586 it is level with the differences here.
 MAX_ORDER = 34
+# Successive moments of a law share a number and neighbouring columns, so the last two of each are kept if they are at
+# most this much work, which is some megabytes.
+KEPT_BITS = 10**8
+
+_kept_sum = lru_cache(maxsize=2)(by_sum)
 
 
 def number(n: int, k: int, alpha: Any, r: Any) -> mpq:
@@ -35,9 +41,10 @@ def number(n: int, k: int, alpha: Any, r: Any) -> mpq:
     if is_near_diagonal(n, k):
         return _near_diagonal(n, k, mpq(alpha), mpq(r))
     scaled = Scaled.of(alpha, r)
-    require_size(number_bits(n, k, scaled), "an exact Stirling number with n = {}", n, growth=2)
+    bits = number_bits(n, k, scaled)
+    require_size(bits, "an exact Stirling number with n = {}", n, growth=2)
     if alpha != 0:
-        value = by_sum(n, k, scaled)
+        value = (_kept_sum if bits <= KEPT_BITS else by_sum)(n, k, scaled)
     else:
         value = abs(mpz(int(fmpz.stirling_s1(n, k)))) if r == 0 else by_expansion(n, k, scaled)[k]
     return _unscaled(value, scaled.scale, n - k)
@@ -81,9 +88,21 @@ def scaled_row(n: int, last: int, scaled: Scaled) -> Iterator[mpz]:
 def column(k: int, last: int, alpha: Any, r: Any) -> list[mpq]:
     """S(k, k), ..., S(last, k)."""
     scaled = Scaled.of(alpha, r)
-    require_size(column_bits(k, last, scaled), "an exact column of Stirling numbers up to n = {}", last, growth=2)
-    values = progress(islice(by_triangle(last, k, scaled), last - k + 1), last - k + 1, "Stirling numbers")
+    bits = column_bits(k, last, scaled)
+    require_size(bits, "an exact column of Stirling numbers up to n = {}", last, growth=2)
+    top = k | 2 ** (k // 32).bit_length() - 1  # the same for most neighbours, and at most a sixteenth above k
+    values = (_kept_column if bits <= KEPT_BITS else _scaled_column)(top, last - k + 1, scaled)
+    for j in range(top, k, -1):  # the triangle's recurrence, solved for column j - 1
+        factors = count(j * (scaled.scale - scaled.alpha) - scaled.r, scaled.scale)
+        values = (values[0], *(b - factor * a for (a, b), factor in zip(pairwise(values), factors, strict=False)))
     return [_unscaled(value, scaled.scale, d) for d, value in enumerate(values)]
+
+
+def _scaled_column(k: int, length: int, scaled: Scaled) -> tuple[mpz, ...]:
+    return tuple(progress(islice(by_triangle(k + length - 1, k, scaled), length), length, "Stirling numbers"))
+
+
+_kept_column = lru_cache(maxsize=2)(_scaled_column)
 
 
 def column_bits(k: int, last: int, scaled: Scaled) -> int:

@@ -26,7 +26,7 @@ def test_every_route_agrees_with_the_triangle(alpha, r):
         for k in {0, min(1, n), n // 2, n * 4 // 5, n * 9 // 10, n}:
             assert stirling.number(n, k, alpha, r) == rows[n][k]
     assert stirling.number(3, 4, alpha, r) == stirling.number(3, -1, alpha, r) == 0
-    for k in (0, 2, 45, 90):
+    for k in (0, 2, 31, 32, 45, 64, 65, 90):
         assert stirling.column(k, 90, alpha, r) == [row[k] for row in rows[k:]]
 
 
