@@ -10,7 +10,7 @@ from ..terms.algebra import Algebra, require_defined
 from ..terms.cases import Equal, Goal, Residues, Split
 from ..terms.expressions import Expr, add, flatten, limit_over, mul, substitute, subtract, sum_over, variables_of
 from ..terms.polynomials import Poly
-from .series import far_limit, taylor
+from .series import far_limit, series
 from .statements import Scope, require
 
 Step = Mapping[str, Any]
@@ -43,12 +43,14 @@ def _gathered(goal: Goal, step: Step, scope: Scope) -> tuple[int, Poly, Poly | N
     """Take a common range out of some sums: the index, its limits, the summand, and all that is left."""
     cell, k = goal.cell, _new_index(goal, step["index"], scope)
     low, high = scope.integer(step["low"]), None if step["high"] is None else scope.integer(step["high"])
+    require(k not in variables_of(("+", low, high)), "a limit holds the index")
     require(high is None or cell.implies(high - low + 1), "the limits may be reversed")
+    require(step["sums"], "no sum is named")
     parts, rest = flatten(goal.expr, cell)
     untouched, summands, left = dict(enumerate(parts)), [], [rest]
     for position, sign, tree in step["sums"]:
         (coefficient, node), offset = untouched.pop(position), scope.integer(tree)
-        require(all(x is None or k not in x.variables for x in (low, high, offset)), "a limit holds the index")
+        require(k not in offset.variables, "an offset holds the index")
         require(node.low.is_integer and (node.high is None or node.high.is_integer), "a limit may not be whole")
         first, last = node.low - offset, None if node.high is None else node.high - offset
         if sign == -1 and last is not None:
@@ -128,5 +130,5 @@ def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
 
 RULES: dict[str, Callable[[Goal, Step, Scope], list[Goal]]] = {
     rule.__name__: rule
-    for rule in (algebra, split, residues, equal, gather, telescope, swap, induction, far_limit, taylor)
+    for rule in (algebra, split, residues, equal, gather, telescope, swap, induction, far_limit, series)
 }

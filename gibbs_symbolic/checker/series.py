@@ -8,29 +8,54 @@ from ..terms.algebra import require_defined
 from ..terms.asymptotics import require_convergent
 from ..terms.cases import Goal
 from ..terms.cells import Cell
-from ..terms.collect import rational
-from ..terms.expressions import Expr, Sum, add, flatten, fresh_index, limit_over, mul, substitute, subtract, sum_over
+from ..terms.collect import combined, rational
+from ..terms.expressions import (
+    Expr,
+    Sum,
+    add,
+    flatten,
+    fresh_index,
+    limit_over,
+    mul,
+    substitute,
+    subtract,
+    sum_over,
+    variables_of,
+)
 from ..terms.polynomials import Poly
 from ..terms.reader import Reader
 from .statements import Rejected, Scope, require
 
 
-def taylor_series(name: str, k: int, z: Poly, a: Poly) -> tuple[Poly, Expr, Expr]:
-    """The first index, the term and the value of one of three Taylor series."""
-    ring, index = z.ring, z.ring.variables[k]
-    power, over_factorial = ("^", z, index), ("^", ("gamma", index + 1), ring.minus_one)
-    return {
-        "exp": (ring.zero, mul(power, over_factorial), ("^", ring.variables[-1], z)),
-        "binomial": (ring.zero, mul(("rising", a, index, ring.one), power, over_factorial), ("^", 1 - z, -a)),
-        "log": (ring.one, mul(power, ("^", index, ring.minus_one)), mul(ring.minus_one, ("log", 1 - z))),
-    }[name]
+def known_series(name: str, k: int, arguments: list[Poly]) -> tuple[Poly, Expr, Expr]:
+    """The first index, the term and the value of a Taylor series, or of Gauss's, which `far_limit` proves."""
+    ring = arguments[0].ring
+    index = ring.variables[k]
+
+    def over(*factors: Expr) -> Expr:
+        return ("^", mul(*factors), ring.minus_one)
+
+    def rising(x: Poly) -> Expr:
+        return ("rising", x, index, ring.one)
+
+    match name, arguments:
+        case "exp", [z]:
+            return ring.zero, mul(("^", z, index), over(rising(ring.one))), ("^", ring.variables[-1], z)
+        case "binomial", [z, a]:
+            return ring.zero, mul(rising(a), ("^", z, index), over(rising(ring.one))), ("^", 1 - z, -a)
+        case "log", [z]:
+            return ring.one, mul(("^", z, index), over(index)), mul(ring.minus_one, ("log", 1 - z))
+        case "gauss", [a, b, c]:
+            value = mul(("gamma", c), ("gamma", c - a - b), over(("gamma", c - a), ("gamma", c - b)))
+            return ring.zero, mul(rising(a), rising(b), over(rising(c), rising(ring.one))), value
+    raise Rejected("an unknown series")
 
 
-def taylor(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
+def series(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
     """Add a multiple of (value - series), which is zero wherever the series converges."""
-    z, a, multiple = scope.poly(step["z"]), scope.poly(step["a"]), scope.expr(step["multiple"])
-    k = fresh_index(("*", z, a), goal.cell)
-    low, term, value = taylor_series(step["series"], k, z, a)
+    arguments, multiple = list(map(scope.poly, step["arguments"])), scope.expr(step["multiple"])
+    k = fresh_index(("*", *arguments), goal.cell)
+    low, term, value = known_series(step["name"], k, arguments)
     nothing = mul(multiple, subtract(value, sum_over(k, low, None, term), scope.ring))
     require_defined(nothing, goal.cell)
     return [Goal(add(goal.expr, nothing), goal.cell)]
@@ -43,6 +68,7 @@ def far_limit(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
     """
     ring, cell, v = scope.ring, goal.cell, scope.variable(step["variable"])
     scale, forward = scope.expr(step["scale"]), {v: ring.variables[v] + 1}
+    require(v in variables_of(goal.expr), "the variable is not in the goal")
     require(not cell.weights, "the weights may depend on the variable")
     require(all(form.is_linear and form.slope(v).constant >= 0 for form, _ in cell.inequalities), "the cell is left")
     require_defined(add(scale, ("^", scale, ring.minus_one)), cell)
@@ -62,14 +88,14 @@ def _require_fading_tail(node: Sum, v: int, cell: Cell) -> None:
 
     That holds if its ratio in v is a product of (v + a)/(v + b) with a <= b, once strictly, and a not falling in k.
     """
-    ring, k = cell.ring, fresh_index(node, cell)
+    ring, k = cell.ring, fresh_index(("*", node, cell.ring.variables[v]), cell)
     require(node.high is None and v not in node.low.variables, "not a series with a fixed start")
     body, over_first = node.at(ring.variables[k]), ("^", node.at(node.low), ring.minus_one)
     require_convergent(body, k, cell, absolutely=True)
     require_defined(over_first, cell)
     tail = cell.between(k, node.low + 1, None)
-    (term,) = Reader(tail).terms(mul(body, over_first))
-    if (ratio := rational(term.shifted({v: 1}) / term)) is None:
+    terms = combined(Reader(tail).terms(mul(body, over_first)))
+    if len(terms) != 1 or (ratio := rational(terms[0].shifted({v: 1}) / terms[0])) is None:
         raise Rejected("the term is not hypergeometric in the variable")
     above: list[Poly] = []
     below: list[Poly] = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 from flint import fmpq
@@ -14,6 +15,8 @@ from ..terms.polynomials import Poly, Ring
 
 FORMAT = "gibbs_symbolic certificate"
 VERSION = 1
+# By this much a closed bound on a parameter is widened.
+SLACK = Fraction(1, 10**6)
 
 _ARITY = {"rising": 3, "falling": 3, "binomial": 2, "gamma": 1, "harmonic": 2, "log": 1, "lah": 3, "stirling": 5}
 
@@ -133,9 +136,12 @@ def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scop
             sides = [("if", form - 1, side, ("if", -form - 1, side, ring.zero)) for side in sides]
         elif form.has_parameters and relation == ">=":
             # Parameters are taken as generic, so they need room to move: prove it on a slightly wider, open domain.
-            inequalities.append(Inequality(form + ring.number(fmpq(1, 10**6)), strict=True))
+            inequalities.append(Inequality(form + ring.number(fmpq(SLACK.numerator, SLACK.denominator)), strict=True))
         else:
             inequalities.append(Inequality(form, relation == ">"))
+    if "'exp'" in repr(statement):
+        e = ring.variables[-1] * 1000
+        inequalities += [Inequality(e - 2718, strict=True), Inequality(2719 - e, strict=True)]
     weights = {}
     for name, known in statement["weights"].items():
         weights[name] = Weights(scope.poly(known["alpha"]), known["starts_at_one"] is True)

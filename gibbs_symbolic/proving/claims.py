@@ -1,6 +1,7 @@
 """A user's claim: its sides, which symbols are integers, and what is assumed of them."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from copy import copy
 from itertools import chain, count
 from typing import Any
@@ -9,14 +10,14 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from ..checker.statements import Rejected, read_statement
-from ..errors import GibbsError, OutOfScope
+from ..errors import GibbsError, OutOfScope, TooLarge
 from ..notation import falling, lah, rising, stirling, stirling2
 from ..terms.cells import Cell
 from ..terms.polynomials import BOUND_INDICES
 from .hypotheses import backward_recursion, first_weight, fixed_parameters
-from .inputs import conditions_of
+from .inputs import MAX_PARTS, conditions_of
 from .translation import name_of, to_expr, to_tree
-from .trees import Tree, renamed
+from .trees import Tree, renamed, size
 
 _SIGNS = {
     "positive": sympy.Gt,
@@ -108,7 +109,9 @@ class Claim:
                 yield sympy.Eq(sympy.Mod(symbol, 2, evaluate=False), int(bool(symbol.is_odd)), evaluate=False)
 
     def _tree(self, expr: Any) -> Tree:
-        return renamed(to_tree(expr), {name: to_tree(value) for name, value in self.solved.items()})
+        if size(tree := to_tree(expr), {}) > 4 * MAX_PARTS:
+            raise TooLarge("the expression has too many cases")
+        return renamed(tree, {name: to_tree(value) for name, value in self.solved.items()})
 
     def _inequalities(self) -> Iterator[list[Any]]:
         """The linear assumptions. Leaving the others out can only make the statement stronger."""
@@ -147,6 +150,21 @@ class Claim:
             return read_statement(self.about(sympy.S.Zero, sympy.S.Zero).statement())[1]
         except (Rejected, OutOfScope) as error:
             raise GibbsError(f"{error}: {self.domain}") from None
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the domain is no thinner than its cell. Only then does "none exists" on the cell hold for it."""
+        narrowing = [each for each in self.assumptions if getattr(each, "rel_op", "") != "!="]
+        if not all(isinstance(each, sympy.Rel) and self._is_linear(_form(each)) for each in narrowing):
+            return False
+        bounds = [
+            each for each in narrowing if each.rel_op != "==" and not _names([each]) <= {*self.integers, *self.solved}
+        ]
+        with suppress(GibbsError):
+            return bool(
+                self.about(self.lhs, self.rhs, *(sympy.Gt(_form(each), 0, evaluate=False) for each in bounds)).cell()
+            )
+        return False
 
     @property
     def domain(self) -> str:

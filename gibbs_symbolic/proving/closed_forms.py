@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from ..checker.statements import Scope, read_statement
-from ..errors import ClosedFormNotFound, GibbsError, OutOfScope, TooLarge, Undefined
+from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, TooLarge, Undefined
 from ..terms.algebra import require_defined
 from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, time_limit
@@ -62,7 +62,12 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
     binomial(2*n, n)
     """
     with opened(expr, assuming, timeout, "closed form") as (claim, goal, scope):
-        result = claim.expr(tree(by_cases(goal, scope)))
+        try:
+            result = claim.expr(tree(by_cases(goal, scope)))
+        except NoClosedForm as error:
+            if not claim.is_wide:
+                raise ClosedFormNotFound("there is none in general, but there may be on this narrow domain") from None
+            raise NoClosedForm(f"{error}{' (for general parameters)' * any(scope.ring.parameters[:-1])}") from None
         if len(result.atoms(sympy.Sum)) > len(claim.lhs.atoms(sympy.Sum)):
             raise ClosedFormNotFound("its recurrence only leads to more sums")
         verdict = decide(claim.about(claim.lhs, result))

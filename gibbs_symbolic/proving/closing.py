@@ -9,11 +9,20 @@ from ..checker.statements import Scope
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm
 from ..terms.cases import Cases, Equal, Goal, Residues, forced
 from ..terms.cells import Cell
+from ..terms.collect import combined
 from ..terms.deadline import tick
 from ..terms.expressions import Expr, Sum, add, flatten, has_sum, mul
+from ..terms.reader import Reader
 from ..terms.term import MAX_NUMBER
-from .indefinite import by_harmonic_numbers, by_lower_moments, has_no_antidifference, is_indefinite
-from .infinite import far_limit_steps, taylor_steps
+from .indefinite import (
+    as_non_central,
+    by_harmonic_numbers,
+    by_lower_moments,
+    harmonic_steps,
+    has_no_antidifference,
+    is_indefinite,
+)
+from .infinite import far_limit_steps, series_steps
 from .operators import MAX_ORDER
 from .ranges import THIN, Step, deep, narrow, singles, slices, support_cuts
 from .rearranging import swaps
@@ -49,7 +58,9 @@ class Closer:
         self.level += 1
         try:
             parts, rest = flatten(*self.reducer.reduced(goal))
-            alone = self.level == 1 and len(parts) == 1 and not has_sum(parts[0][0])
+            alone = (
+                self.level == 1 and len(parts) == 1 and not has_sum(rest) and _never_dies_out(parts[0][0], goal.cell)
+            )
             values = [mul(self._within(c, goal.cell), self._sum(node, goal.cell, alone)) for c, node in parts]
         finally:
             self.level -= 1
@@ -79,12 +90,15 @@ class Closer:
             pass
         return True
 
+    def useful_swaps(self, goal: Goal) -> Iterator[Step]:
+        """Exchanges after which the inner sum has a closed form."""
+        return (step for step in swaps(goal) if any(self.inner_steps(self.reducer.after(step, goal))))
+
     def _rewritten(self, goal: Goal) -> Iterator[Goal]:
-        """The same value, with an inner sum closed, a Taylor series taken out, or a range cut to the support."""
-        for step in chain(self.inner_steps(goal), taylor_steps(goal), support_cuts(goal)):
+        """The same value, with an inner sum closed, a known series taken out, or a range cut to the support."""
+        series = chain(series_steps(goal), harmonic_steps(goal, self.reducer))
+        for step in chain(self.inner_steps(goal), series, support_cuts(goal), self.useful_swaps(goal)):
             yield self.reducer.after(step, goal)
-        for swapped in (self.reducer.after(step, goal) for step in swaps(goal)):
-            yield from (self.reducer.after(step, swapped) for step in self.inner_steps(swapped))
 
     def _sum(self, node: Sum, cell: Cell, alone: bool) -> Expr:
         """`alone` says that the sum is all that is asked for, so that what is said of it is the answer."""
@@ -96,6 +110,8 @@ class Closer:
             return self.value(rewritten)
         if (found := by_harmonic_numbers(node, cell, self.reducer)) is not None and not has_sum(found):
             return found
+        if (found := as_non_central(node, cell)) is not None:
+            return found
         tried = []
         for relation in relations(goal, self.reducer, self.highest if alone else min(self.highest, 2)):
             tried.append(relation)
@@ -105,6 +121,9 @@ class Closer:
             with suppress(GibbsError):
                 scale = self.scope.expr(step.get("scale", 1))
                 return mul(self.value(self.reducer.after(step, goal)), ("^", scale, self.ring.minus_one))
+        for step in series_steps(goal, gauss=True):
+            with suppress(GibbsError):
+                return self.value(self.reducer.after(step, goal))
         if alone and self.proves:
             return self._simpler(node, cell, tried)
         raise ClosedFormNotFound("no recurrence with a solution in closed form was found")
@@ -129,3 +148,12 @@ class Closer:
         with suppress(ClosedFormNotFound):
             return self.value(Goal(node, cell))
         return node
+
+
+def _never_dies_out(coefficient: Expr, cell: Cell) -> bool:
+    """Whether it is one hypergeometric term that is not zero on any wide part of the cell."""
+    terms = combined(Reader(cell).terms(coefficient))
+    keys = [key for term in terms for key, _ in term.functions()]
+    return len(terms) == 1 and all(
+        key[0] == "gamma" and (not key[1].is_integer or deep(cell).implies(key[1])) for key in keys
+    )

@@ -90,8 +90,8 @@ class _Writer:
                 return f"Take the range {span} by itself.", [""]
             case "swap":
                 return f"Exchange the sum over {span} with the sum inside it.", [""]
-            case "taylor":
-                return f"Compare with the {step['series']} series at {text(step['z'])}.", [""]
+            case "series":
+                return f"Compare with the {step['name']} series at {', '.join(map(text, step['arguments']))}.", [""]
             case "telescope":
                 return self._telescope(step, goal, span)
             case "far_limit":

@@ -1,18 +1,35 @@
-"""Sums that reduce to others by telescoping: to harmonic numbers, or to lower moments of the same term."""
+"""Sums that reduce to something known: harmonic numbers, a Stirling number, or lower moments of the same term."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..errors import GibbsError
 from ..summation.absorb import expression
 from ..summation.gosper import term_ratio
 from ..summation.shifts import has_wide_gap, orbits, position
 from ..summation.zeilberger import Problem, telescoper
-from ..terms.cases import Goal, walls
+from ..terms.cases import Cases, Goal, walls
 from ..terms.cells import Cell
 from ..terms.collect import combined
-from ..terms.expressions import Expr, Sum, add, as_poly, mul, subtract, sum_over, variables_of
+from ..terms.expressions import (
+    Expr,
+    Sum,
+    add,
+    as_poly,
+    fresh_index,
+    has_sum,
+    mul,
+    substitute,
+    subtract,
+    sum_over,
+    variables_of,
+)
 from ..terms.reader import Reader
 from ..terms.term import Term
 from .infinite import free_part
-from .ranges import Block, singles
+from .ranges import Block, Step, blocks, deep, singles
 from .reduction import Reducer
+from .tidy import tidy
 
 
 def _summand(node: Sum, cell: Cell) -> tuple[Block, list[Term]]:
@@ -54,6 +71,40 @@ def by_harmonic_numbers(node: Sum, cell: Cell, reducer: Reducer) -> Expr | None:
                     values.append(mul(expression(scale), subtract(upper, lower, ring)))
     found = _in_terms_of(node, others, cell, reducer) if others else None
     return None if found is None else add(found[1], *map(mul, found[0], values))
+
+
+def harmonic_steps(goal: Goal, reducer: Reducer) -> Iterator[Step]:
+    """Telescope a series of a rational function by the closed form of its partial sums."""
+    for block in (block for block in blocks(goal) if block.high is None):
+        inside, end = block.inside(goal.cell), goal.cell.ring.variables[block.variable]
+        i = fresh_index(block.summand, inside)
+        partial = sum_over(i, block.low, end - 1, substitute(block.summand, {block.variable: end.ring.variables[i]}))
+        with suppress(Cases, GibbsError):
+            if (
+                isinstance(partial, Sum)
+                and (g := by_harmonic_numbers(partial, deep(inside), reducer))
+                and not has_sum(g)
+            ):
+                yield block.telescope(tidy(g, inside))
+
+
+def as_non_central(node: Sum, cell: Cell) -> Expr | None:
+    """The sum over s of ``C(n, s) (x)_(n-s) S(s, j, alpha, r)`` is ``S(n, j, alpha, r - x)``."""
+    (block, terms), n = _summand(node, cell), node.high
+    s = cell.ring.variables[block.variable]
+    numbers = [key for term in terms for key, e in term.functions("stirling") if key[1] is s and e == 1]
+    if n is None or len(terms) != 1 or len(numbers) != 1 or not cell.implies(numbers[0][2] - node.low):
+        return None
+    (key,), (term,) = numbers, terms
+    for x in (gamma[1] - n + s for gamma, e in term.functions("gamma") if e > 0):
+        if block.variable not in variables_of(("*", x, *key[2:])):
+            with suppress(Cases, GibbsError):
+                for known in Reader(block.inside(cell)).terms(
+                    mul(("binomial", n, s), ("rising", x, n - s, s.ring.one), key)
+                ):
+                    if block.variable not in variables_of(multiple := expression(combined([term / known])[0])):
+                        return mul(multiple, ("stirling", n, key[2], key[3], key[4] - x, key[5]))
+    return None
 
 
 def by_lower_moments(node: Sum, cell: Cell, reducer: Reducer) -> Expr | None:

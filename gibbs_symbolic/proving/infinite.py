@@ -1,14 +1,17 @@
-"""Steps for infinite series: comparison with a Taylor series, and the limit in a parameter."""
+"""Steps for infinite series: comparison with a known one, and the limit in a parameter."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from ..checker.series import taylor_series
+from ..checker.series import known_series
+from ..errors import GibbsError
 from ..summation.absorb import expression, regular_total
-from ..summation.gosper import term_ratio
-from ..summation.hypergeometric import gamma_product
+from ..summation.gosper import polynomial_part, term_ratio
+from ..summation.hypergeometric import gamma_product, linear_factors
 from ..summation.shifts import fraction
 from ..summation.zeilberger import Problem, telescoper
 from ..terms.cases import Goal
+from ..terms.cells import Cell
 from ..terms.collect import canonical, combined
 from ..terms.expressions import substitute, variables_of
 from ..terms.polynomials import Poly, coefficients
@@ -26,40 +29,57 @@ def free_part(term: Term, k: int) -> Term:
     return term
 
 
-def taylor_steps(goal: Goal) -> Iterator[Step]:
-    """Where a series is a multiple of a Taylor series plus one that telescopes."""
+def _taylor(term: Term, ratio: Term, k: int) -> Iterator[tuple[str, list[Poly]]]:
+    ring = term.ring
+    top, bottom = (coefficients(raw, k) for raw in fraction(ratio))
+    z = ring.poly(top[-1], bottom[-1])
+    starts = [key[1] - ring.variables[k] for key, e in term.functions("gamma") if e > 0 and k in key[1].variables]
+    if not ring.poly(bottom[-1]).is_constant or any(k in a.variables for a in starts):
+        return
+    if len(top) < len(bottom):
+        yield "exp", [z]
+    elif z is not ring.one:
+        yield from [("binomial", [z, a]) for a in starts[:1] if not a.is_integer] if starts else [("log", [z])]
+
+
+def _gauss(term: Term, ratio: Term, k: int) -> Iterator[tuple[str, list[Poly]]]:
+    """Where the ratio, less that of a polynomial, is (k + a)(k + b)/((k + c)(k + 1)) after a shift of k."""
+    part = polynomial_part(ratio, k)
+    rate, roots = linear_factors(ratio * part / part.shifted({k: 1}), k) or (ratio, [])
+    above, below = ([x - term.ring.variables[k] for x, e in roots for _ in range(e * sign)] for sign in (1, -1))
+    if rate.scale == 1 and not rate.factors and len(above) == len(below) == 2:
+        for c, whole in (below, below[::-1]):
+            if whole.whole is not None:
+                yield "gauss", [x - whole + 1 for x in (*above, c)]
+
+
+def series_steps(goal: Goal, gauss: bool = False) -> Iterator[Step]:
+    """Where a series is one that telescopes plus a multiple of a Taylor series, or else of Gauss's."""
     ring = goal.cell.ring
-    for block in blocks(goal):
+    for block in (block for block in blocks(goal) if block.high is None):
         k = block.variable
-        terms = Reader(block.inside(goal.cell)).terms(block.summand) if block.high is None else []
-        for term in combined(list(map(canonical, terms))):
-            if (ratio := term_ratio(term, k)) is None:
-                continue
-            top, bottom = (coefficients(raw, k) for raw in fraction(ratio))
-            if not ring.poly(bottom[-1]).is_constant:
-                continue
-            z, moving = (
-                ring.poly(top[-1], bottom[-1]),
-                [key[1] for key, e in term.functions("gamma") if e > 0 and k in key[1].variables],
-            )
-            name = "exp" if len(top) < len(bottom) else "binomial" if moving else "log"
-            a = moving[0] - ring.variables[k] if moving else ring.zero
-            if (
-                k in a.variables
-                or (name != "exp" and z is ring.one)
-                or (name == "binomial" and not (a - a.integer_part))
-            ):
-                continue
-            low, known, _ = taylor_series(name, k, z, a)
-            (basic,) = Reader(goal.cell.between(k, low, None)).terms(known)
-            multiple = free_part(term / basic, k)
-            if k in variables_of(expression(multiple)):
-                continue
-            found = telescoper([Problem([[basic * multiple], [term]])], k, goal.cell)
-            if found and found.coefficients[0]:
-                multiple *= -Term.of(found.coefficients[0]) / Term.of(found.coefficients[1])
-                fields = {"series": name, "z": tree(z), "a": tree(a), "multiple": tree(regular_total(ring, [multiple]))}
-                yield {"rule": "taylor", **fields}
+        for term in combined(list(map(canonical, Reader(block.inside(goal.cell)).terms(block.summand)))):
+            ratio = term_ratio(term, k)
+            for name, arguments in (_gauss if gauss else _taylor)(term, ratio, k) if ratio else ():
+                low, known, _ = known_series(name, k, arguments)
+                with suppress(GibbsError):
+                    for basic in map(canonical, Reader(goal.cell.between(k, low, None)).terms(known)):
+                        if multiple := _multiple(term, basic, k, goal.cell):
+                            fields = {"name": name, "arguments": list(map(tree, arguments))}
+                            yield {"rule": "series", **fields, "multiple": tree(regular_total(ring, [multiple]))}
+
+
+def _multiple(term: Term, basic: Term, k: int, cell: Cell) -> Term | None:
+    """The c, free of k and not zero, for which term - c * basic telescopes."""
+    multiple = free_part(term / basic, k)
+    found = (
+        None
+        if k in variables_of(expression(multiple))
+        else telescoper([Problem([[basic * multiple], [term]])], k, cell)
+    )
+    if found is None or not found.coefficients[0]:
+        return None
+    return -multiple * Term.of(found.coefficients[0]) / Term.of(found.coefficients[1])
 
 
 def far_limit_steps(goal: Goal) -> Iterator[Step]:

@@ -89,7 +89,8 @@ def lowest_relations(goal: Goal, n: int, scope: Scope) -> Iterator[Relation]:
     def attempt(cell: Cell) -> list[Relation]:
         if not has_sum(value := closer.reducer.reduced(Goal(goal.expr, cell)).expr):
             return [_of_closed_form(value, n, cell)]
-        return list(relations(Goal(value, cell), closer.reducer, only=n))
+        found = list(relations(Goal(value, cell), closer.reducer, only=n))
+        return found or [_of_closed_form(closer.value(Goal(value, cell)), n, cell)]
 
     for relation in _in_the_main(goal.cell, n, attempt):
         yield from map(_normalized, _lowered(relation, closer))

@@ -7,6 +7,7 @@ from math import ceil, floor
 
 from flint import fmpq
 
+from ..checker.statements import SLACK
 from ..terms.cells import Cell, project
 
 Point = dict[int, fmpq]
@@ -66,14 +67,20 @@ def at(cell: Cell, point: Point) -> Cell:
     return cell.substitute({variable: cell.ring.number(value) for variable, value in point.items()})
 
 
-def parameter_point(cell: Cell, generic: bool, sign: int = 1) -> Point:
-    """Values of the parameters strictly inside a cell whose integer variables are fixed."""
+def parameter_point(cell: Cell, generic: bool, place: str = "positive") -> Point:
+    """Values of the parameters in a cell whose integer variables are fixed.
+
+    Where the cell allows, they are in the `place` named: ``positive``, ``negative``, or the closed ``low`` or ``high`` end.
+    """
     point = {}
     for i, variable in enumerate(cell.ring.parameters[:-1]):
         prime = _PRIMES[i % len(_PRIMES)]
         share = Fraction(prime * (i % 5 + 2) // 7, prime) if generic or i >= len(_PLAIN) else _PLAIN[i]
         low, high = bounds(cell, variable)
-        if (low is None or low < sign * share) and (high is None or sign * share < high):
+        sign, end = -1 if place == "negative" else 1, {"low": low, "high": high}.get(place)
+        if end is not None and (edge := end + (SLACK if place == "low" else -SLACK)).denominator < end.denominator:
+            value = edge
+        elif (low is None or low < sign * share) and (high is None or sign * share < high):
             value = sign * share
         elif low is not None and high is not None:
             value = low + (high - low) * share

@@ -46,7 +46,7 @@ class Poles:
 
     def of(self, expr: Any, below: bool = False) -> Iterator[str]:
         """Conditions for the expression to be finite or, if it stands `below` the line, not to be zero."""
-        if not (self._moves(expr) or expr.has(AppliedUndef)):
+        if not (self._moves(expr) or expr.has(AppliedUndef, sympy.Limit)):
             return
         if isinstance(expr, (sympy.Sum, sympy.Product)):
             inner = self
@@ -54,6 +54,8 @@ class Poles:
                 inner = inner._inside(*limit)
             yield from inner.of(expr.function, below)
         elif isinstance(expr, sympy.Limit):
+            if not expr.args[1].is_integer:
+                yield f"{expr.args[1]} runs through the integers"
             yield from self._inside(expr.args[1], sympy.S.Zero, sympy.oo).of(expr.args[0])
         elif expr.is_Pow:
             same, opposite = (self._positive(sign * expr.exp + 1) for sign in (1, -1))
@@ -70,10 +72,14 @@ class Poles:
             yield from self._own(expr, below)
 
     def _own(self, expr: Any, below: bool) -> Iterator[str]:
-        if isinstance(expr, (sympy.gamma, sympy.factorial, sympy.harmonic, sympy.log, sympy.beta, sympy.polygamma)):
+        if not (self._moves(expr) or isinstance(expr, AppliedUndef)):
+            return
+        if isinstance(
+            expr, (sympy.gamma, sympy.factorial, sympy.harmonic, sympy.log, sympy.beta, sympy.polygamma, sympy.catalan)
+        ):
             shift = isinstance(expr, (sympy.factorial, sympy.harmonic))
             if not self._positive(*(x + int(shift) for x in expr.args[isinstance(expr, sympy.polygamma) :])) and (
-                not below or isinstance(expr, sympy.beta)
+                not below or isinstance(expr, (sympy.beta, sympy.catalan))
             ):
                 yield self._say(expr, "is finite" + " and not 0" * below)
         elif isinstance(expr, (rising, falling, sympy.rf, sympy.ff, sympy.binomial)):

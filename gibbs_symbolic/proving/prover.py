@@ -66,8 +66,8 @@ def decide(claim: Claim) -> Verdict:
             if isinstance(failure, UndefinedOn):
                 refuter.scan(failure.cell, LAST_POINTS // 4)
             refuter.scan(refuter.cell, LAST_POINTS)
-            if refuter.is_partial:
-                Refuter(claim, sign=-1).scan(refuter.cell, FIRST_POINTS)
+            for place in ("negative", "low", "high")[: 3 if _is_infinite(claim) else 1] if refuter.is_partial else ():
+                Refuter(claim, place).scan(refuter.cell, FIRST_POINTS)
             if isinstance(failure, Stuck) and _is_infinite(claim):
                 _refute_by_closed_forms(claim)
     except Refuted as refuted:

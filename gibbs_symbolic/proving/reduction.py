@@ -7,6 +7,7 @@ from ..summation.sequences import moving_functions
 from ..summation.zeilberger import telescoper
 from ..terms.cases import Goal
 from ..terms.cells import Cell
+from ..terms.collect import canonical
 from ..terms.expressions import add, flatten, substitute, subtract
 from ..terms.term import Term
 from .inner import InnerSums
@@ -36,6 +37,8 @@ class Reducer:
         if inside.is_empty:
             return []
         sums = InnerSums(block.summand, block.variable, inside)
+        if block.high is None and len(sums.terms) > 1:  # A known series may spell its gammas another way.
+            sums.terms = list(map(canonical, sums.terms))
         if (found := telescoper([sums.problem([{}])], block.variable, goal.cell)) is None:
             return None
         return [term / Term.of(found.coefficients[0]) for term in sums.restored(found.antidifferences[0])]

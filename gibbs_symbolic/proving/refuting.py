@@ -48,9 +48,9 @@ def _brief(value: Any) -> str:
 class Refuter:
     """Raises `Refuted` at a counterexample, and keeps the points at which the sides were exactly equal."""
 
-    def __init__(self, claim: Claim, sign: int = 1) -> None:
-        """`sign` is that of the parameters' trial values, where the domain allows it."""
-        self.claim, self.cell, self.sign = claim, claim.cell(), sign
+    def __init__(self, claim: Claim, place: str = "positive") -> None:
+        """`place` says where the parameters are tried, as for `parameter_point`."""
+        self.claim, self.cell, self.place = claim, claim.cell(), place
         self.tried: set[Whole] = set()
         self.agreed: list[Values] = []
 
@@ -95,7 +95,7 @@ class Refuter:
             return None
         fixed = region if whole == tuple(poly.whole for poly in region.origin) else fixed
         values = dict(zip(claim.integers, map(sympy.Integer, whole), strict=True))
-        values |= {fixed.ring.names[v]: to_sympy(x) for v, x in parameter_point(fixed, generic, self.sign).items()}
+        values |= {fixed.ring.names[v]: to_sympy(x) for v, x in parameter_point(fixed, generic, self.place).items()}
         point = {symbol: values[name_of(symbol)] for symbol in claim.free if name_of(symbol) in values}
         values |= {name: value.xreplace(point) for name, value in claim.solved.items()}
         point = {symbol: values[name_of(symbol)] for symbol in claim.free}

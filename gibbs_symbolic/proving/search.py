@@ -15,7 +15,8 @@ from ..terms.expressions import add, flatten, has_sum, variables_of
 from ..terms.polynomials import Poly
 from ..terms.reader import Reader
 from .closing import Closer
-from .infinite import far_limit_steps, taylor_steps
+from .indefinite import harmonic_steps
+from .infinite import far_limit_steps, series_steps
 from .operators import MAX_ORDER, Operator, Operators, change, conditions, factored
 from .points import Point, bounds, integer_points
 from .ranges import THIN, Step, cut, slices, support_cuts
@@ -73,7 +74,7 @@ class Search:
                 proof = [step]
                 for each in goals:
                     detour = (
-                        operator is not None or step["rule"] in ("far_limit", "swap", "taylor")
+                        operator is not None or step["rule"] in ("far_limit", "swap", "series")
                     ) and each is goals[-1]
                     proof += self.prove(each, detours + detour, depth + 1)
                 return proof
@@ -114,7 +115,9 @@ class Search:
             yield {"rule": "algebra"}, None
         if detours < MAX_DETOURS:
             yield from self._inductions(goal, range(1, 3))
-            yield from ((step, None) for step in chain(swaps(goal), far_limit_steps(goal)))
+            yield from (
+                (step, None) for step in chain(swaps(goal), far_limit_steps(goal), series_steps(goal, gauss=True))
+            )
             yield from self._inductions(goal, range(3, 4))
             yield from ((step, None) for step in Closer(self.scope).inner_steps(goal))
             yield from self._inductions(goal, range(4, MAX_ORDER + 1))
@@ -127,12 +130,13 @@ class Search:
             raise Stuck("no recurrence or rearrangement leads to one")
         if has_sum(add(*(node.body for _, node in flatten(*goal)[0]))):
             yield from termwise(goal)
-            yield from islice(Closer(self.scope, highest=1).inner_steps(goal), int(detours < MAX_DETOURS))
+            closer = Closer(self.scope, highest=1)
+            yield from islice(chain(closer.inner_steps(goal), closer.useful_swaps(goal)), int(detours < MAX_DETOURS))
         if step := self.reducer.step(goal):
             yield step
         yield from chain(termwise(goal), common_factor(goal), islice(support_cuts(goal), 1))
         if detours < MAX_DETOURS:
-            yield from taylor_steps(goal)
+            yield from chain(series_steps(goal), harmonic_steps(goal, self.reducer))
 
     def _located(self, goal: Goal) -> list[int]:
         """The integer variables that fix a point of the statement and of the goal."""

@@ -1,7 +1,8 @@
 """Between SymPy expressions and the JSON trees of a certificate."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from math import factorial
 from typing import Any
 
@@ -71,43 +72,64 @@ def _branches(choice: Any) -> list[tuple[Any, Any]]:
     return [(first, (sympy.Le if isinstance(choice, sympy.Min) else sympy.Ge)(first, rest)), (rest, sympy.true)]
 
 
-def _chosen(expr: Any, choice: Any) -> Tree:
-    """The expression, case by case of a minimum, maximum, absolute value or piecewise part of it."""
+def _choice_in(*parts: Any) -> Any:
+    """A minimum, maximum, absolute value or piecewise function in parts that must be polynomials without it."""
+    nodes = [node for part in parts for node in sympy.preorder_traversal(part)]
+    if any(isinstance(node, (sympy.Sum, sympy.Product, sympy.Limit)) for node in nodes):
+        raise OutOfScope("an exponent, a limit or an argument of a function holds a sum")
+    return next((node for node in nodes if isinstance(node, _CHOICES)), None)
+
+
+def _chosen(choice: Any, parts: Sequence[Any], build: Callable[..., Tree]) -> Tree:
+    """Build a tree from the parts, case by case of a choice in them."""
     tree = _UNDEFINED
     for value, condition in reversed(_branches(choice)):
         with sympy.evaluate(False):
-            case = expr.xreplace({choice: value})
-        tree = _if(condition, to_tree(case), tree)
+            case = [part.xreplace({choice: value}) for part in parts]
+        tree = _if(condition, build(*case), tree)
     return tree
 
 
+def _linear_factors(factor: Any, index: sympy.Symbol) -> list[tuple[Any, int]]:
+    """Factors, each linear in the index or free of it, with their exponents. No pole is cancelled."""
+    base, exponent = factor.as_base_exp()
+    if not factor.has(index):
+        return [(factor, 1)]
+    powers = [power for power in base.atoms(sympy.Pow) if power.has(index)]
+    plain = (
+        exponent.is_Integer and base.is_rational_function(index) and all(p.base.is_polynomial(index) for p in powers)
+    )
+    if plain and (exponent > 0 or base.is_polynomial(index)):
+        found = []
+        for part, sign in zip(base.as_numer_denom(), (1, -1), strict=True):
+            content, lines = sympy.factor_list(part)
+            found += [(line, sign * count * int(exponent)) for line, count in [(content, 1), *lines]]
+        if all(not line.diff(index).has(index) for line, _ in found):
+            return found
+    raise OutOfScope(f"the product of {factor} is not one of linear factors")
+
+
 def _product(body: Any, index: sympy.Symbol, low: Any, high: Any) -> Tree:
-    """A product of powers of linear factors, as rising factorials."""
+    """A finite product, as rising factorials."""
+    whole = (
+        c.is_Integer and (x.is_Symbol or x == 1)
+        for end in (low, high)
+        for x, c in end.expand().as_coefficients_dict().items()
+    )
+    if not all(whole) or low.is_infinite or high.is_infinite:
+        raise OutOfScope("a limit of a product is not a whole linear form")
     length, factors = to_tree(high - low + 1), []
-    for factor in sympy.Mul.make_args(body):
-        base, exponent = factor.as_base_exp()
-        if base.is_Add and not base.is_polynomial(index):
-            factors.append(["^", _product(sympy.together(base), index, low, high), to_tree(exponent)])
-            continue
-        if (
-            not exponent.is_Integer
-            or not base.is_polynomial(index)
-            or (step := base.diff(index)).has(index)
-            or high.is_infinite
-        ):
-            raise OutOfScope(f"the product of {body} is not a finite one of linear factors")
-        factors.append(["^", ["rising", to_tree(base.xreplace({index: low})), length, to_tree(step)], int(exponent)])
+    for line, exponent in (each for factor in sympy.Mul.make_args(body) for each in _linear_factors(factor, index)):
+        first = to_tree(line.subs(index, low))
+        run = ["rising", first, length, to_tree(line.diff(index))] if line.has(index) else ["^", first, length]
+        factors.append(["^", run, int(exponent)])
     return ["if", length, ["*", *factors], _UNDEFINED]
 
 
-def _sum(expr: Any) -> Tree:
-    *inner, (index, low, high) = expr.limits
-    body = expr.func(expr.function, *inner) if inner else expr.function
-    if choices := [
-        part for limit in (low, high) for part in sympy.preorder_traversal(limit) if isinstance(part, _CHOICES)
-    ]:
-        return _chosen(expr, choices[0])
-    if isinstance(expr, sympy.Product):
+def _sum(kind: Any, body: Any, index: sympy.Symbol, low: Any, high: Any) -> Tree:
+    if (choice := _choice_in(low, high)) is not None:
+        return _chosen(choice, (low, high), partial(_sum, kind, body, index))
+    if kind is sympy.Product:
         return _product(body, index, low, high)
     name, term = name_of(index), to_tree(body)
     if low is sympy.oo or high is -sympy.oo:
@@ -153,15 +175,16 @@ def to_tree(expr: Any) -> Tree:
     if expr.is_Rational or expr.is_Float:
         return number_tree(to_fmpq(exact(expr, "a number")))
     if isinstance(expr, (sympy.Sum, sympy.Product)):
-        return _sum(expr)
+        *inner, outer = expr.limits
+        return _sum(expr.func, expr.func(expr.function, *inner) if inner else expr.function, *outer)
     if isinstance(expr, sympy.Limit) and expr.args[2] is sympy.oo:
         return ["limit", name_of(expr.args[1]), to_tree(expr.args[0])]
     if isinstance(expr, _CHOICES):
-        return _chosen(expr, expr)
-    if isinstance(expr, sympy.Function) or expr.is_Pow:
-        inside = (part for argument in expr.args[expr.is_Pow :] for part in sympy.preorder_traversal(argument))
-        if (choice := next((part for part in inside if isinstance(part, _CHOICES)), None)) is not None:
-            return _chosen(expr, choice)
+        return _chosen(expr, [expr], to_tree)
+    if expr.is_Pow and (choice := _choice_in(expr.exp)) is not None:
+        return _chosen(choice, [expr.exp], lambda exponent: to_tree(sympy.Pow(expr.base, exponent, evaluate=False)))
+    if isinstance(expr, sympy.Function) and (choice := _choice_in(*expr.args)) is not None:
+        return _chosen(choice, [expr], to_tree)
     if expr is sympy.pi or (expr.is_Pow and expr.base is sympy.pi):
         return ["^", ["gamma", ["number", "1/2"]], to_tree(2 * expr.as_base_exp()[1])]
     if expr.is_Mul and len(expr.args) > LONG_PRODUCT:
@@ -228,7 +251,9 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
             constant, rest = parts[0].as_coeff_Add()
             holds = rest >= -constant
             yes, no = (part.args if isinstance(part, sympy.Piecewise) else [(part, sympy.true)] for part in parts[1:])
-            return sympy.Piecewise(*((value, (holds & condition).simplify()) for value, condition in yes), *no)
+            cases = [(value, (holds & condition).simplify()) for value, condition in yes]
+            nested = any(isinstance(condition, (sympy.And, sympy.Or)) for _, condition in cases)
+            return sympy.Piecewise(*([(parts[1], holds)] if nested else cases), *no)
         case "remainder":
             cases = [(part, sympy.Eq(sympy.Mod(parts[0], len(parts) - 1), r)) for r, part in enumerate(parts[1:-1])]
             return sympy.Piecewise(*cases, (parts[-1], True))

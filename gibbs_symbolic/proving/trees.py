@@ -52,3 +52,10 @@ def renamed(node: Tree, values: Mapping[str, Tree]) -> Tree:
         raise OutOfScope(f"{node[1]} is used both as an index and as another symbol")
     kept = 2 if node[0] in ("sum", "limit", "call") else 1
     return [*node[:kept], *(renamed(part, values) for part in node[kept:])]
+
+
+def size(node: Tree, known: dict[int, int]) -> int:
+    """The number of parts when written out. A branch that several cases share is counted once, and then recalled."""
+    if isinstance(node, list) and id(node) not in known:
+        known[id(node)] = sum(size(part, known) for part in node)
+    return known[id(node)] if isinstance(node, list) else 1

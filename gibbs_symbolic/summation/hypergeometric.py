@@ -26,7 +26,7 @@ def _rational_part(ratio: Term, n: int) -> tuple[Term, Term]:
     return part, ratio * part / part.shifted({n: 1})
 
 
-def _linear_factors(ratio: Term, n: int) -> tuple[Term, list[tuple[Poly, int]]] | None:
+def linear_factors(ratio: Term, n: int) -> tuple[Term, list[tuple[Poly, int]]] | None:
     """The ratio as a rate free of n times powers of (n + root), if it is one."""
     rate, roots = Term(ratio.ring, ratio.scale), []
     for poly, exponent in ratio.polys():
@@ -43,7 +43,7 @@ def _linear_factors(ratio: Term, n: int) -> tuple[Term, list[tuple[Poly, int]]] 
 def gamma_product(ratio: Term, n: int) -> Term | None:
     """A formal term h with ``h(n + 1)/h(n)`` equal to the ratio."""
     part, rest = _rational_part(ratio, n)
-    if (found := _linear_factors(rest, n)) is None:
+    if (found := linear_factors(rest, n)) is None:
         return None
     term = part * found[0].raised(ratio.ring.variables[n])
     for x, exponent in found[1]:
@@ -54,9 +54,9 @@ def gamma_product(ratio: Term, n: int) -> Term | None:
 def rising_product(ratio: Term, n: int, start: Poly) -> Expr | None:
     """The product of the ratio over ``start, ..., n - 1``, in rising factorials."""
     ring, part = ratio.ring, Term(ratio.ring)
-    if (found := _linear_factors(ratio, n)) is None:
+    if (found := linear_factors(ratio, n)) is None:
         part, rest = _rational_part(ratio, n)
-        if (found := _linear_factors(rest, n)) is None:
+        if (found := linear_factors(rest, n)) is None:
             return None
     (rate, roots), length = found, ring.variables[n] - start
     powers = [("^", ring.number(rate.scale), length), *(("^", poly, length * e) for poly, e in rate.polys())]

@@ -1,7 +1,6 @@
 """Linear dependencies among columns of polynomials."""
 
 from collections.abc import Iterator
-from functools import reduce
 from random import Random
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly
@@ -42,7 +41,10 @@ def dependencies(ring: Ring, rows: list[Row], width: int, last_only: bool = Fals
 
 
 def _primitive(row: Row) -> Row:
-    content = reduce(lambda a, b: a if a.is_constant() else a.gcd(b), sorted(row.values(), key=len))
+    content, *entries = sorted(row.values(), key=len)
+    for entry in entries:
+        tick()
+        content = content if content.is_constant() else content.gcd(entry)
     return row if content.is_constant() else {j: entry / content for j, entry in row.items()}
 
 

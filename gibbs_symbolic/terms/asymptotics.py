@@ -1,17 +1,17 @@
 """Limits of terms and convergence of series, by Stirling's formula."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from ..errors import OutOfScope
 from .cases import Split, UndefinedOn
 from .cells import Cell
-from .collect import groups, reflected
+from .collect import groups, reflected, residual
 from .expressions import Expr, variables_of
 from .polynomials import Poly
 from .reader import Reader
-from .term import Term
+from .term import Term, product
 
 
 class Eventually(Reader):
@@ -40,17 +40,32 @@ class Eventually(Reader):
         super()._require_some_nonzero([x.lead(self.index) for x in candidates])
 
     def require_nonzero(self, x: Poly) -> None:
-        super().require_nonzero(x.lead(self.index) if x else x)
+        lead = x.lead(self.index) if x else x
+        super().require_nonzero(lead)
+        for factor, _ in x.factors[1]:
+            if self.index in factor.variables:
+                self._require_one_sign(factor.lead(self.index))
+
+    def _factorial(self, head: str, arguments: list[Poly], power: int) -> list[Term]:
+        if len(arguments) == 3 and arguments[2] and self.index in variables_of(("*", *arguments)):
+            self._require_one_sign(arguments[2])
+        return super()._factorial(head, arguments, power)
+
+    def _require_one_sign(self, x: Poly) -> None:
+        """Where a leading coefficient or a step is zero, a limit can jump. So here generic is not enough."""
+        for factor, _ in x.factors[1]:
+            if factor.has_parameters and not any(self.cell.implies(side, strict=True) for side in (factor, -factor)):
+                raise OutOfScope("a leading coefficient or a step in a limit or a series may be zero: assume its sign")
 
 
 class Growth(NamedTuple):
-    """A term is ``lead * k!**factorials * rate**k * k**exponent``, up to logarithms and a factor that tends to 1."""
+    """A term is ``lead * k!**factorials * rate**k * k**exponent``, times its harmonic numbers and a factor near 1."""
 
     factorials: int
     rate: Term
     exponent: Poly
     lead: Term
-    logarithms: bool
+    harmonics: list[Any]
 
 
 def _whole_slope(x: Poly, k: int) -> int:
@@ -66,7 +81,7 @@ def _growth(term: Term, k: int) -> Growth:
             if key[1].is_integer or k in (key[1] - key[1].integer_part).variables:
                 raise OutOfScope("a term of a limit or a series is not hypergeometric")
             term = reflected(term, key)
-    factorials, count, logarithms = 0, 0, False
+    factorials, count, harmonics = 0, 0, []
     rate, lead, exponent = Term(ring), Term(ring, term.scale), ring.zero
     for key, e in term.factors.items():
         if k not in variables_of(key):
@@ -82,7 +97,7 @@ def _growth(term: Term, k: int) -> Growth:
             rate.include(ring.number(a), a * e)
             lead *= Term(ring, a).raised(power)
         elif key[0] == "harmonic" and e > 0 and _whole_slope(key[1], k) > 0:
-            logarithms = True
+            harmonics += [key] * e
         else:
             raise OutOfScope(f"the growth of a {key[0]} in a limit or a series is not known")
     for key, power in term.powers.items():
@@ -93,7 +108,7 @@ def _growth(term: Term, k: int) -> Growth:
         lead.include_power(key, power - ring.variables[k] * slope)
     half = ring.number(fmpq(1, 2))
     lead = lead.include(("gamma", half), count) * Term(ring, 2).raised(half * count)
-    return Growth(factorials, rate, exponent, lead, logarithms)
+    return Growth(factorials, rate, exponent, lead, harmonics)
 
 
 def growths(body: Expr, k: int, cell: Cell) -> list[Growth]:
@@ -131,10 +146,16 @@ def require_convergent(body: Expr, k: int, cell: Cell, absolutely: bool = False)
 
 
 def limit_terms(body: Expr, k: int, cell: Cell) -> list[Term]:
-    found = []
-    for growth in growths(body, k, cell):
-        if not growth.exponent and growth.rate.scale > 0 and not growth.logarithms:
-            found.append(growth.lead)
+    """H(sk + b) is log k + log s + Euler's constant + o(1), so the coefficients of such numbers must cancel."""
+    found, unbounded = [], []
+    for _, rate, exponent, lead, harmonics in growths(body, k, cell):
+        if exponent or rate.scale < 0 or len(harmonics) > 1 or any(key[2].whole != 1 for key in harmonics):
+            _require_negative(exponent, cell, "a limit that may not exist")
+        elif harmonics:
+            unbounded.append(lead)
+            found += product([lead], Reader(cell).terms(("log", harmonics[0][1].slope(k))))
         else:
-            _require_negative(growth.exponent, cell, "a limit that may not exist")
+            found.append(lead)
+    if residual(unbounded):
+        raise UndefinedOn("a limit that may not exist", cell)
     return found

@@ -153,7 +153,7 @@ class Cell:
         near = [
             each for each in self.inequalities if each.form.is_linear and {*each.form.variables} & {*form.variables}
         ]
-        for order in islice(permutations(near), 24):
+        for order in [(), *islice(permutations(near), 24)]:
             poly, rest = form, list(order)
             signed: dict[int, bool] = {}
             while rest:

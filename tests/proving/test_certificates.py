@@ -10,6 +10,8 @@ from random import Random
 import pytest
 
 import gibbs_symbolic as gs
+from tests.proving.identities import PROBLEMS
+from tests.proving.identities import read as read_problem
 from tests.proving.textbook import TRUE, read
 
 STORED = json.loads(Path(__file__).with_name("certificates_v1.json").read_text())
@@ -42,7 +44,7 @@ def test_stored_certificates_of_version_1_are_accepted_and_use_every_rule():
         "swap",
         "induction",
         "far_limit",
-        "taylor",
+        "series",
     }
 
 
@@ -152,6 +154,12 @@ FORGERIES = {
         over("x"), 0, ALGEBRA, parameters=["x"], assuming=[[">=", "x"], [">=", ["*", -1, "x"]]]
     ),
     "a split on a parameter": forged("x", "x", {"rule": "split", "form": "x"}, ALGEBRA, ALGEBRA, parameters=["x"]),
+    "a range that holds its own index": forged(
+        0, 1, telescope(0, ["+", "#1", 1], ["+", "#1", 1], sums=[], remainder=1), ALGEBRA, ALGEBRA
+    ),
+    "a limit in the index of the series": forged(
+        ["sum", "k", 1, None, ["^", "k", -2]], 1, {"rule": "far_limit", "variable": "#1", "scale": 1}, ALGEBRA, ALGEBRA
+    ),
     "a later version": forged(1, 1, ALGEBRA) | {"version": 2},
 }
 
@@ -166,6 +174,14 @@ def test_a_forged_proof_is_rejected(name):
 )
 def test_what_is_no_certificate_is_rejected(junk):
     assert gs.check(junk) is False
+
+
+def test_gauss_theorem_is_proved_without_citing_it():
+    rules = [
+        step["rule"]
+        for step in gs.prove(*read_problem(next(p for p in PROBLEMS if p["id"] == "C03"))).certificate["proof"]
+    ]
+    assert "far_limit" in rules and "series" not in rules
 
 
 def test_the_checker_loads_no_search_code_and_no_sympy():

@@ -90,6 +90,21 @@ def test_none_found_is_not_none_exists(text):
         gs.closed_form(read(text))
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["C(5,n)*Sum(C(n,k)**3,(k,0,n))"],
+        ["Sum(C(n,k)**2*x**k,(k,0,n))", "x>=1", "x<=1"],
+        ["Sum(C(n,k)**2*x**k,(k,0,n))", "Eq(x**2,1)"],
+        ["Sum(C(n,k)**3,(k,0,n))", "n**2<=30"],
+    ],
+)
+def test_none_exists_is_not_said_of_a_narrow_domain_or_a_vanishing_factor(texts):
+    expr, *assuming = map(read, texts)
+    with pytest.raises(gs.ClosedFormNotFound):
+        gs.closed_form(expr, assuming)
+
+
 def test_the_mean_number_unseen():
     mean = read(f"Sum(j*{UNSEEN},(j,0,oo))")
     assert sympy.cancel(gs.closed_form(mean, [*DOMAIN, k < n]) - k * (k - g) / (n - k + g - 1)) == 0
@@ -150,5 +165,4 @@ def test_sums_that_sympy_gets_wrong():
     assert at("Sum(C(2-i+s,j),(j,s+1,1),(s,0,0),(i,0,1))") == 3
     with pytest.raises(gs.Undefined, match="n = 19"):
         at("Sum(1/((k-20)*(k-19)),(k,0,n))")
-    with pytest.raises(gs.ClosedFormNotFound):
-        at("Sum(1/(k*(k+1)*(2*k+1)),(k,1,oo))")
+    assert gs.closed_form(read("Sum(1/(k*(k+1)*(2*k+1)),(k,1,oo))")) == 3 - 4 * sympy.log(2)

@@ -61,6 +61,9 @@ FALSE_SERIES = {
     ),
     "a surviving end": ("Sum(1/((k+1)*(k+2)),(k,0,oo))", "0", []),
     "late divergence": ("Sum(rf(n+1,k)/rf(50,k),(k,0,oo))", "49/(48-n)", []),
+    "only at a closed end": ("Sum(g*rf(1-g,i-1)/factorial(i),(i,1,oo))", "1", ["g>=0", "g<1"]),
+    "divergent at a closed end": ("Sum(x**k,(k,0,oo))", "1/(1-x)", ["x>=-1", "x<1"]),
+    "harmonic numbers that do not cancel": ("Sum(1/k-1/(2*k+1),(k,1,oo))", "1-log(2)", []),
     "Grandi": ("Sum((-1)**k,(k,0,oo))", "Rational(1,2)", []),
     "weights that are not normalized": ("Sum(V(n,k)*S(n,k,a),(k,1,n))", "1", ["n>=1"]),
     "weights of another alpha": ("Sum(V(n,k)*S(n,k,b),(k,1,n))", "V(1,1)", ["n>=1", GIBBS]),
@@ -85,6 +88,25 @@ def test_false_series_or_weights_are_refuted(name):
     claim = read(lhs), read(rhs), list(map(read, assuming))
     assert gs.prove(*claim, timeout=120).status == "refuted"
     assert not proved_without_trying_points(*claim)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        # A limit jumps where a leading coefficient or a step is zero.
+        ["Sum(x/((1+k*x)*(1+(k+1)*x)),(k,0,oo))", "1"],
+        ["Limit(1/(x**2*m+1),m,oo)", "0"],
+        ["Sum(k*x/rising(1,k+1,x),(k,0,oo))", "1"],
+        # The limit of a sum is outside the scope of its index.
+        ["Sum(Max(k,20),(k,0,Max(k,20)))", "Piecewise((420,k<=20),(k*(k+1)/2,True))"],
+        ["C(m,30)*Product(sqrt(1-5/i),(i,1,2))", "C(m,30)*sqrt(6)"],
+        ["Product(i/(i-30)-30/(i-30),(i,1,n))", "1"],
+        ["C(n,31)*Product(i,(i,1,n/2))", "C(n,31)*gamma(n/2+1)"],
+        ["Product((1+1/i)**i,(i,1,n))", "(n+1)**n/factorial(n)+C(n,99)"],
+    ],
+)
+def test_subtly_false_claims_are_not_proved(texts):
+    assert gs.prove(*map(read, texts), timeout=120).status != "proved"
 
 
 def test_the_rules_alone_prove_no_false_problem_and_do_prove_a_true_one():
