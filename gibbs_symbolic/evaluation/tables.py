@@ -7,6 +7,7 @@ from typing import Any
 from ..arithmetic import second_kind
 from ..arithmetic.splitting import polynomial_values
 from ..notation import stirling, stirling2
+from ..terms.deadline import tick
 from .forms import Line
 from .mode import Mode
 from .nodes import Add, Factorial, Harmonic, Linear, Node, Power, Sum, Term, factors_of, term_of
@@ -26,7 +27,9 @@ def along(node: Node, index: str, low: int, high: int, env: Env, mode: Mode) -> 
 
 
 def pointwise(node: Node, index: str, low: int, high: int, env: Env, mode: Mode) -> Iterator[Any]:
-    return (mode.value(node, {**env, index: j}) for j in range(low, high + 1))
+    for j in range(low, high + 1):
+        tick()  # the prover's time limit, when it tries a point
+        yield mode.value(node, {**env, index: j})
 
 
 def entries(stretch: Stretch) -> Iterator[Any]:

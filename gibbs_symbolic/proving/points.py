@@ -70,7 +70,7 @@ def at(cell: Cell, point: Point) -> Cell:
 def parameter_point(cell: Cell, generic: bool, place: str = "positive") -> Point:
     """Values of the parameters in a cell whose integer variables are fixed.
 
-    Where the cell allows, they are in the `place` named: ``positive``, ``negative``, or the closed ``low`` or ``high`` end.
+    Where the cell allows, their `place` is ``positive``, ``negative``, or the closed ``low`` or ``high`` end.
     """
     point = {}
     for i, variable in enumerate(cell.ring.parameters[:-1]):

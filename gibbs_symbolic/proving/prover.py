@@ -63,13 +63,7 @@ def decide(claim: Claim) -> Verdict:
                 return verdict("proved", certificate=certificate, conditions=conditions)
             except (GibbsError, OutOfTime, RecursionError) as error:
                 failure, agreed = error, refuter.agreed
-            if isinstance(failure, UndefinedOn):
-                refuter.scan(failure.cell, LAST_POINTS // 4)
-            refuter.scan(refuter.cell, LAST_POINTS)
-            for place in ("negative", "low", "high")[: 3 if _is_infinite(claim) else 1] if refuter.is_partial else ():
-                Refuter(claim, place).scan(refuter.cell, FIRST_POINTS)
-            if isinstance(failure, Stuck) and _is_infinite(claim):
-                _refute_by_closed_forms(claim)
+            _look_further(claim, refuter, failure)
     except Refuted as refuted:
         return verdict("refuted", counterexample=refuted.point, reason=refuted.reason)
     if isinstance(failure, Stuck) and agreed and not refuter.is_partial:
@@ -86,14 +80,28 @@ def _is_infinite(claim: Claim) -> bool:
     return bool(claim.lhs.has(sympy.oo) or claim.rhs.has(sympy.oo))
 
 
+def _look_further(claim: Claim, refuter: Refuter, failure: Exception) -> None:
+    """The last search for a counterexample, once no proof has come."""
+    if isinstance(failure, UndefinedOn):
+        refuter.scan(failure.cell, LAST_POINTS // 4)
+    if not isinstance(failure, OutOfTime):
+        refuter.scan(refuter.cell, LAST_POINTS)
+        places = ("negative", "low", "high") if _is_infinite(claim) else ("negative",)
+        for place in places if refuter.is_partial else ():
+            Refuter(claim, place).scan(refuter.cell, FIRST_POINTS)
+    if isinstance(failure, (Stuck, OutOfTime)) and (refuter.gave_up or _is_infinite(claim)):
+        _refute_by_closed_forms(claim)
+    refuter.scan(refuter.cell, LAST_POINTS)
+
+
 def _refute_by_closed_forms(claim: Claim) -> None:
-    """The evaluator takes no limits and cannot bound every series, but it can evaluate what they are proved to be."""
+    """The evaluator takes no limits, and not every series or huge sum; it can evaluate what they are proved to be."""
     sides, cell, scope = read_statement(claim.statement())
     with suppress(GibbsError):
-        closed = [claim.expr(tree(by_cases(Goal(side, cell), scope))) for side in sides]
-        for side, value in zip((claim.lhs, claim.rhs), closed, strict=True):
+        closed = claim.about(*(claim.expr(tree(by_cases(Goal(side, cell), scope))) for side in sides))
+        for side, value in ((claim.lhs, closed.lhs), (claim.rhs, closed.rhs)):
             _certificate(claim.about(side, value))
-        Refuter(claim.about(*closed)).scan(cell, LAST_POINTS)
+        _certificate(closed, Refuter(closed))
 
 
 def _certificate(claim: Claim, refuter: Refuter | None = None) -> tuple[dict[str, Any], tuple[str, ...]]:

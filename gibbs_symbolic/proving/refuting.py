@@ -14,7 +14,7 @@ from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
 from ..notation import rising
 from ..terms.cells import Cell
-from ..terms.deadline import OutOfTime, tick
+from ..terms.deadline import OutOfTime, tick, time_left, time_limit
 from .claims import Claim
 from .hypotheses import backward_recursion, first_weight
 from .points import Point, at, integer_points, parameter_point
@@ -22,8 +22,8 @@ from .translation import name_of
 
 # Values that are not rational differ if they do within this many certified digits.
 DIGITS = 30
-# The evaluator's limit of size for one point: about a second of work, which the time limit cannot interrupt.
-WORKING_DIGITS = 30_000_000
+# The evaluator's limit of size for one point, about a second of work, and the share of the time that it may take.
+WORKING_DIGITS, POINT_SHARE = 30_000_000, 0.25
 # Points that a failed proof may suggest, and steps from a counterexample toward a smaller one.
 MAX_SUSPECTS, MAX_DESCENT = 200, 40
 
@@ -53,6 +53,7 @@ class Refuter:
         self.claim, self.cell, self.place = claim, claim.cell(), place
         self.tried: set[Whole] = set()
         self.agreed: list[Values] = []
+        self.gave_up = False  # on a point that could not be evaluated
 
     @property
     def is_partial(self) -> bool:
@@ -133,14 +134,18 @@ class Refuter:
         """Generic parameters decide, since an isolated pole is no counterexample. Plain ones are shown if they can."""
         if whole in self.tried:
             return None
+        tick()
         self.tried.add(whole)
         found = None
-        with suppress(GibbsError), size_limit(WORKING_DIGITS):
-            values = self._values(whole, generic=True, region=region)
-            found = None if values is None else self._compare(values)
-            if found and (plain := self._values(whole, generic=False, region=region)) and plain != values:
-                nicer = self._compare(plain)
-                found = nicer if nicer and nicer.undefined == found.undefined else found
+        try:
+            with time_limit(time_left() * POINT_SHARE), size_limit(WORKING_DIGITS):
+                values = self._values(whole, generic=True, region=region)
+                found = None if values is None else self._compare(values)
+                if found and (plain := self._values(whole, generic=False, region=region)) and plain != values:
+                    nicer = self._compare(plain)
+                    found = nicer if nicer and nicer.undefined == found.undefined else found
+        except (GibbsError, OutOfTime):
+            self.gave_up = True
         return found
 
     def _test(self, region: Cell, nearby: bool) -> None:

@@ -7,7 +7,7 @@ from ..checker.rules import RULES
 from ..checker.statements import Rejected, Scope
 from ..errors import GibbsError, OutOfScope
 from ..terms.algebra import Algebra
-from ..terms.cases import Cases, Equal, Goal, Residues, Split, forced, walls
+from ..terms.cases import Cases, Equal, Goal, Residues, Split, forced
 from ..terms.cells import Cell
 from ..terms.collect import Group
 from ..terms.deadline import tick
@@ -16,9 +16,10 @@ from ..terms.polynomials import Poly
 from ..terms.reader import Reader
 from .closing import Closer
 from .indefinite import harmonic_steps
+from .inductions import inductions
 from .infinite import far_limit_steps, series_steps
-from .operators import MAX_ORDER, Operator, Operators, change, conditions, factored
-from .points import Point, bounds, integer_points
+from .operators import MAX_ORDER
+from .points import Point, integer_points
 from .ranges import THIN, Step, cut, slices, support_cuts
 from .rearranging import common_factor, swaps, termwise
 from .reduction import Reducer
@@ -32,6 +33,8 @@ MAX_DETOURS = 3
 MAX_DEPTH = 250
 # A sum of a fixed length up to this is added up term by term, before any other attempt.
 WRITE_OUT = 100
+
+NO_WAY = "no recurrence or rearrangement leads to one"
 
 
 class Stuck(OutOfScope):
@@ -63,71 +66,64 @@ class Search:
             raise Stuck("the proof needs too many cases")
         failure: GibbsError | None = None
         tried = []
-        for step, operator in self._steps(goal, detours):
+        for step in self._steps(goal, detours):
             if step in tried:
                 continue
             tried.append(step)
             try:
                 goals = [] if step["rule"] == "algebra" else RULES[step["rule"]](goal, step, self.scope)
-                if operator:
-                    self.reducer.remember(goal, operator, goals[-1])
+                detour = bool(step.get("earlier")) or step["rule"] in ("far_limit", "swap", "series")
                 proof = [step]
                 for each in goals:
-                    detour = (
-                        operator is not None or step["rule"] in ("far_limit", "swap", "series")
-                    ) and each is goals[-1]
-                    proof += self.prove(each, detours + detour, depth + 1)
+                    proof += self.prove(each, detours + (detour and each is goals[-1]), depth + 1)
                 return proof
             except GibbsError as error:
                 failure = failure or (None if isinstance(error, Rejected) else error)
-        raise failure or Stuck("no recurrence or rearrangement leads to one")
+        raise failure or Stuck(NO_WAY)
 
-    def _steps(self, goal: Goal, detours: int) -> Iterator[tuple[Step, Operator | None]]:
+    def _steps(self, goal: Goal, detours: int) -> Iterator[Step]:
+        """The steps worth trying, best first. A request for cases ends the list."""
         try:
             if goal.cell.is_empty:
-                yield {"rule": "algebra"}, None
+                yield {"rule": "algebra"}
                 return
             if cases := forced(goal.cell):
                 raise cases
             yield from self._attempts(goal, detours)
             slices(goal, NARROW)
         except Cases as cases:
-            yield case_step(cases, goal.cell), None
+            yield case_step(cases, goal.cell)
 
-    def _attempts(self, goal: Goal, detours: int) -> Iterator[tuple[Step, Operator | None]]:
-        nodes = [node for _, node in flatten(*goal)[0]]
-        if all(node.length is not None and node.length <= WRITE_OUT for node in nodes):
+    def _attempts(self, goal: Goal, detours: int) -> Iterator[Step]:
+        lengths, left = [node.length for _, node in flatten(*goal)[0]], []
+        if all(length is not None and length <= WRITE_OUT for length in lengths):
             if not (left := Algebra(goal.cell).residual(goal.expr)):
-                yield {"rule": "algebra"}, None
+                yield {"rule": "algebra"}
                 return
-            if nodes or not any(key[0] == "sum" for group in left for key, _ in group.common.functions()):
-                self._explain(goal, left)
-            if not nodes:
-                slices(goal, THIN)
-                if detours < MAX_DETOURS and any(any(group.common.functions("stirling")) for group in left):
-                    yield from self._inductions(goal, range(1, 3))
-                return
+            self._look_into(goal, left)
         slices(goal, THIN)
+        if not lengths:
+            if detours < MAX_DETOURS and any(any(group.common.functions("stirling")) for group in left):
+                yield from inductions(goal, range(1, 3), self.reducer)
+            return
         if not any(v < goal.cell.ring.open.stop for v in variables_of(goal.expr)):
             self.suspect(goal.cell, next(integer_points(goal.cell, self._located(goal)), {}))
-        yield from ((step, None) for step in self._rewritings(goal, detours))
-        if all(node.length is not None for node in nodes) and not Algebra(goal.cell).residual(goal.expr):
-            yield {"rule": "algebra"}, None
+        yield from self._rewritings(goal, detours)
+        if None not in lengths and not Algebra(goal.cell).residual(goal.expr):
+            yield {"rule": "algebra"}
         if detours < MAX_DETOURS:
-            yield from self._inductions(goal, range(1, 3))
-            yield from (
-                (step, None) for step in chain(swaps(goal), far_limit_steps(goal), series_steps(goal, gauss=True))
-            )
-            yield from self._inductions(goal, range(3, 4))
-            yield from ((step, None) for step in Closer(self.scope).inner_steps(goal))
-            yield from self._inductions(goal, range(4, MAX_ORDER + 1))
-            yield from ((step, None) for step in islice(support_cuts(goal, anywhere=True), 1))
+            yield from inductions(goal, range(1, 3), self.reducer)
+            yield from chain(swaps(goal), far_limit_steps(goal), series_steps(goal, gauss=True))
+            yield from inductions(goal, range(3, 4), self.reducer)
+            yield from Closer(self.scope).inner_steps(goal)
+            yield from inductions(goal, range(4, MAX_ORDER + 1), self.reducer)
+            yield from islice(support_cuts(goal, anywhere=True), 1)
 
     def _rewritings(self, goal: Goal, detours: int) -> Iterator[Step]:
         """Steps that remove a sum, or make one simpler, with no induction."""
         if step := cut(goal):
             yield step
-            raise Stuck("no recurrence or rearrangement leads to one")
+            raise Stuck(NO_WAY)
         if has_sum(add(*(node.body for _, node in flatten(*goal)[0]))):
             yield from termwise(goal)
             closer = Closer(self.scope, highest=1)
@@ -143,7 +139,7 @@ class Search:
         present = variables_of(("+", goal.expr, *goal.cell.origin)) | goal.cell.variables
         return sorted(v for v in present if v < goal.cell.ring.open.stop)
 
-    def _explain(self, goal: Goal, left: list[Group]) -> None:
+    def _look_into(self, goal: Goal, left: list[Group]) -> None:
         """Terms remain. Ask for cases in which some vanish, or else report points at which they do not."""
         reader, edges = Reader(goal.cell), []
         for term in Algebra(goal.cell).terms(goal.expr):
@@ -161,35 +157,6 @@ class Search:
             self.suspect(goal.cell, point)
         for edge in edges:
             reader.is_nonnegative(edge)
-
-    def _inductions(self, goal: Goal, orders: range) -> Iterator[tuple[Step, Operator]]:
-        operators, cell, names = Operators(goal), goal.cell, goal.cell.ring.names
-        done = set()
-        for order in orders:
-            for v in operators.variables()[: None if order <= 3 else 1]:
-                if v not in cell.variables:
-                    raise Split(cell.ring.variables[v])
-                low = bounds(cell, v)[0]
-                measures = ([] if low is None else [cell.ring.variables[v] - int(low // 1)]) + walls(cell)
-                backward = any(change(measure, {v: -1}) < 0 for measure in measures)
-                for shifts in [] if v in done else operators.shift_sets(v, order, -1 if backward else 1):
-                    measure = next((m for m in measures if all(change(m, shift) < 0 for shift in shifts[:-1])), None)
-                    operator = None if measure is None else operators.find(shifts)
-                    if operator is None or len(operator.shifts) == 1 or measure is None:
-                        continue
-                    done.add(v)
-                    if (where := conditions(operator, cell)) is not None:
-                        lead, *earlier = (tree(factored(c)) for c in operator.coefficients)
-                        moves = [{names[x]: by for x, by in shift.items()} for shift in operator.shifts[1:]]
-                        fields = {"measure": tree(measure), "where": list(map(tree, where)), "lead": lead}
-                        yield (
-                            {
-                                "rule": "induction",
-                                **fields,
-                                "earlier": list(map(list, zip(earlier, moves, strict=True))),
-                            },
-                            operator,
-                        )
 
 
 def _survives(group: Group, values: dict[int, Poly]) -> bool:

@@ -6,11 +6,15 @@ from ..errors import OutOfScope
 from .asymptotics import Eventually, limit_terms, require_convergent
 from .cases import Goal, UndefinedOn, in_every_case
 from .cells import Cell
-from .collect import Group, residual
+from .collect import Group, combined, residual
+from .deadline import tick
 from .expressions import Expr, Sum, add, fresh_index, mul, substitute, variables_of, walk
 from .reader import Reader
 from .term import MAX_NUMBER, Term, replaced
 from .triangles import family, has_triangle, indices, triangle
+
+# Each row doubles the terms. Over more rows than this, similar terms are added up along the way.
+NEAR_ROWS = 3
 
 
 class Algebra(Reader):
@@ -44,8 +48,9 @@ class Algebra(Reader):
 
     def into_one_row(self, terms: list[Term]) -> list[Term]:
         """Use the triangles until the related entries stand in one row, where they are independent."""
-        stuck = set()
+        stuck, added = set(), False
         while True:
+            tick()
             keys = dict.fromkeys(key for term in terms for key, _ in term.functions() if has_triangle(key, self.cell))
             depth = {key: indices(key)[0].offset * (1 if key[0] == "stirling" else -1) for key in keys}
             ahead = [
@@ -57,6 +62,10 @@ class Algebra(Reader):
             if not ahead:
                 return terms
             key = max(ahead, key=depth.__getitem__)
+            if depth[key] - min(depth[x] for x in keys if family(x) == family(key)) > NEAR_ROWS and not added:
+                terms, added = combined(terms), True
+                continue
+            added = False
             relation, needs = triangle(key, self.cell)
             if all(map(self.is_nonnegative, needs)):
                 terms = replaced(terms, key, self.terms(add(*(mul(*part) for part in relation[1:]))))

@@ -64,6 +64,7 @@ FALSE_SERIES = {
     "only at a closed end": ("Sum(g*rf(1-g,i-1)/factorial(i),(i,1,oo))", "1", ["g>=0", "g<1"]),
     "divergent at a closed end": ("Sum(x**k,(k,0,oo))", "1/(1-x)", ["x>=-1", "x<1"]),
     "harmonic numbers that do not cancel": ("Sum(1/k-1/(2*k+1),(k,1,oo))", "1-log(2)", []),
+    "weights, late": ("Sum(V(n+m,k+j)*S(m,j,a,k*a-n),(j,0,m))", "V(n,k)+C(m,37)", ["k>=1", "k<=n", GIBBS]),
     "Grandi": ("Sum((-1)**k,(k,0,oo))", "Rational(1,2)", []),
     "weights that are not normalized": ("Sum(V(n,k)*S(n,k,a),(k,1,n))", "1", ["n>=1"]),
     "weights of another alpha": ("Sum(V(n,k)*S(n,k,b),(k,1,n))", "V(1,1)", ["n>=1", GIBBS]),
