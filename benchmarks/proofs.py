@@ -21,6 +21,7 @@ from harness import Measured, in_python, median
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from gibbs_symbolic.checker.statements import read_statement
+from gibbs_symbolic.errors import NoClosedForm
 from gibbs_symbolic.proving import closed_form, prove
 from gibbs_symbolic.proving.claims import Claim
 from gibbs_symbolic.proving.operators import MAX_ORDER, Operators
@@ -53,7 +54,7 @@ def in_maxima(setup: str, call: str) -> Measured:
     script = (
         ':lisp (defun retrieve (message flag) (setq $asked t) (merror "a question"))\n'
         ":lisp (defun $now () (si::gettimeofday))\n"
-        f"asked: false$ {setup} start: now()$ errcatch({call})$ print(\"seconds\", now() - start, asked)$\n"
+        f'asked: false$ {setup} start: now()$ errcatch({call})$ print("seconds", now() - start, asked)$\n'
     )
     try:
         run = subprocess.run(["maxima", "--very-quiet"], input=script, text=True, capture_output=True, timeout=CAP + 5)
@@ -83,7 +84,9 @@ def telescoping() -> None:
     for problem, (lhs, _, assuming) in zip(PROBLEMS, STATEMENTS, strict=True):
         single = isinstance(lhs, sympy.Sum) and len(lhs.limits) == 1 and not lhs.function.has(sympy.Sum)
         if problem["truth"] and single and problem["integers"]:
-            ours = median(partial(in_python, partial(telescoping_variable, away_from_edges(lhs, assuming)), str), runs=3)
+            ours = median(
+                partial(in_python, partial(telescoping_variable, away_from_edges(lhs, assuming)), str), runs=3
+            )
             call = f"Zeilberger({in_maxima_syntax(lhs.function)}, {lhs.limits[0][0]}, {ours.result})"
             ratios[problem["id"]] = ours.seconds, median(partial(in_maxima, "load(zeilberger)$", call), runs=3).seconds
     middle = statistics.median(peer / ours for ours, peer in ratios.values())
@@ -92,15 +95,19 @@ def telescoping() -> None:
     row("the same for Dougall's 7F6", "the same", *ratios["C11"], 10)
 
 
+def is_decided(problem: dict[str, Any], lhs: Any, rhs: Any, assuming: list[Any]) -> bool:
+    """The right verdict, with its checked certificate; with no right side, the proof that no closed form exists."""
+    if rhs is not None:
+        return prove(lhs, rhs, assuming).status == ("proved" if problem["truth"] else "refuted")
+    try:
+        closed_form(lhs)
+    except NoClosedForm:
+        return True
+    return False
+
+
 def decide_all() -> int:
-    """Every verdict with its checked certificate, and both proofs that no closed form exists."""
-    right = 0
-    for problem, (lhs, rhs, assuming) in zip(PROBLEMS, STATEMENTS, strict=True):
-        try:
-            right += (prove(lhs, rhs, assuming).status if rhs is not None else closed_form(lhs)) == ("proved" if problem["truth"] else "refuted")
-        except ValueError as error:
-            right += "no hypergeometric closed form exists" in str(error)
-    return right
+    return sum(is_decided(problem, *sides) for problem, sides in zip(PROBLEMS, STATEMENTS, strict=True))
 
 
 def simplify_sum(problem: dict[str, Any], lhs: Any) -> Measured:
