@@ -13,6 +13,9 @@ from ..errors import GibbsError
 from .base import Notation, require_rational, rounded
 from .factorials import rising
 
+# Past this row, a Stirling number is too long to read as a polynomial, and stays as written until it is expanded.
+MAX_POLYNOMIAL = 100
+
 
 def _whole_indices(n: sympy.Expr, k: sympy.Expr) -> bool:
     for name, index in (("n", n), ("k", k)):
@@ -48,6 +51,12 @@ class stirling(Notation):
         cls, n: Any, k: Any, alpha: Any, r: Any = 0, *, digits: int | None = None, evaluate: bool | None = None
     ) -> Any:
         return cls.build({"n": n, "k": k, "alpha": alpha, "r": r}, digits, evaluate)
+
+    @classmethod
+    def eval(cls, *args: sympy.Expr) -> sympy.Expr | None:
+        """At small whole indices it is a polynomial in a symbolic alpha."""
+        small = all(index.is_Integer and index <= MAX_POLYNOMIAL for index in args[:2])
+        return cls.expanded(*args) if small and args[2].free_symbols else super().eval(*args)
 
     @classmethod
     def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
