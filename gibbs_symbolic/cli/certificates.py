@@ -8,7 +8,7 @@ import sympy
 
 import gibbs_symbolic as gs
 from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.proving.translation import to_expr
+from gibbs_symbolic.proving.readback import to_expr
 from gibbs_symbolic.text import whole_text
 
 

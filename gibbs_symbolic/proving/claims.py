@@ -16,7 +16,8 @@ from ..terms.cells import Cell
 from ..terms.polynomials import BOUND_INDICES
 from .hypotheses import backward_recursion, first_weight, fixed_parameters
 from .inputs import MAX_PARTS, conditions_of
-from .translation import name_of, to_expr, to_tree
+from .readback import to_expr
+from .translation import name_of, to_tree
 from .trees import Tree, renamed, size
 
 _SIGNS = {

@@ -14,15 +14,9 @@ from ..terms.deadline import tick
 from ..terms.expressions import Expr, Sum, add, flatten, has_sum, mul
 from ..terms.reader import Reader
 from ..terms.term import MAX_NUMBER
-from .indefinite import (
-    as_non_central,
-    by_harmonic_numbers,
-    by_lower_moments,
-    harmonic_steps,
-    has_no_antidifference,
-    is_indefinite,
-)
+from .indefinite import free_ends, has_no_antidifference
 from .infinite import far_limit_steps, series_steps
+from .known_sums import as_non_central, by_harmonic_numbers, by_lower_moments, harmonic_steps
 from .operators import MAX_ORDER
 from .ranges import THIN, Step, deep, narrow, singles, slices, support_cuts
 from .rearranging import swaps
@@ -133,7 +127,7 @@ class Closer:
         if (found := by_lower_moments(node, cell, self.reducer)) is not None:
             parts, rest = flatten(found, cell)
             return add(rest, *(mul(c, self._closed_or_kept(moment, cell)) for c, moment in parts))
-        if not is_indefinite(node):
+        if not free_ends(node):
             length = node.low if node.high is None else node.high - node.low
             for relation in (each for each in tried if each.n in length.variables):
                 with passing_over(cell):

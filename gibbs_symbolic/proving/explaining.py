@@ -14,8 +14,8 @@ from ..errors import GibbsError
 from ..terms.cases import Cases, Goal
 from ..terms.polynomials import BOUND_INDICES
 from .ranges import Step
+from .readback import to_expr
 from .tidy import tidy
-from .translation import to_expr
 from .trees import Tree, tree
 
 # Longer expressions are cut short here; the certificate holds them whole.

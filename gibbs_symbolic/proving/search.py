@@ -15,9 +15,9 @@ from ..terms.expressions import add, flatten, has_sum, variables_of
 from ..terms.polynomials import Poly
 from ..terms.reader import Reader
 from .closing import Closer
-from .indefinite import harmonic_steps
 from .inductions import inductions
 from .infinite import far_limit_steps, series_steps
+from .known_sums import harmonic_steps
 from .operators import MAX_ORDER
 from .points import Point, integer_points
 from .ranges import THIN, Step, cut, slices, support_cuts

@@ -14,7 +14,7 @@ from ..terms.expressions import Expr, add, flatten, fresh_index, has_sum, mul, s
 from ..terms.polynomials import Poly
 from ..terms.reader import Reader
 from ..terms.term import Term
-from .indefinite import by_harmonic_numbers
+from .known_sums import by_harmonic_numbers
 from .points import bounds
 from .ranges import Block, ensure, narrow
 from .reduction import Reducer

@@ -1,7 +1,7 @@
-"""Between SymPy expressions and the JSON trees of a certificate."""
+"""From SymPy expressions to the JSON trees of a certificate. A proved verdict trusts this file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import factorial
 from typing import Any
@@ -15,10 +15,10 @@ from ..notation import falling, lah, rising, stirling, stirling2
 from .trees import Tree, number_tree, renamed
 
 _UNDEFINED: Tree = ["^", 0, -1]
-_ZETA = "%zeta"
+ZETA = "%zeta"
 # More factors than any formula is written with.
 LONG_PRODUCT = 40
-_HEADS: dict[str, Any] = {
+HEADS: dict[str, Any] = {
     "+": sympy.Add,
     "*": sympy.Mul,
     "exp": sympy.exp,
@@ -29,7 +29,7 @@ _HEADS: dict[str, Any] = {
     "falling": falling,
     "lah": lah,
 }
-_NAMES = {function: head for head, function in _HEADS.items()}
+_NAMES = {function: head for head, function in HEADS.items()}
 _CHOICES = (sympy.Min, sympy.Max, sympy.Abs, sympy.Piecewise)
 
 
@@ -165,7 +165,7 @@ def _polygamma(order: Tree, x: Tree) -> Tree:
     return [
         "*",
         (-1) ** order * factorial(order),
-        _minus(["harmonic", ["+", x, -1], order + 1], ["call", _ZETA, order + 1]),
+        _minus(["harmonic", ["+", x, -1], order + 1], ["call", ZETA, order + 1]),
     ]
 
 
@@ -214,51 +214,9 @@ _SPELLINGS: dict[Any, Callable[..., Tree]] = {
     sympy.ceiling: lambda x: ["*", -1, ["floor", ["*", -1, x]]],
     sympy.Mod: lambda a, b: _minus(a, ["*", b, ["floor", ["*", a, ["^", b, -1]]]]),
     sympy.polygamma: _polygamma,
-    type(sympy.EulerGamma): lambda: ["call", _ZETA, 1],
+    type(sympy.EulerGamma): lambda: ["call", ZETA, 1],
     sympy.UnevaluatedExpr: lambda x: x,
     type(sympy.E): lambda: ["exp", 1],
     type(sympy.zoo): lambda: _UNDEFINED,
     type(sympy.nan): lambda: _UNDEFINED,
 }
-
-
-def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset[str]) -> Any:
-    """The SymPy expression of a tree. A gamma of integer variables is written as a factorial."""
-    if isinstance(tree, (int, str)):
-        return sympy.Integer(tree) if isinstance(tree, int) else symbols[tree]
-    head, *arguments = tree
-    if head == "number":
-        return exact(arguments[0], "a number")
-    if head in ("sum", "limit"):
-        symbols = {arguments[0]: sympy.Symbol(arguments[0]), **symbols}
-        integers |= {arguments[0]}
-    parts = [sympy.oo if part is None else to_expr(part, symbols, integers) for part in arguments[head == "call" :]]
-    match head:
-        case "call" if arguments[0] == _ZETA:
-            return sympy.EulerGamma if parts[0] == 1 else sympy.zeta(parts[0])
-        case "call":
-            return symbols.get(f"{arguments[0]}()", sympy.Function(arguments[0]))(*parts)
-        case "stirling":
-            n, k, alpha, r, step = parts
-            return (
-                stirling2(n, k) if parts[2:] == [-1, 0, 0] else step ** (n - k) * stirling(n, k, alpha / step, r / step)
-            )
-        case "sum":
-            return sympy.Sum(parts[3], tuple(parts[:3]))
-        case "limit":
-            return sympy.Limit(parts[1], parts[0], sympy.oo)
-        case "if":
-            constant, rest = parts[0].as_coeff_Add()
-            holds = rest >= -constant
-            yes, no = (part.args if isinstance(part, sympy.Piecewise) else [(part, sympy.true)] for part in parts[1:])
-            cases = [(value, (holds & condition).simplify()) for value, condition in yes]
-            nested = any(isinstance(condition, (sympy.And, sympy.Or)) for _, condition in cases)
-            return sympy.Piecewise(*([(parts[1], holds)] if nested else cases), *no)
-        case "remainder":
-            cases = [(part, sympy.Eq(sympy.Mod(parts[0], len(parts) - 1), r)) for r, part in enumerate(parts[1:-1])]
-            return sympy.Piecewise(*cases, (parts[-1], True))
-        case "gamma":
-            whole = all(c.is_Integer for c in parts[0].as_coefficients_dict().values())
-            counts = {symbols[name] for name in integers if name in symbols}
-            return sympy.factorial(parts[0] - 1) if whole and parts[0].free_symbols <= counts else sympy.gamma(parts[0])
-    return {**_HEADS, "^": sympy.Pow, "harmonic": sympy.harmonic}[head](*parts)
