@@ -91,7 +91,8 @@ def _look_further(claim: Claim, refuter: Refuter, failure: Exception) -> None:
             Refuter(claim, place).scan(refuter.cell, FIRST_POINTS)
     if isinstance(failure, (Stuck, OutOfTime)) and (refuter.gave_up or _is_infinite(claim)):
         _refute_by_closed_forms(claim)
-    refuter.scan(refuter.cell, LAST_POINTS)
+    if isinstance(failure, OutOfTime):  # Little time is left, so the closed forms went first.
+        refuter.scan(refuter.cell, LAST_POINTS)
 
 
 def _refute_by_closed_forms(claim: Claim) -> None:

@@ -21,7 +21,7 @@ class Reducer:
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self._known: dict[tuple[Part, ...], list[Term] | None] = {}
+        self._known: dict[tuple[Part, ...], list[Term]] = {}
 
     def remember(self, goal: Goal, operator: Operator, applied: Goal) -> None:
         """`applied` is the operator applied to the goal, shift after shift."""
