@@ -9,6 +9,10 @@ class Undefined(GibbsError):
     """An expression has no value: a pole, zero times a pole, reversed limits or a divergent series."""
 
 
+class Divergent(Undefined):
+    """A series does not converge."""
+
+
 class TooLarge(GibbsError):
     """A request is past a stated limit of size."""
 

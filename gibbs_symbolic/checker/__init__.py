@@ -3,9 +3,13 @@
 import json
 from typing import Any
 
-from ..terms.algebra import require_defined
-from .rules import RULES
+from ..terms.deadline import seconds, tick, time_limit
+from ..terms.definedness import require_defined
+from .rules import apply
 from .statements import FORMAT, VERSION, goal_of, read_statement, require
+
+# Seconds. Checking a proof takes a fraction of the time that finding it did.
+TIMEOUT = 20
 
 
 def replay(certificate: Any) -> None:
@@ -19,12 +23,13 @@ def replay(certificate: Any) -> None:
     waiting = [goal_of(sides, cell)]
     for step in certificate["proof"]:
         require(waiting, "steps follow the end of the proof")
-        waiting += reversed(RULES[step["rule"]](waiting.pop(), step, scope))
+        tick()
+        waiting += reversed(apply(waiting.pop(), step, scope))
     require(not waiting, "the proof stops with goals open")
 
 
-def check(certificate: Any) -> bool:
-    """Whether this JSON-ready certificate proves the statement that it holds.
+def check(certificate: Any, timeout: float | None = TIMEOUT) -> bool:
+    """Whether this JSON-ready certificate is seen, within `timeout` seconds, to prove the statement that it holds.
 
     >>> import gibbs_symbolic as gs
     >>> from sympy import Sum, Symbol, binomial
@@ -36,8 +41,9 @@ def check(certificate: Any) -> bool:
     >>> gs.check(certificate)
     False
     """
-    try:
-        replay(json.loads(json.dumps(certificate)))
-    except Exception:  # Whatever goes wrong with a malformed certificate, it proves nothing.
-        return False
+    with time_limit(seconds(timeout)):
+        try:
+            replay(json.loads(json.dumps(certificate)))
+        except Exception:  # Whatever goes wrong with a malformed certificate, it proves nothing.
+            return False
     return True

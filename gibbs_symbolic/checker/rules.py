@@ -6,10 +6,11 @@ Every goal's expression is defined on its cell. A rule that brings in an express
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..terms.algebra import Algebra, require_defined
+from ..terms.algebra import Algebra
 from ..terms.cases import Equal, Goal, Residues, Split
+from ..terms.definedness import require_defined
 from ..terms.expressions import Expr, add, flatten, limit_over, mul, substitute, subtract, sum_over, variables_of
-from ..terms.polynomials import Poly
+from ..terms.polynomials import OPEN_INDICES, Poly
 from .series import far_limit, series
 from .statements import Scope, require
 
@@ -132,3 +133,17 @@ RULES: dict[str, Callable[[Goal, Step, Scope], list[Goal]]] = {
     rule.__name__: rule
     for rule in (algebra, split, residues, equal, gather, telescope, swap, induction, far_limit, series)
 }
+
+
+def _names_in(field: Any) -> set[str]:
+    if isinstance(field, (dict, list)):
+        return set().union(*map(_names_in, field.items() if isinstance(field, dict) else field))
+    return _names_in(list(field)) if isinstance(field, tuple) else {field} if isinstance(field, str) else set()
+
+
+def apply(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    """The goals that a step leaves. It may name an index only if it binds it, or if an earlier range does."""
+    for name in _names_in(step).intersection(OPEN_INDICES) - {step.get("index"), step.get("inner")}:
+        k = scope.variable(name)
+        require(k in goal.cell.variables or k in variables_of(goal.expr), "no range binds an index that is named")
+    return RULES[step["rule"]](goal, step, scope)

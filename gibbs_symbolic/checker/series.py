@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from itertools import permutations
 from typing import Any
 
-from ..terms.algebra import require_defined
 from ..terms.asymptotics import require_convergent
 from ..terms.cases import Goal
 from ..terms.cells import Cell
 from ..terms.collect import combined, rational
+from ..terms.definedness import require_defined
 from ..terms.expressions import (
     Expr,
     Sum,
@@ -74,6 +74,7 @@ def far_limit(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
     require_defined(add(scale, ("^", scale, ring.minus_one)), cell)
     scaled = mul(scale, goal.expr)
     parts, rest = flatten(scaled, cell)
+    require(parts, "the goal holds no series")
     firsts = [mul(coefficient, node.at(node.low)) for coefficient, node in parts]
     for _, node in parts:
         _require_fading_tail(node, v, cell)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from copy import copy
 from fractions import Fraction
 from typing import Any
 
@@ -10,13 +11,15 @@ from flint import fmpq
 from ..errors import GibbsError, OutOfScope
 from ..terms.cases import Goal
 from ..terms.cells import Cell, Inequality, Weights
-from ..terms.expressions import Expr, add, as_poly, bound_index, bound_sum, mul, polynomial, subtract
+from ..terms.deadline import tick
+from ..terms.expressions import Expr, add, as_poly, bound_index, bound_sum, divisors, mul, polynomial, subtract
 from ..terms.polynomials import Poly, Ring
 
 FORMAT = "gibbs_symbolic certificate"
 VERSION = 1
 # By this much a closed bound on a parameter is widened.
 SLACK = Fraction(1, 10**6)
+MAX_VARIABLES = 1000
 
 _ARITY = {"rising": 3, "falling": 3, "binomial": 2, "gamma": 1, "harmonic": 2, "log": 1, "lah": 3, "stirling": 5}
 
@@ -37,16 +40,19 @@ def _nesting(tree: Any) -> int:
 
 
 class Scope:
-    """The meaning of the names that an expression may use."""
+    """The meaning of the names that an expression may use. `divisors` lists those of the polynomials it has read."""
 
     def __init__(self, ring: Ring, names: Mapping[str, Poly], floors: Mapping[str, Poly]) -> None:
         self.ring, self.names, self.floors = ring, names, floors
+        self.divisors: list[Expr] = []
 
     def variable(self, name: str) -> int:
         return self.names[name].variables[0]
 
     def poly(self, tree: Any) -> Poly:
-        return polynomial(self.expr(tree))
+        poly = polynomial(expr := self.expr(tree))
+        self.divisors += divisors(expr)
+        return poly
 
     def integer(self, tree: Any) -> Poly:
         form = self.poly(tree)
@@ -55,6 +61,7 @@ class Scope:
 
     def expr(self, tree: Any) -> Expr:
         ring = self.ring
+        tick()
         match tree:
             case int() if not isinstance(tree, bool):
                 return ring.number(tree)
@@ -64,7 +71,10 @@ class Scope:
                 return ring.number(fmpq(text))
             case ["+", _, *_]:
                 total = add(*map(self.expr, tree[1:]))
-                return total if (poly := as_poly(total)) is None else poly
+                if (poly := as_poly(total)) is None:
+                    return total
+                self.divisors += divisors(total)
+                return poly
             case ["*", _, *_]:
                 return mul(*map(self.expr, tree[1:]))
             case ["^", base, exponent]:
@@ -90,7 +100,9 @@ class Scope:
         if any(name in names_in(floor) for floor in _floors(body)):
             raise OutOfScope("a floor or a remainder of the index of a sum")
         index = bound_index(self.ring, _nesting(body))
-        return index, Scope(self.ring, {**self.names, name: self.ring.variables[index]}, self.floors).expr(body)
+        inside = copy(self)
+        inside.names = {**self.names, name: self.ring.variables[index]}
+        return index, inside.expr(body)
 
 
 def _floors(tree: Any) -> list[Any]:
@@ -104,6 +116,12 @@ def names_in(tree: Any) -> list[Any]:
     return [name for part in tree[1:] for name in names_in(part)] if isinstance(tree, list) else [tree]
 
 
+def quotients(statement: Mapping[str, Any]) -> dict[str, Any]:
+    """The statement's floors, by the names of the integer variables that stand for them."""
+    floors = {repr(floor): floor for floor in _floors([statement["lhs"], statement["rhs"], statement["assuming"]])}
+    return {f"#q{i + 1}": floor for i, floor in enumerate(floors.values())}
+
+
 def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scope]:
     """The two sides, the cell of admissible points, and the names that proof steps may use."""
     require(
@@ -115,11 +133,11 @@ def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scop
         len(set(declared)) == len(declared) and not any(name[0] in "#%" for name in declared), "a bad variable name"
     )
     # Each floor becomes one more integer variable q, with q <= x < q + 1.
-    floors = {repr(floor): floor for floor in _floors([statement["lhs"], statement["rhs"], assuming])}
-    quotients = [f"#q{i + 1}" for i in range(len(floors))]
-    ring = Ring([*integers, *quotients], parameters)
+    floors = quotients(statement)
+    require(len(declared) + len(floors) <= MAX_VARIABLES, f"there are more than {MAX_VARIABLES} variables")
+    ring = Ring([*integers, *floors], parameters)
     names = dict(zip(ring.names, ring.variables, strict=True))
-    values = {text: names[name] for text, name in zip(floors, quotients, strict=True)}
+    values = {repr(floor): names[name] for name, floor in floors.items()}
     scope = Scope(ring, {name: names[name] for name in declared}, values)
     sides = [scope.expr(statement["lhs"]), scope.expr(statement["rhs"])]
     inequalities = []
@@ -148,8 +166,8 @@ def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scop
         require(weights[name].alpha.is_constant, "the alpha of the weights holds an integer variable")
     cell = Cell(ring, tuple(inequalities), weights, tuple(ring.variables[: len(integers)]))
     require(not cell.is_empty, "the assumptions leave no admissible point")
-    usable = {name: poly for name, poly in names.items() if name[0] != "%"}
-    return sides, cell, Scope(ring, usable, {})
+    scope.names, scope.floors = {name: poly for name, poly in names.items() if name[0] != "%"}, {}
+    return sides, cell, scope
 
 
 def goal_of(sides: list[Expr], cell: Cell) -> Goal:

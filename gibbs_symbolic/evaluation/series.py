@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from sympy.core.function import UndefinedFunction
 
 from ..arithmetic import to_mpq, to_sympy
-from ..errors import OutOfScope, Undefined
+from ..errors import Divergent, OutOfScope
 from ..notation import falling, rising
 from .forms import Line
 from .mode import Mode
@@ -106,7 +106,7 @@ def require_convergence(tails: list[Stretch]) -> None:
     is_nonzero = tail.core_at(tail.low) != 0
     if rivals or not is_nonzero:
         raise OutOfScope("cannot tell whether the series converges: its divergent parts may cancel")
-    raise Undefined("the series diverges")
+    raise Divergent("the series diverges")
 
 
 def growth(tail: Stretch) -> Growth:

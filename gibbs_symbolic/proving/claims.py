@@ -1,6 +1,6 @@
 """A user's claim: its sides, which symbols are integers, and what is assumed of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from itertools import chain, count
@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from ..checker.statements import Rejected, read_statement
+from ..checker.statements import Rejected, names_in, quotients, read_statement
 from ..errors import GibbsError, OutOfScope, TooLarge
 from ..notation import falling, lah, rising, stirling, stirling2
 from ..terms.cells import Cell
@@ -17,7 +17,7 @@ from ..terms.polynomials import BOUND_INDICES
 from .hypotheses import backward_recursion, first_weight, fixed_parameters
 from .inputs import MAX_PARTS, conditions_of
 from .readback import to_expr
-from .translation import name_of, to_tree
+from .translation import name_of, to_tree, with_real_floors
 from .trees import Tree, renamed, size
 
 _SIGNS = {
@@ -34,19 +34,34 @@ def _names(exprs: Iterable[Any]) -> set[str]:
     return {name_of(symbol) for expr in exprs for symbol in expr.free_symbols}
 
 
-def _counts(sides: Iterable[Any]) -> tuple[set[str], set[str]]:
-    """Names that must be integers for the sides to make sense, and names that stand where a count usually does."""
-    needed, usual = [], []
-    for part in chain.from_iterable(map(sympy.preorder_traversal, sides)):
-        if isinstance(part, (sympy.Sum, sympy.Product)):
-            needed += [end for limit in part.limits for end in limit[1:]]
-        elif isinstance(part, (lah, stirling, stirling2)):
-            needed += part.args[:2]
-        elif isinstance(part, _FACTORIALS) or (part.is_Pow and part.base.is_negative):
-            usual.append(part.args[1])
-        elif isinstance(part, (sympy.floor, sympy.ceiling, sympy.Mod, sympy.KroneckerDelta, AppliedUndef)):
-            usual += part.args
-    return _names(needed), _names(usual)
+def _standing_as_counts(expr: Any) -> set[str]:
+    """The names in a count. A floor is whole in any case, so z in ``floor(z + 1/2)`` is not there to be one."""
+    if isinstance(expr, (sympy.floor, sympy.ceiling)):
+        slopes = expr.args[0].expand().as_coefficients_dict()
+        return _standing_as_counts(expr.args[0]) - {
+            name_of(x) for x, c in slopes.items() if x.is_Symbol and c.is_Integer
+        }
+    return {name_of(expr)} if expr.is_Symbol else set().union(*map(_standing_as_counts, expr.args)) & _names([expr])
+
+
+def _counts(expr: Any, weights: Collection[str]) -> tuple[set[str], set[str]]:
+    """Free names that must be integers for the expression to make sense, and those that stand where a count does."""
+    needed: set[str] = set()
+    usual: set[str] = set()
+    for part in expr.args:
+        more = _counts(part, weights)
+        needed, usual = needed | more[0], usual | more[1]
+    if isinstance(expr, (sympy.Sum, sympy.Product)):
+        needed.update(*(_standing_as_counts(end) for limit in expr.limits for end in limit[1:]))
+    elif isinstance(expr, (lah, stirling, stirling2)):
+        needed.update(*map(_standing_as_counts, expr.args[:2]))
+    elif isinstance(expr, _FACTORIALS) or (expr.is_Pow and expr.base.is_negative):
+        usual |= _standing_as_counts(expr.args[1])
+    elif isinstance(expr, AppliedUndef) and expr.name in weights:
+        usual.update(*map(_standing_as_counts, expr.args))
+    if isinstance(expr, (sympy.Sum, sympy.Product, sympy.Limit)):
+        return needed & _names([expr]), usual & _names([expr])
+    return needed, usual
 
 
 def _form(relation: Any) -> Any:
@@ -66,13 +81,19 @@ class Claim:
         parts = (lhs, rhs, *self.assumptions, *self.weights.values())
         self.free = sorted({symbol for part in parts for symbol in part.free_symbols}, key=sympy.default_sort_key)
         self.symbols = {name_of(symbol): symbol for symbol in self.free}
-        needed, usual = _counts((lhs, rhs))
+        needed, usual = _counts(sympy.Tuple(lhs, rhs), self.weights)
         declared = _names(symbol for symbol in self.free if symbol.is_integer)
         plain = {name for name in usual & {*self.symbols} if self._may_be_a_count(name)}
         self.inferred = sorted((needed & {*self.symbols} | plain) - declared)
         self.integers = sorted(declared.union(self.inferred))
         self.assumptions = [*self._declared(), *self.assumptions]
         self.solved = fixed_parameters(self.assumptions, self.integers)
+
+    def without(self, assumptions: Collection[Any]) -> "Claim":
+        """The claim on a wider domain."""
+        claim = copy(self)
+        claim.assumptions = [each for each in self.assumptions if each not in assumptions]
+        return claim
 
     def about(self, lhs: Any, rhs: Any, *more: Any) -> "Claim":
         """Another claim in the same symbols, on the same domain or on a part of it."""
@@ -112,7 +133,8 @@ class Claim:
     def _tree(self, expr: Any) -> Tree:
         if size(tree := to_tree(expr), {}) > 4 * MAX_PARTS:
             raise TooLarge("the expression has too many cases")
-        return renamed(tree, {name: to_tree(value) for name, value in self.solved.items()})
+        tree = renamed(tree, {name: to_tree(value) for name, value in self.solved.items()})
+        return with_real_floors(tree, frozenset(self.symbols) - {*self.integers})
 
     def _inequalities(self) -> Iterator[list[Any]]:
         """The linear assumptions. Leaving the others out can only make the statement stronger."""
@@ -121,6 +143,11 @@ class Claim:
                 form, relation = _form(each), {"<": ">", "<=": ">=", "==": ">="}.get(each.rel_op, each.rel_op)
                 if self._is_linear(form) and (relation != "!=" or form.as_content_primitive()[0].is_Integer):
                     yield from ([relation, self._tree(x)] for x in ([form, -form] if each.rel_op == "==" else [form]))
+
+    def leaves_gaps(self, assumption: Any) -> bool:
+        """Whether an assumption may exclude a point that lies between two admissible ones."""
+        plain = isinstance(assumption, sympy.Rel) and not assumption.has(sympy.floor, sympy.ceiling, sympy.Mod)
+        return not (plain and assumption.rel_op != "!=" and self._is_linear(_form(assumption)))
 
     def _is_linear(self, form: Any) -> bool:
         def plain(part: Any) -> bool:
@@ -168,6 +195,13 @@ class Claim:
         return False
 
     @property
+    def readings(self) -> list[str]:
+        """What was taken to be an integer without being declared one."""
+        limits = (limit.args[1] for limit in sympy.Tuple(self.lhs, self.rhs).atoms(sympy.Limit))
+        through = sorted({f"{x} runs through the integers" for x in limits if not x.is_integer})
+        return [*(f"{name} is taken to be an integer" for name in self.inferred), *through]
+
+    @property
     def domain(self) -> str:
         kinds = {"integer": self.integers, "real": [name for name in self.symbols if name not in self.integers]}
         parts = [f"{', '.join(names)} {kind}" for kind, names in kinds.items() if names]
@@ -176,12 +210,15 @@ class Claim:
     def expr(self, tree: Tree) -> Any:
         """A tree in the claim's own symbols, with its own indices where it has them."""
         sides = sympy.Tuple(self.lhs, self.rhs)
-        sums = (node for node in sympy.postorder_traversal(sides) if isinstance(node, sympy.Sum))
+        binders = (node for node in sympy.postorder_traversal(sides) if isinstance(node, (sympy.Sum, sympy.Limit)))
+        written = ([node.args[1]] if isinstance(node, sympy.Limit) else node.variables for node in binders)
         spare = map(sympy.Symbol, chain("ijl", (f"i{i}" for i in count())))
         symbols, taken = dict(self.symbols), {symbol.name for symbol in self.free}
-        indices = chain((limit[0] for node in sums for limit in node.limits), spare)
+        indices = chain(chain.from_iterable(written), spare)
         for name in BOUND_INDICES:
             symbols[name] = next(index for index in indices if index.name not in taken)
             taken.add(symbols[name].name)
         symbols |= {f"{call.name}()": call.func for call in sides.atoms(AppliedUndef)}
+        if any(str(name).startswith("#q") for name in names_in(tree)):
+            tree = renamed(tree, quotients(self.statement()))
         return to_expr(tree, symbols, frozenset(self.integers))

@@ -8,11 +8,11 @@ import sympy
 
 from ..checker.statements import Scope, read_statement
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, TooLarge, Undefined
-from ..terms.algebra import require_defined
 from ..terms.cases import Goal, UndefinedOn
-from ..terms.deadline import OutOfTime, time_limit
+from ..terms.deadline import OutOfTime, seconds, time_limit
+from ..terms.definedness import require_defined
 from .claims import Claim
-from .inputs import expression_of, seconds
+from .inputs import expression_of
 from .piecewise import by_cases
 from .prover import TIMEOUT, decide
 from .refuting import Refuted, Refuter
@@ -70,6 +70,9 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
             raise NoClosedForm(f"{error}{' (for general parameters)' * any(scope.ring.parameters[:-1])}") from None
         if len(result.atoms(sympy.Sum)) > len(claim.lhs.atoms(sympy.Sum)):
             raise ClosedFormNotFound("its recurrence only leads to more sums")
+        if isinstance(result, sympy.Piecewise) and any(isinstance(each, sympy.Ne) for each in claim.assumptions):
+            # The cases may only tell the excluded points from the others.
+            result = next((case for case, _ in result.args if decide(claim.about(claim.lhs, case))), result)
         verdict = decide(claim.about(claim.lhs, result))
         if verdict.status != "proved":
             raise ClosedFormNotFound(f"a candidate could not be proved ({verdict.reason})")

@@ -7,11 +7,12 @@ from itertools import chain
 
 from ..checker.statements import Scope
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm
+from ..summation.gosper import term_ratio
 from ..terms.cases import Cases, Equal, Goal, Residues, forced
 from ..terms.cells import Cell
 from ..terms.collect import combined
 from ..terms.deadline import tick
-from ..terms.expressions import Expr, Sum, add, flatten, has_sum, mul
+from ..terms.expressions import Expr, Sum, add, flatten, has_sum, mul, variables_of
 from ..terms.reader import Reader
 from ..terms.term import MAX_NUMBER
 from .indefinite import free_ends, has_no_antidifference
@@ -56,6 +57,10 @@ class Closer:
                 self.level == 1 and len(parts) == 1 and not has_sum(rest) and _never_dies_out(parts[0][0], goal.cell)
             )
             values = [mul(self._within(c, goal.cell), self._sum(node, goal.cell, alone)) for c, node in parts]
+        except NoClosedForm:
+            if _is_hypergeometric(add(rest, parts[0][0]), goal.cell):
+                raise
+            raise ClosedFormNotFound("the sum has none, but the terms beside it are not hypergeometric") from None
         finally:
             self.level -= 1
         return tidy(add(rest, *values), goal.cell)
@@ -142,6 +147,12 @@ class Closer:
         with suppress(ClosedFormNotFound):
             return self.value(Goal(node, cell))
         return node
+
+
+def _is_hypergeometric(expr: Expr, cell: Cell) -> bool:
+    """Whether each term is hypergeometric in every integer variable. Any other term might cancel a sum."""
+    integers = [v for v in variables_of(expr) if v < cell.ring.open.stop]
+    return all(term_ratio(term, v) is not None for term in Reader(cell).terms(expr) for v in integers)
 
 
 def _never_dies_out(coefficient: Expr, cell: Cell) -> bool:

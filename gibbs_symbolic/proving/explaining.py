@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from ..checker.rules import RULES
+from ..checker.rules import apply
 from ..checker.statements import Scope, goal_of, read_statement
 from ..errors import GibbsError
 from ..terms.cases import Cases, Goal
@@ -121,5 +121,5 @@ def explain(certificate: dict[str, Any]) -> Iterator[str]:
             depth += 1
         if sentence:
             yield "  " * depth + sentence
-        goals = RULES[step["rule"]](goal, step, scope) if headings else []
+        goals = apply(goal, step, scope) if headings else []
         waiting += reversed([(each, depth, title) for each, title in zip(goals, headings, strict=True)])

@@ -20,11 +20,19 @@ def free_ends(node: Sum) -> list[Poly]:
 
 
 def has_no_antidifference(node: Sum, cell: Cell) -> bool:
-    """Whether Gosper's algorithm, which is complete, fails on a summand that is not zero far into the range."""
+    """Whether Gosper's algorithm, which is complete, fails on a summand that is not zero far into the range.
+
+    That rules out a closed form only if some variable adds one term at a time, at one end and to nothing else.
+    """
+    movers = variables_of(("+", *free_ends(node))) - variables_of(node.body)
+    if node.high is None or not any(
+        {abs(x.slope(v).constant) for x in (node.low, node.high)} == {0, 1} for v in movers
+    ):
+        return False
     block, terms = summand_of(node, cell)
     k, terms = block.variable, combined(terms)
     ratio = term_ratio(terms[0], k) if len(terms) == 1 else None
-    if node.high is None or ratio is None or has_wide_gap(ratio, k):
+    if ratio is None or has_wide_gap(ratio, k):
         return False
     keys = [key for key, _ in terms[0].functions()]
     if any(key[0] != "gamma" for key in keys):

@@ -1,8 +1,6 @@
 """What callers may pass to the prover."""
 
 from collections.abc import Iterable, Iterator
-from math import inf
-from numbers import Real
 from typing import Any
 
 import sympy
@@ -13,14 +11,6 @@ from ..errors import GibbsError, TooLarge
 
 # The papers' longest formulas have about 150 parts, 12 deep.
 MAX_PARTS, MAX_DEPTH = 50_000, 100
-
-
-def seconds(timeout: Any) -> float:
-    if timeout is None:
-        return inf
-    if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) >= 0:
-        raise GibbsError(f"timeout must be a number of seconds, at least 0, or None, not {timeout!r}")
-    return float(timeout)
 
 
 def expression_of(value: Any, name: str) -> Any:

@@ -4,9 +4,9 @@ from flint import fmpq
 
 from ..checker.statements import Scope
 from ..errors import ClosedFormNotFound, GibbsError
-from ..terms.algebra import require_defined
 from ..terms.cases import Cases, Goal, Residues, Split, forced, rounded, toward_unit_slope, walls
 from ..terms.cells import Cell
+from ..terms.definedness import require_defined
 from ..terms.expressions import Expr, substitute, subtract, walk
 from .closing import Closer
 from .ranges import THIN
@@ -29,11 +29,12 @@ def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
     """The value, with ``if`` and ``remainder`` nodes where it has several forms."""
     if depth > MAX_CASES:
         raise ClosedFormNotFound("the value has too many cases")
-    try:
-        _remove_floors(goal.cell)
-        return Closer(scope, proves=lambda claim: provable(claim, scope)).value(goal)
-    except Cases as raised:
-        cases = forced(goal.cell) or raised
+    cases: Cases | None = _without_floors(goal.cell)
+    if cases is None:
+        try:
+            return Closer(scope, proves=lambda claim: provable(claim, scope)).value(goal)
+        except Cases as raised:
+            cases = forced(goal.cell) or raised
     goals = cases.of(goal)
     values = [None if each.cell.is_empty else by_cases(each, scope, depth + 1) for each in goals]
     if isinstance(cases, Residues):
@@ -48,12 +49,13 @@ def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
     return ("if", rounded(cases.form), present[1], present[0])
 
 
-def _remove_floors(cell: Cell) -> None:
-    """Ask for the remainders that turn each floor into a linear form."""
+def _without_floors(cell: Cell) -> Residues | None:
+    """The remainders that turn each floor into a linear form."""
     for wall in walls(cell):
         quotients = [v for v in wall.variables if len(cell.origin) <= v < cell.ring.open.start]
         if quotients and any(slope % wall.row[0][quotients[-1]] for slope in wall.row[0]):
-            raise toward_unit_slope(wall, quotients[-1])
+            return toward_unit_slope(wall, quotients[-1])
+    return None
 
 
 def _agree(one: Expr, other: Expr, cell: Cell, scope: Scope) -> bool:

@@ -67,14 +67,14 @@ def at(cell: Cell, point: Point) -> Cell:
     return cell.substitute({variable: cell.ring.number(value) for variable, value in point.items()})
 
 
-def parameter_point(cell: Cell, generic: bool, place: str = "positive") -> Point:
-    """Values of the parameters in a cell whose integer variables are fixed.
+def parameter_point(cell: Cell, generic: int, place: str = "positive") -> Point:
+    """Values of the parameters in a cell whose integer variables are fixed: plain ones, or the generic choice 1 or 2.
 
     Where the cell allows, their `place` is ``positive``, ``negative``, or the closed ``low`` or ``high`` end.
     """
     point = {}
     for i, variable in enumerate(cell.ring.parameters[:-1]):
-        prime = _PRIMES[i % len(_PRIMES)]
+        prime = _PRIMES[(i + 7 * (generic == 2)) % len(_PRIMES)]
         share = Fraction(prime * (i % 5 + 2) // 7, prime) if generic or i >= len(_PLAIN) else _PLAIN[i]
         low, high = bounds(cell, variable)
         sign, end = -1 if place == "negative" else 1, {"low": low, "high": high}.get(place)

@@ -8,13 +8,13 @@ import sympy
 from ..checker import replay
 from ..checker.statements import FORMAT, VERSION, goal_of, read_statement
 from ..errors import GibbsError
-from ..terms.algebra import require_defined
 from ..terms.cases import Goal, UndefinedOn
-from ..terms.deadline import OutOfTime, time_left, time_limit
+from ..terms.deadline import OutOfTime, seconds, time_left, time_limit
+from ..terms.definedness import require_defined
 from .claims import Claim
-from .inputs import expression_of, seconds
+from .conditions import conditions
+from .inputs import expression_of
 from .piecewise import by_cases
-from .poles import Poles
 from .refuting import Refuted, Refuter
 from .search import Search, Stuck
 from .trees import tree
@@ -59,8 +59,8 @@ def decide(claim: Claim) -> Verdict:
             refuter = Refuter(claim)
             try:
                 with time_limit(time_left() * (1 - RESERVE)):
-                    certificate, conditions = _certificate(claim, refuter)
-                return verdict("proved", certificate=certificate, conditions=conditions)
+                    certificate = _certificate(claim, refuter)
+                    return verdict("proved", certificate=certificate, conditions=(*claim.readings, *conditions(claim)))
             except (GibbsError, OutOfTime, RecursionError) as error:
                 failure, agreed = error, refuter.agreed
             _look_further(claim, refuter, failure)
@@ -105,7 +105,7 @@ def _refute_by_closed_forms(claim: Claim) -> None:
         _certificate(closed, Refuter(closed))
 
 
-def _certificate(claim: Claim, refuter: Refuter | None = None) -> tuple[dict[str, Any], tuple[str, ...]]:
+def _certificate(claim: Claim, refuter: Refuter | None = None) -> dict[str, Any]:
     statement = claim.statement()
     sides, cell, scope = read_statement(statement)
     for side in sides:
@@ -115,6 +115,4 @@ def _certificate(claim: Claim, refuter: Refuter | None = None) -> tuple[dict[str
     proof = Search(scope, refuter.suspect if refuter else None).prove(goal_of(sides, cell))
     certificate = {"format": FORMAT, "version": VERSION, "statement": statement, "proof": proof}
     replay(certificate)
-    poles = Poles(set(claim.symbols) - set(claim.integers), scope, cell)
-    taken = (f"{name} is taken to be an integer" for name in claim.inferred)
-    return certificate, tuple(dict.fromkeys([*taken, *poles.of(claim.lhs), *poles.of(claim.rhs)]))
+    return certificate

@@ -7,7 +7,7 @@ import sympy
 
 from ..arithmetic import exact
 from ..notation import stirling, stirling2
-from .translation import HEADS, ZETA
+from .translation import FLOOR, HEADS, ZETA
 from .trees import Tree
 
 
@@ -36,6 +36,8 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
     match head:
         case "call" if arguments[0] == ZETA:
             return sympy.EulerGamma if parts[0] == 1 else sympy.zeta(parts[0])
+        case "call" if arguments[0] == FLOOR:
+            return sympy.floor(*parts)
         case "call":
             return symbols.get(f"{arguments[0]}()", sympy.Function(arguments[0]))(*parts)
         case "stirling":

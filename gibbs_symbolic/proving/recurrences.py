@@ -10,13 +10,15 @@ from ..checker.statements import Scope, read_statement
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm
 from ..terms.cases import Goal, walls
 from ..terms.cells import Cell
+from ..terms.definedness import require_defined
 from ..terms.polynomials import Poly
 from .claims import Claim
 from .closed_forms import opened
 from .lowering import MAX_DELAY, lowest_relations
 from .operators import factored
 from .piecewise import by_cases
-from .prover import TIMEOUT, decide
+from .prover import FIRST_POINTS, TIMEOUT, decide
+from .refuting import Refuted, Refuter
 from .relations import Relation
 from .translation import name_of
 from .trees import tree
@@ -74,6 +76,7 @@ def recurrence(expr: Any, n: Any, assuming: Any = (), timeout: float | None = TI
         name = name_of(n) if isinstance(n, sympy.Symbol) else n
         if name not in claim.integers:
             raise GibbsError(f"n must be one of the expression's integer variables {claim.integers}, not {n}")
+        claim = _without_gaps(claim, claim.symbols[name])
         (side, _), cell, scope = read_statement(claim.about(_without_floors(claim.lhs), claim.rhs).statement())
         goal, v = Goal(side, cell), scope.variable(name)
         starts = _starts(cell, v)
@@ -85,6 +88,32 @@ def recurrence(expr: Any, n: Any, assuming: Any = (), timeout: float | None = TI
                 if found := _proved(claim, goal, scope, relation, first, start):
                     return found
         raise ClosedFormNotFound("none of low order could be proved")
+
+
+def _without_gaps(claim: Claim, n: sympy.Symbol) -> Claim:
+    """A recurrence needs every n in turn. So gaps are filled, or else n starts past them."""
+    gaps = [each for each in claim.assumptions if each.has(n) and claim.leaves_gaps(each)]
+    lines = [(each.lhs - each.rhs).expand() for each in gaps if isinstance(each, sympy.Ne)]
+    past = [sympy.Gt(line * line.coeff(n), 0) for line in lines if abs(line.coeff(n)) == 1]
+    for wider in [claim.without(gaps), claim.without(gaps).about(claim.lhs, claim.rhs, *past)] if gaps else [claim]:
+        with suppress(GibbsError):
+            (side, _), cell, _ = read_statement(wider.statement())
+            require_defined(side, cell)
+            return wider
+    raise ClosedFormNotFound(f"the expression does not have a value at each {n} in turn")
+
+
+def _at(claim: Claim, n: sympy.Symbol, value: Any) -> Any:
+    return claim.lhs.subs({x: value for x in claim.free if name_of(x) == name_of(n)}, simultaneous=True)
+
+
+def _is_confirmed(claim: Claim) -> bool:
+    """Whether the claim is proved, and the evaluator finds it true at its first points."""
+    refuter = Refuter(claim)
+    with suppress(Refuted):
+        refuter.scan(refuter.cell, FIRST_POINTS)
+        return refuter.has_compared and bool(decide(claim))
+    return False
 
 
 def _without_floors(expr: Any) -> Any:
@@ -104,7 +133,7 @@ def _proved(claim: Claim, goal: Goal, scope: Scope, relation: Relation, first: P
 
     v, n = relation.n, claim.symbols[scope.ring.names[relation.n]]
     coefficients, rhs = tuple(shown(factored(c)) for c in relation.coefficients), shown(relation.rhs)
-    lhs = sympy.Add(*(c * claim.lhs.subs(n, n + i) for i, c in enumerate(coefficients)))
+    lhs = sympy.Add(*(c * _at(claim, n, n + i) for i, c in enumerate(coefficients)))
     ends = [wall + slope * relation.order for wall in walls(goal.cell) if (slope := wall.slope(v).offset) < 0]
     verdict = decide(claim.about(lhs, rhs, n >= shown(start), *(shown(end) >= 0 for end in ends)))
     if not verdict:
@@ -114,10 +143,12 @@ def _proved(claim: Claim, goal: Goal, scope: Scope, relation: Relation, first: P
     count = relation.order + max(0, *(delay for delay in delays if delay <= MAX_STARTING_VALUES), 0)
     initial = {}
     for index in dict.fromkeys([*(first + i for i in range(count)), *(start + i for i in range(relation.order))]):
-        initial[shown(index)] = claim.lhs.subs(n, shown(index))
+        if goal.substitute({v: index}).cell.is_empty:
+            continue
+        initial[shown(index)] = _at(claim, n, shown(index))
         with suppress(ClosedFormNotFound, NoClosedForm):
             value = shown(by_cases(goal.substitute({v: index}), scope))
-            if decide(claim.about(claim.lhs, value, sympy.Eq(n, shown(index), evaluate=False))):
+            if _is_confirmed(claim.about(claim.lhs, value, sympy.Eq(n, shown(index), evaluate=False))):
                 initial[shown(index)] = value
     return Recurrence(
         n, coefficients, rhs, shown(start), initial, verdict.certificate, verdict.domain, verdict.conditions

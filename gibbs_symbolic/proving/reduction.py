@@ -1,6 +1,6 @@
 """Removing sums by telescoping."""
 
-from ..checker.rules import RULES
+from ..checker.rules import apply
 from ..checker.statements import Scope
 from ..summation.absorb import regular_total
 from ..summation.sequences import moving_functions
@@ -76,7 +76,7 @@ class Reducer:
 
     def after(self, step: Step, goal: Goal) -> Goal:
         """The last goal that a step leaves. The others, such as a summand's, are taken on trust."""
-        return RULES[step["rule"]](goal, step, self.scope)[-1]
+        return apply(goal, step, self.scope)[-1]
 
     def reduced(self, goal: Goal) -> Goal:
         """The goal's expression without the sums that telescope. This is a guess: no summand is checked."""

@@ -10,7 +10,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from ..arithmetic import decimal_text, size_limit, to_sympy
-from ..errors import GibbsError, Undefined
+from ..errors import Divergent, GibbsError, Undefined
 from ..evaluation import Formula
 from ..notation import rising
 from ..terms.cells import Cell
@@ -35,7 +35,7 @@ Whole = tuple[int, ...]  # the values of the integer symbols
 class Refuted(Exception):
     point: Values
     reason: str
-    undefined: bool = False
+    undefined: Undefined | None = None
 
 
 def _brief(value: Any) -> str:
@@ -54,6 +54,7 @@ class Refuter:
         self.tried: set[Whole] = set()
         self.agreed: list[Values] = []
         self.gave_up = False  # on a point that could not be evaluated
+        self.has_compared = False  # the values of the sides at some point
 
     @property
     def is_partial(self) -> bool:
@@ -61,17 +62,21 @@ class Refuter:
         return len(self.claim.integers) < len(self.claim.symbols) or bool(self._functions)
 
     @cached_property
-    def _functions(self) -> dict[Any, sympy.Lambda]:
+    def _calls(self) -> list[Any]:
+        return sorted(sympy.Tuple(self.claim.lhs, self.claim.rhs).atoms(AppliedUndef), key=sympy.default_sort_key)
+
+    @cached_property
+    def _functions(self) -> dict[str, sympy.Lambda]:
         """A definite function for each unknown one: Pitman-Yor weights if it must obey the backward recursion."""
-        found: dict[Any, sympy.Lambda] = {}
-        for call in sorted(sympy.Tuple(self.claim.lhs, self.claim.rhs).atoms(AppliedUndef), key=sympy.default_sort_key):
+        found: dict[str, sympy.Lambda] = {}
+        for call in self._calls:
             xs = sympy.symbols(f"x1:{len(call.args) + 1}", cls=sympy.Dummy)
             if (alpha := self.claim.weights.get(call.name)) is not None and len(xs) == 2:
                 theta = sympy.Rational(1008, 1009)
                 body = rising(theta + alpha, xs[1] - 1, alpha) / rising(theta + 1, xs[0] - 1)
             else:
                 body = sympy.S(len(found) + 1) / (1 + sum((i + 2) * (x - 1) ** 2 + x - 1 for i, x in enumerate(xs)))
-            found.setdefault(call.func, sympy.Lambda(xs, body))
+            found.setdefault(call.name, sympy.Lambda(xs, body))
         return found
 
     @cached_property
@@ -83,20 +88,25 @@ class Refuter:
         ]
         if len(understood) < len(claim.hypotheses) or {claim.lhs, claim.rhs} & {sympy.oo, -sympy.oo}:
             return []
+        for call in self._calls:
+            is_declared = call.func.default_assumptions.keys() - {"commutative"} or hasattr(call, "_imp_")
+            if is_declared or len(call.args) != len(self._functions[call.name].variables):
+                return []
         named = {symbol: sympy.Symbol(name_of(symbol)) for symbol in claim.free if isinstance(symbol, sympy.Dummy)}
         sides = [side.xreplace(named) if named else side for side in (claim.lhs, claim.rhs)]
-        for function, definite in self._functions.items():
-            sides = [side.replace(function, definite) for side in sides]
+        for function in dict.fromkeys(call.func for call in self._calls):
+            sides = [side.replace(function, self._functions[function.name]) for side in sides]
         return list(map(Formula, sides))
 
-    def _values(self, whole: Whole, generic: bool, region: Cell) -> Values | None:
+    def _values(self, whole: Whole, generic: int, region: Cell, place: str = "") -> Values | None:
         """An admissible point with these integers, if there is one, and with its parameters in the region."""
         claim, fixed = self.claim, at(self.cell, dict(enumerate(whole)))
         if fixed.is_empty:
             return None
         fixed = region if whole == tuple(poly.whole for poly in region.origin) else fixed
         values = dict(zip(claim.integers, map(sympy.Integer, whole), strict=True))
-        values |= {fixed.ring.names[v]: to_sympy(x) for v, x in parameter_point(fixed, generic, self.place).items()}
+        parameters = parameter_point(fixed, generic, place or self.place)
+        values |= {fixed.ring.names[v]: to_sympy(x) for v, x in parameters.items()}
         point = {symbol: values[name_of(symbol)] for symbol in claim.free if name_of(symbol) in values}
         values |= {name: value.xreplace(point) for name, value in claim.solved.items()}
         point = {symbol: values[name_of(symbol)] for symbol in claim.free}
@@ -110,12 +120,13 @@ class Refuter:
 
     def _compare(self, values: Values) -> Refuted | None:
         tick()
-        point, found = values | {function.name: body for function, body in self._functions.items()}, []
+        point, found = values | self._functions, []
         for name, side in zip(("left", "right"), self._sides, strict=False):
             try:
                 found.append(side.value(values))
             except Undefined as error:
-                return None if self._functions else Refuted(point, f"the {name} side is undefined ({error})", True)
+                return None if self._functions else Refuted(point, f"the {name} side is undefined ({error})", error)
+        self.has_compared |= bool(found)
         if not all(value.is_Rational for value in found):
             found = [side.value(values, digits=DIGITS + 2) for side in self._sides]
             if not all(value.is_finite for value in found):
@@ -139,11 +150,16 @@ class Refuter:
         found = None
         try:
             with time_limit(time_left() * POINT_SHARE), size_limit(WORKING_DIGITS):
-                values = self._values(whole, generic=True, region=region)
-                found = None if values is None else self._compare(values)
-                if found and (plain := self._values(whole, generic=False, region=region)) and plain != values:
+                values = self._values(whole, 1, region)
+                first = None if values is None else self._compare(values)
+                if first and first.undefined and not isinstance(first.undefined, Divergent):
+                    # A pole counts only if it is there for other values of the parameters too.
+                    other = self._values(whole, 2, region, "negative" if self.place == "negative" else "positive")
+                    first = first if other in (None, values) else self._compare(other)
+                found = first
+                if found and (plain := self._values(whole, 0, region)) and plain != values:
                     nicer = self._compare(plain)
-                    found = nicer if nicer and nicer.undefined == found.undefined else found
+                    found = nicer if nicer and type(nicer.undefined) is type(found.undefined) else found
         except (GibbsError, OutOfTime):
             self.gave_up = True
         return found

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from ..errors import ClosedFormNotFound, GibbsError
 from ..summation.absorb import expression
 from ..summation.shifts import shift
-from ..terms.algebra import Algebra, require_defined
+from ..terms.algebra import Algebra
 from ..terms.cases import Cases, Goal, Split, rounded, toward_unit_slope, walls
 from ..terms.cells import Cell
 from ..terms.collect import combined, groups, residual
+from ..terms.definedness import require_defined
 from ..terms.expressions import Expr, add, flatten, mul, substitute, subtract
 from ..terms.polynomials import Poly
 from ..terms.reader import Reader

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
-from ..checker.rules import RULES
+from ..checker.rules import apply
 from ..checker.statements import Rejected, Scope
 from ..errors import GibbsError, OutOfScope
 from ..terms.algebra import Algebra
@@ -71,7 +71,7 @@ class Search:
                 continue
             tried.append(step)
             try:
-                goals = [] if step["rule"] == "algebra" else RULES[step["rule"]](goal, step, self.scope)
+                goals = [] if step["rule"] == "algebra" else apply(goal, step, self.scope)
                 detour = bool(step.get("earlier")) or step["rule"] in ("far_limit", "swap", "series")
                 proof = [step]
                 for each in goals:

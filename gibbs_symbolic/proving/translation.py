@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from math import factorial
 from typing import Any
 
@@ -10,12 +10,13 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from ..arithmetic import exact, to_fmpq
+from ..checker.statements import names_in
 from ..errors import OutOfScope
 from ..notation import falling, lah, rising, stirling, stirling2
 from .trees import Tree, number_tree, renamed
 
 _UNDEFINED: Tree = ["^", 0, -1]
-ZETA = "%zeta"
+ZETA, FLOOR = "%zeta", "%floor"
 # More factors than any formula is written with.
 LONG_PRODUCT = 40
 HEADS: dict[str, Any] = {
@@ -169,7 +170,22 @@ def _polygamma(order: Tree, x: Tree) -> Tree:
     ]
 
 
+def with_real_floors(tree: Tree, parameters: frozenset[str]) -> Tree:
+    """The floor of a real number as an unknown function: what holds for every function holds for that one."""
+    if not isinstance(tree, list) or tree[0] == "number":
+        return tree
+    if tree[0] == "floor" and parameters.intersection(names_in(tree)):
+        return ["call", FLOOR, with_real_floors(tree[1], parameters)]
+    inside = parameters - {tree[1]} if tree[0] in ("sum", "limit") else parameters
+    return [with_real_floors(part, inside) for part in tree]
+
+
 def to_tree(expr: Any) -> Tree:
+    if isinstance(expr, (sympy.Symbol, AppliedUndef)):
+        if not expr.is_commutative or expr.is_extended_real is False or expr.is_finite is False:
+            raise OutOfScope(f"{expr} is declared not to be a real number")
+        if expr.name.startswith(("%", "#")):
+            raise OutOfScope(f"the name {expr.name} starts with a sign that certificates keep for their own names")
     if isinstance(expr, sympy.Symbol):
         return name_of(expr)
     if expr.is_Rational or expr.is_Float:
@@ -190,9 +206,13 @@ def to_tree(expr: Any) -> Tree:
     if expr.is_Mul and len(expr.args) > LONG_PRODUCT:
         return _long_product(expr.args)
     if isinstance(expr, sympy.KroneckerDelta):
-        return _if(sympy.Eq(*expr.args[:2], evaluate=False), 1, 0)
+        (i, j), ends = expr.args[:2], expr.args[2] if expr.args[2:] else ()
+        inside = [compare(end, i, evaluate=False) for compare, end in zip((sympy.Le, sympy.Ge), ends, strict=False)]
+        return reduce(lambda yes, condition: _if(condition, yes, 0), [sympy.Eq(i, j, evaluate=False), *inside], 1)
     if isinstance(expr, AppliedUndef):
         return ["call", expr.name, *map(to_tree, expr.args)]
+    if expr.func is sympy.log and len(expr.args) == 2:
+        raise OutOfScope("a logarithm to another base")
     if expr.func in _NAMES:
         return [_NAMES[expr.func], *map(to_tree, expr.args)]
     if expr.func in _SPELLINGS:
@@ -209,7 +229,7 @@ _SPELLINGS: dict[Any, Callable[..., Tree]] = {
     sympy.rf: lambda x, n: ["rising", x, n, 1],
     sympy.ff: lambda x, n: ["falling", x, n, 1],
     sympy.harmonic: lambda n, order=1: ["harmonic", n, order],
-    sympy.beta: lambda a, b: ["*", ["gamma", a], ["gamma", b], ["^", ["gamma", ["+", a, b]], -1]],
+    sympy.beta: lambda *x: ["*", ["gamma", x[0]], ["gamma", x[-1]], ["^", ["gamma", ["+", x[0], x[-1]]], -1]],
     sympy.catalan: lambda n: ["*", ["binomial", ["*", 2, n], n], ["^", ["+", n, 1], -1]],
     sympy.ceiling: lambda x: ["*", -1, ["floor", ["*", -1, x]]],
     sympy.Mod: lambda a, b: _minus(a, ["*", b, ["floor", ["*", a, ["^", b, -1]]]]),

@@ -1,14 +1,11 @@
-"""Deciding by algebra alone that an expression is zero, and that it has a value."""
+"""Deciding by algebra alone that an expression is zero."""
 
 from typing import Any
 
-from ..errors import OutOfScope
-from .asymptotics import Eventually, limit_terms, require_convergent
-from .cases import Goal, UndefinedOn, in_every_case
-from .cells import Cell
+from .asymptotics import limit_terms
 from .collect import Group, combined, residual
 from .deadline import tick
-from .expressions import Expr, Sum, add, fresh_index, mul, substitute, variables_of, walk
+from .expressions import Expr, add, fresh_index, mul, substitute
 from .reader import Reader
 from .term import MAX_NUMBER, Term, replaced
 from .triangles import family, has_triangle, indices, triangle
@@ -81,38 +78,3 @@ def _cleared(terms: list[Term]) -> list[Term]:
     multiplier = Term(terms[0].ring)
     multiplier.factors = {key: exponent for key, exponent in below.items() if exponent}
     return [term * multiplier for term in terms]
-
-
-def require_defined(expr: Expr, cell: Cell) -> None:
-    """Raise unless the expression has a value at every point of the cell, for generic parameters."""
-    for part in expr[1:] if isinstance(expr, tuple) and expr[0] == "+" else [expr]:
-        in_every_case(Goal(part, cell), _require_defined)
-
-
-def _require_defined(goal: Goal) -> None:
-    cell, reader = goal.cell, Reader(goal.cell)
-    reader.terms(goal.expr)
-    for node in reader.opaque:
-        k = fresh_index(node, cell)
-        body = substitute(node[-1], {node[1]: cell.ring.variables[k]})
-        if not isinstance(node, Sum):
-            if any(
-                isinstance(part, tuple) and part[0] in ("sum", "limit") and k in variables_of(part)
-                for part in walk(body)
-            ):
-                raise OutOfScope("a limit of a sum")
-            eventually = Eventually(cell, k)
-            eventually.terms(body)
-            require_defined(add(cell.ring.zero, *eventually.opaque), cell)
-            limit_terms(body, k, cell)
-            continue
-        limits = [node.low] if node.high is None else [node.low, node.high]
-        if any(x.has_parameters or not x.is_linear for x in limits):
-            raise OutOfScope("a limit of a sum is not linear in integer variables")
-        if not all(map(reader.is_integer, limits)):
-            raise UndefinedOn("a limit of a sum that is not whole", cell)
-        if node.high is None:
-            require_convergent(body, k, cell)
-        elif not reader.is_nonnegative(node.high - node.low + 1):
-            raise UndefinedOn("a sum whose limits are reversed", cell)
-        require_defined(body, cell.between(k, node.low, node.high))

@@ -32,7 +32,7 @@ class Eventually(Reader):
         return super().is_nonnegative(x)
 
     def is_integer(self, x: Poly) -> bool:
-        if not x.has_parameters and not x.slope(self.index).is_integer:
+        if not x.has_parameters and not (x - x.substitute({self.index: self.ring.zero})).is_integer:
             raise OutOfScope("an argument in a limit or a series moves by a fraction of the index")
         return super().is_integer(x)
 
@@ -74,8 +74,9 @@ def _whole_slope(x: Poly, k: int) -> int:
     return slope
 
 
-def _growth(term: Term, k: int) -> Growth:
-    ring = term.ring
+def _growth(term: Term, eventually: Eventually) -> Growth:
+    """Each polynomial stands for its leading term. Below the line, that must be nowhere zero, however it got there."""
+    ring, k = term.ring, eventually.index
     for key, _ in list(term.functions("gamma")):
         if _whole_slope(key[1], k) < 0:
             if key[1].is_integer or k in (key[1] - key[1].integer_part).variables:
@@ -87,6 +88,8 @@ def _growth(term: Term, k: int) -> Growth:
         if k not in variables_of(key):
             lead.bump(key, e)
         elif isinstance(key, Poly):
+            if e < 0:
+                eventually.require_nonzero(key)
             lead.include(key.lead(k), e)
             exponent += key.degree(k) * e
         elif key[0] == "gamma":
@@ -113,9 +116,9 @@ def _growth(term: Term, k: int) -> Growth:
 
 def growths(body: Expr, k: int, cell: Cell) -> list[Growth]:
     """The growth of each group of similar terms that does not fall off at least geometrically."""
-    found, ring = [], cell.ring
-    for common, (cofactor,) in groups([Eventually(cell, k).terms(body)]):
-        growth = _growth(common.include(ring.poly(cofactor)), k)
+    found, ring, eventually = [], cell.ring, Eventually(cell, k)
+    for common, (cofactor,) in groups([eventually.terms(body)]):
+        growth = _growth(common.include(ring.poly(cofactor)), eventually)
         if growth.factorials < 0:
             continue
         top, bottom = ring.number(growth.rate.scale), ring.one

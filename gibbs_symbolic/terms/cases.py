@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from math import gcd
 from typing import NamedTuple
 
-from ..errors import OutOfScope, Undefined
+from ..errors import OutOfScope, TooLarge, Undefined
 from .cells import Cell
 from .expressions import Expr, substitute
 from .polynomials import Poly
 
 MAX_MODULUS = 64
+# The division into cases need not end by itself. Real statements need a few dozen.
+MAX_CASES = 20_000
 
 
 class Goal(NamedTuple):
@@ -119,10 +121,13 @@ def forced(cell: Cell) -> Cases | None:
 def in_every_case(goal: Goal, test: Callable[[Goal], None]) -> None:
     """Run the test, dividing the goal for as long as the test asks for cases."""
     waiting = [goal]
-    while waiting:
+    for _ in range(MAX_CASES):
+        if not waiting:
+            return
         goal = waiting.pop()
         try:
             if not goal.cell.is_empty:
                 test(goal)
         except Cases as cases:
             waiting += reversed((forced(goal.cell) or cases).of(goal))
+    raise TooLarge(f"there are more than {MAX_CASES} cases")

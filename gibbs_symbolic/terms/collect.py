@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mpoly
 
 from .deadline import tick
 from .gammas import shift_ratio
-from .polynomials import Poly, raw_power
+from .polynomials import Poly, raw_power, raw_product
 from .term import Term, replaced
 
 # Gammas further apart than this count as unrelated, since their ratio is a polynomial of that degree.
@@ -70,7 +70,7 @@ def _over_common_factor(members: list[tuple[int, Term]], count: int) -> Group:
         for poly in polys:
             if extra := term.factors.get(poly, 0) - common.factors.get(poly, 0):
                 tick()
-                cofactor *= raw_power(poly.top, extra)
+                cofactor = raw_product(cofactor, raw_power(poly.top, extra))
         cofactors[position] = cofactors[position] + cofactor
     return Group(common, cofactors)
 

@@ -4,13 +4,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
+from numbers import Real
 from time import monotonic
+from typing import Any
+
+from ..errors import GibbsError
 
 _END: ContextVar[float] = ContextVar("deadline", default=inf)
 
 
 class OutOfTime(Exception):
     pass
+
+
+def seconds(timeout: Any) -> float:
+    if timeout is None:
+        return inf
+    if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) >= 0:
+        raise GibbsError(f"timeout must be a number of seconds, at least 0, or None, not {timeout!r}")
+    return float(timeout)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import OutOfScope, TooLarge
 from .cells import Cell
+from .deadline import tick
 from .polynomials import MAX_NESTING, Poly, Ring, raw_power
 
 Expr = Poly | tuple[Any, ...]
@@ -36,6 +37,7 @@ class Sum(NamedTuple):
         return None if count is None or count < 0 else count
 
     def written_out(self) -> Expr:
+        tick()
         return add(self.low.ring.zero, *(self.at(self.low + i) for i in range(self.length or 0)))
 
 
@@ -84,6 +86,11 @@ def as_poly(expr: Expr) -> Poly | None:
         return None
     top, bottom = raw_power(first.top, abs(exponent)), raw_power(first.bottom, abs(exponent))
     return ring.poly(top, bottom) if exponent >= 0 else ring.poly(bottom, top)
+
+
+def divisors(expr: Expr) -> list[Expr]:
+    """What an expression that `as_poly` accepts divides by. Multiplying it out may cancel these."""
+    return [part[1] for part in walk(expr) if isinstance(part, tuple) and part[0] == "^" and part[2].constant < 0]
 
 
 def polynomial(expr: Expr) -> Poly:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
-from math import comb, gcd, lcm
+from math import comb, gcd, lcm, prod
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -16,6 +16,7 @@ MAX_NESTING = 4
 # One FLINT call cannot be interrupted. These sizes keep a power, and its factorization, to about a second.
 MAX_DEGREE = 600
 MAX_MONOMIALS = 200_000
+MAX_BITS = 30_000_000
 
 # Indices of sums while a proof step looks inside them, and while they are bound.
 OPEN_INDICES = tuple(f"#{i + 1}" for i in range(MAX_NESTING))
@@ -68,18 +69,38 @@ class Ring:
 def raw_power(raw: fmpq_mpoly, exponent: int) -> fmpq_mpoly:
     if exponent == 1:
         return raw
-    degree = raw.total_degree() * exponent
+    degree, count = int(raw.total_degree()) * exponent, sum(d > 0 for d in raw.degrees())
     if len(raw) > 1:
-        count = sum(d > 0 for d in raw.degrees())
-        if degree > MAX_DEGREE or min(comb(degree + count, count), comb(exponent + len(raw), exponent)) > MAX_MONOMIALS:
-            raise TooLarge(f"a polynomial of degree {degree} in {count} variables is too large to multiply out")
+        _require_room(degree, count, comb(min(exponent, MAX_DEGREE) + len(raw), len(raw)))
+    elif degree > MAX_MONOMIALS:
+        raise TooLarge(f"a power of degree {degree} is too large")
+    require_short(exponent * max((c.height_bits() for c in raw.coeffs()), default=0))
     return raw**exponent
+
+
+def raw_product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+    if len(a) * len(b) > MAX_MONOMIALS:
+        tick()
+        count = sum(x + y > 0 for x, y in zip(a.degrees(), b.degrees(), strict=True))
+        _require_room(int(a.total_degree() + b.total_degree()), count, len(a) * len(b))
+    return a * b
+
+
+def _require_room(degree: int, variables: int, monomials: int) -> None:
+    if degree > MAX_DEGREE or min(comb(degree + variables, variables), monomials) > MAX_MONOMIALS:
+        raise TooLarge(f"a polynomial of degree {degree} in {variables} variables is too large to multiply out")
+
+
+def require_short(bits: int) -> None:
+    if bits > MAX_BITS:
+        raise TooLarge(f"a number of about {bits:,} bits is past the limit of {MAX_BITS:,} for proofs")
 
 
 def coefficients(raw: fmpq_mpoly, variable: int) -> list[fmpq_mpoly]:
     """The coefficients of the powers of one variable, lowest first."""
     gen, found = raw.context().gen(variable), []
     while not raw.is_zero():
+        tick()
         raw, low = divmod(raw, gen)
         found.append(low)
     return found
@@ -106,8 +127,8 @@ class Poly:
         if not isinstance(other, Poly):
             return self._like(self.top * other)
         if other.is_fraction:
-            return self.ring.poly(self.top * other.top, self.bottom * other.bottom)
-        return self._like(self.top * other.top)
+            return self.ring.poly(raw_product(self.top, other.top), raw_product(self.bottom, other.bottom))
+        return self._like(raw_product(self.top, other.top))
 
     def __neg__(self) -> Poly:
         return self._negated
@@ -144,6 +165,12 @@ class Poly:
         images = list(self.ring.gens)
         for variable, value in values.items():
             images[variable] = value.top
+        if (degree := int(self.top.total_degree())) > 8:  # Below that, no composition is large.
+            tick()
+            used = [values[v].variables if v in values else (v,) for v in self.variables]
+            spread = prod(comb(self.degree(v) + len(x.top), len(x.top)) for v, x in values.items() if len(x.top) > 1)
+            if spread > 1:
+                _require_room(degree, len(set().union(*used)), len(self.top) * spread)
         return self.ring.poly(self.top.compose(*images), self.bottom.compose(*images) if self.is_fraction else None)
 
     @cached_property

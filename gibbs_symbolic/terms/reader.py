@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import gcd
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -19,7 +19,7 @@ from .cases import Residues, Split, UndefinedOn
 from .cells import Cell
 from .collect import combined
 from .deadline import tick
-from .expressions import Expr, as_poly, mul
+from .expressions import Expr, as_poly, divisors, mul
 from .polynomials import Poly
 from .term import Term, product
 from .triangles import explicit_value
@@ -36,15 +36,24 @@ _FORMS: dict[str, Callable[..., gammas.GammaForm]] = {
 }
 
 
+class Proviso(NamedTuple):
+    """The reading takes the subject to be finite or, if it is a `divisor`, not to be zero."""
+
+    subject: Expr
+    divisor: bool
+
+
 class Reader:
     """Raises `Cases` where the reading differs within the cell, and `UndefinedOn` where there is none.
 
-    Sums and limits are read as opaque factors, and listed in `opaque`.
+    Sums and limits are read as opaque factors, and listed in `opaque`. Each appeal to generic parameters is listed in
+    `provisos`.
     """
 
     def __init__(self, cell: Cell) -> None:
         self.cell, self.ring = cell, cell.ring
         self.opaque: list[Any] = []
+        self.provisos: list[Proviso] = []
         self._read: dict[tuple[Expr, int], list[Term]] = {}
 
     def implies(self, form: Poly, strict: bool = False) -> bool:
@@ -76,7 +85,9 @@ class Reader:
     def require_nonzero(self, x: Poly) -> None:
         if not x:
             raise UndefinedOn("a division by zero", self.cell)
-        for factor, _ in x.factors[1]:
+        for factor, exponent in x.factors[1]:
+            if factor.has_parameters and exponent > 0:
+                self.provisos.append(Proviso(factor, True))
             if not (factor.has_parameters and factor.is_linear):
                 self._require_some_nonzero(factor.by_parameters())
 
@@ -120,6 +131,7 @@ class Reader:
         if head in ("lah", "stirling"):
             return self._triangle(expr, power)
         if head == "call":
+            self.provisos += [Proviso(expr, True)] * (power < 0)
             return [Term(self.ring).include(expr, power)]
         if power < 0:
             raise OutOfScope(f"a division by a {head}, which may be zero")
@@ -135,6 +147,8 @@ class Reader:
 
     def _total(self, expr: Any, power: int) -> list[Term]:
         if (poly := as_poly(expr)) is not None:
+            for divisor in divisors(expr):
+                self.terms(divisor, -1)
             return self.terms(poly, power)
         terms = [term for argument in expr[1:] for term in self.terms(argument)]
         if power < 0:
@@ -162,6 +176,9 @@ class Reader:
                 raise OutOfScope(f"a division by, or a power of, a {key[0]}")
             elif gammas.is_pole(key[1], self):
                 raise UndefinedOn("a division by zero", self.cell)
+            else:
+                self.provisos.append(Proviso(key, False))
+        self.provisos += [Proviso(key, True) for key in terms[0].powers]
         return terms[0]
 
     def _power(self, base: Expr, exponent: Poly, power: int) -> list[Term]:
@@ -176,7 +193,10 @@ class Reader:
             return [] if self.is_nonnegative(exponent - 1) else [Term(self.ring)]
         if not terms:
             raise OutOfScope("zero to a power that is not whole")
+        earlier = len(self.provisos)
         term = self._nonzero_term(terms)
+        if exponent.is_integer and len(self.provisos) > earlier and self.implies(exponent * power):
+            del self.provisos[earlier:]  # Such a power is continuous where its base is zero.
         if (not term.factors and not term.powers and term.scale > 0) or self.is_integer(exponent):
             return [term.raised(exponent * power)]
         if (poly := as_poly(base)) is None:
@@ -185,7 +205,7 @@ class Reader:
         return [term.raised(whole * power).include_power(poly, (exponent - whole) * power)]
 
     def _factorial(self, head: str, arguments: list[Poly], power: int) -> list[Term]:
-        term = Term(self.ring)
+        term, function = Term(self.ring), (head, *arguments)
         if head in ("rising", "falling"):
             x, n, step = arguments
             if step.whole != 1 and not (step.is_constant and self.is_integer(n)):
@@ -204,6 +224,10 @@ class Reader:
             above, below = below, above
         if any(gammas.is_pole(x, self) for x in above):
             raise UndefinedOn("a pole of a factorial" if power > 0 else "a division by zero", self.cell)
+        if (head != "gamma" and arguments[1].is_integer) and any(x.has_parameters for x in function[1:]):
+            self.provisos.append(Proviso(function, power < 0))  # With a whole length, most poles of the gammas cancel.
+        else:
+            self.provisos += [Proviso(("gamma", x), False) for x in above if x.has_parameters]
         if any(self.is_integer(x) and self.implies(-x) for x in below):
             return []
         if sign:
@@ -234,6 +258,7 @@ class Reader:
                 raise OutOfScope("a division by a Stirling number that may be zero")
             if not (self.is_nonnegative(k - 1) and self.is_nonnegative(n - k)):
                 raise UndefinedOn("a division by a Stirling number that is zero", self.cell)
+            self.provisos.append(Proviso(expr, True))
         return [Term(ring).include(expr, power)]
 
     def _harmonic(self, expr: Any, power: int) -> list[Term]:
@@ -243,6 +268,7 @@ class Reader:
         if gammas.is_pole(x + 1, self):
             raise UndefinedOn("a pole of a harmonic number", self.cell)
         if x.whole is None:
+            self.provisos.append(Proviso(expr, False))
             return [Term(self.ring).include(expr, power)]
         if x.whole * order.whole > MAX_HARMONIC:
             raise TooLarge(f"the harmonic number of {x.whole} is past the limit of {MAX_HARMONIC} for proofs")

@@ -8,8 +8,9 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from ..errors import TooLarge, Undefined
+from .deadline import tick
 from .expressions import Expr, substitute
-from .polynomials import Poly, Ring
+from .polynomials import Poly, Ring, require_short
 
 # 10^5! takes 10 ms; a proof that needs far larger numbers multiplies thousands of them.
 MAX_NUMBER = 100_000
@@ -63,6 +64,8 @@ class Term:
             raise Undefined("a division by zero")
         if abs(exponent) > MAX_NUMBER and abs(number) != 1:
             raise TooLarge(f"the exponent {exponent} is past the limit of {MAX_NUMBER} for proofs")
+        if exponent != 1 and abs(number) != 1:
+            require_short(abs(exponent) * number.height_bits())
         self.scale *= number if exponent == 1 else number**exponent
 
     def include_power(self, key: Expr, exponent: Poly) -> Term:
@@ -149,6 +152,7 @@ def product(left: list[Term], right: list[Term]) -> list[Term]:
     """Multiply out two totals of terms."""
     if len(left) * len(right) > MAX_NUMBER:
         raise TooLarge(f"a product has more than {MAX_NUMBER} terms when multiplied out")
+    tick()
     return [a * b for a in left for b in right]
 
 

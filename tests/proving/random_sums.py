@@ -18,8 +18,8 @@ import gibbs_symbolic as gs
 from gibbs_symbolic.checker.statements import goal_of, read_statement
 from gibbs_symbolic.proving.claims import Claim
 from gibbs_symbolic.proving.piecewise import provable
-from gibbs_symbolic.terms.algebra import require_defined
 from gibbs_symbolic.terms.deadline import OutOfTime, time_limit
+from gibbs_symbolic.terms.definedness import require_defined
 from tests.proving import direct
 
 n, m = sympy.symbols("n m", integer=True, nonnegative=True)
