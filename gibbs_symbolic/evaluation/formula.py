@@ -15,6 +15,7 @@ from ..arithmetic.balls import certified, checked_digits, precisions, uncertain,
 from ..arithmetic.inputs import without_floats
 from ..arithmetic.long import rational
 from ..errors import GibbsError, TooLarge
+from ..notation.sums import require_indices_in_place
 from .enclosures import BALLS, ball
 from .exact import EXACT
 from .nodes import compiled, factors_of, key_of
@@ -39,6 +40,7 @@ class Formula:
         if isinstance(expr, str):
             raise GibbsError("expr must be a SymPy expression: read a formula in text with gs.parse first")
         self._expr = without_floats(expr, "a float in expr") if isinstance(expr, sympy.Basic) else exact(expr, "expr")
+        require_indices_in_place(self._expr)
         self._root = compiled(self._expr)
         self._has_sum = self._expr.has(sympy.Sum)
         symbols = sorted(self._expr.atoms(sympy.Symbol), key=sympy.default_sort_key)

@@ -12,6 +12,7 @@ from sympy.core.function import AppliedUndef
 from ..checker.statements import Rejected, names_in, quotients, read_statement
 from ..errors import GibbsError, OutOfScope, TooLarge
 from ..notation import falling, lah, rising, stirling, stirling2
+from ..notation.sums import require_indices_in_place
 from ..terms.cells import Cell
 from ..terms.polynomials import BOUND_INDICES
 from .hypotheses import backward_recursion, first_weight, fixed_parameters
@@ -74,6 +75,7 @@ class Claim:
 
     def __init__(self, lhs: Any, rhs: Any, assuming: Any) -> None:
         self.lhs, self.rhs = lhs, rhs
+        require_indices_in_place(sympy.Tuple(lhs, rhs))
         given = list(conditions_of(assuming))
         self.hypotheses = [each for each in given if each.has(AppliedUndef)]
         self.assumptions = [each for each in given if not each.has(AppliedUndef)]

@@ -7,6 +7,7 @@ import sympy
 
 from ..arithmetic import exact
 from ..notation import stirling, stirling2
+from ..notation.sums import over_range
 from .translation import FLOOR, HEADS, ZETA
 from .trees import Tree
 
@@ -46,7 +47,7 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
                 stirling2(n, k) if parts[2:] == [-1, 0, 0] else step ** (n - k) * stirling(n, k, alpha / step, r / step)
             )
         case "sum":
-            return sympy.Sum(parts[3], tuple(parts[:3]))
+            return over_range(sympy.Sum, parts[3], (parts[0], parts[1], parts[2]))
         case "limit":
             return sympy.Limit(parts[1], parts[0], sympy.oo)
         case "if":

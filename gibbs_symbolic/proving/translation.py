@@ -192,7 +192,8 @@ def to_tree(expr: Any) -> Tree:
         return number_tree(to_fmpq(exact(expr, "a number")))
     if isinstance(expr, (sympy.Sum, sympy.Product)):
         *inner, outer = expr.limits
-        return _sum(expr.func, expr.func(expr.function, *inner) if inner else expr.function, *outer)
+        kind = sympy.Sum if isinstance(expr, sympy.Sum) else sympy.Product
+        return _sum(kind, expr.func(expr.function, *inner) if inner else expr.function, *outer)
     if isinstance(expr, sympy.Limit) and expr.args[2] is sympy.oo:
         return ["limit", name_of(expr.args[1]), to_tree(expr.args[0])]
     if isinstance(expr, _CHOICES):

@@ -7,7 +7,7 @@ import sympy
 from sympy import Expr, S
 
 from ..errors import GibbsError, TooLarge
-from ..notation import falling, lah, rising, stirling, stirling2
+from ..notation import falling, lah, rising, stirling, stirling2, sums
 from .algebra import add, multiply, negate, power, reciprocal
 from .names import is_letter
 
@@ -44,7 +44,7 @@ def over_range(name: str, term: Expr, index: Expr, low: Expr, high: Expr) -> Exp
     """A sum or a product."""
     if not index.is_Symbol:
         raise GibbsError(f"the index of a {name} must be a name")
-    return (sympy.Sum if name == "sum" else sympy.Product)(term, (index, low, high))
+    return sums.over_range(sympy.Sum if name == "sum" else sympy.Product, term, (index, low, high))
 
 
 def double_factorial(x: Expr) -> Expr:

@@ -49,6 +49,8 @@ def random_factor(random, index=k):
             random.choice([2, sympy.S.Half, -2, a, m]) ** index,
             *[index + c(), random.choice([n, m, a]) + c() * index] * 2,
             1 / (index + random.choice([c(-9, 3), 1, 2, a, -n - 1, -m, n])),
+            1 / (random.choice([n, m]) * index + c(0, 2)),
+            gs.rising(random.choice([n, m]) * index + random.choice([a, 1]), 3) ** random.choice([1, -1]),
             harmonic(index + c(-1, 1)),
             gs.stirling(n, index, a) * gs.rising(b, index, a),
         ]
@@ -131,9 +133,62 @@ def looks_hypergeometric(total, degree=4):
     return DomainMatrix.from_Matrix(sympy.Matrix(rows)).rank() < 2 * degree + 2
 
 
+def random_decay(random):
+    """A rational function of k in disguise. Its speed is a variable, so at some points it does not move at all."""
+    speed = random.choice([1, 1, 2, n, n, m, n - m, n + 1, a])
+    x, y = (speed * k + random.choice([sympy.S.Half, 1, b, n + 1]) + random.randint(0, 2) for _ in "xy")
+    length = random.randint(1, 4)
+    return random.choice(
+        [
+            1 / gs.rising(x, length),
+            gs.rising(y, random.randint(1, length)) / gs.rising(x, length),
+            binomial(y, length) / binomial(x + length, length + random.randint(0, 2)),
+            k / (x * (x + speed) * y),
+        ]
+    )
+
+
+def infinite_trial(random):
+    """A limit or a series, with values taken far out by direct evaluation."""
+    term, assuming = random_decay(random), random.choice([[], [], [n >= 1], [n > m], [n >= 1, m >= 1, a > 0]])
+    if is_limit := random.random() < 0.5:
+        expr = sympy.Limit(term, k, sympy.oo)
+    else:
+        expr = Sum(term.xreplace({k: k + 1}) - term if random.random() < 0.7 else term, (k, 0, sympy.oo))
+
+    def far_value(point):
+        """None if the limit or the series does not settle; an ellipsis if it is a series that does not telescope."""
+        with suppress(direct.NoValue):
+            near, far = (direct.value(term, point | {"k": 10**e}) for e in (30, 40))
+            if is_limit or expr.function != term:
+                start = 0 if is_limit else direct.value(term, point | {"k": 0})
+                return far - start if abs(near - far) < 1e-20 else None
+            return ... if abs(far) * 10**40 < 1e-20 else None
+
+    candidates, outcomes = [sympy.S.Zero, sympy.S.One, -term.xreplace({k: 0}), expr], []
+    with suppress(gs.GibbsError):
+        candidates.append(gs.closed_form(expr, assuming, timeout=SECONDS))
+        outcomes.append("closed")
+    for rhs in candidates[random.randint(0, 3) :]:
+        outcomes.append((verdict := gs.prove(expr, rhs, assuming, timeout=SECONDS)).status)
+        for point in points(assuming, expr, m) if verdict else ():
+            assert (value := far_value(point)) is not None, verdict
+            with suppress(NotImplementedError, KeyError):
+                assert value is ... or rhs is expr or abs(value - direct.value(rhs, point)) < 1e-20, verdict
+        if verdict.status == "refuted" and rhs is not expr:
+            point = {name: Fraction(x.p, x.q) for name, x in verdict.counterexample.items()}
+            with suppress(direct.NoValue):
+                assert (value := far_value(point)) in (None, ...) or abs(value - direct.value(rhs, point)) > 1e-20, (
+                    verdict
+                )
+    return outcomes
+
+
 def trial(seed):
-    """The outcomes for one random sum. A wrong answer fails an assertion."""
+    """The outcomes for one random sum, limit or series. A wrong answer fails an assertion."""
     random = Random(seed)
+    if seed % 5 == 4:
+        return infinite_trial(random)
     total, assuming = random_sum(random)
     if not isinstance(total, Sum):
         return ["skipped"]

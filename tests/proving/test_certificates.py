@@ -160,6 +160,9 @@ FORGERIES = {
     "a limit in the index of the series": forged(
         ["sum", "k", 1, None, ["^", "k", -2]], 1, {"rule": "far_limit", "variable": "#1", "scale": 1}, ALGEBRA, ALGEBRA
     ),
+    "a denominator that stops growing": json.loads(Path(__file__).with_name("one_is_zero.json").read_text()),
+    "a sound step that names an index of no range": forged(1, 1, {"rule": "split", "form": "#1"}, ALGEBRA, ALGEBRA),
+    "a limit without a series": forged("n", "n", {"rule": "far_limit", "variable": "n", "scale": 1}, ALGEBRA, ALGEBRA),
     "a later version": forged(1, 1, ALGEBRA) | {"version": 2},
 }
 
@@ -167,6 +170,28 @@ FORGERIES = {
 @pytest.mark.parametrize("name", FORGERIES)
 def test_a_forged_proof_is_rejected(name):
     assert not gs.check(FORGERIES[name])
+
+
+def tower(base, exponent, height):
+    return base if not height else ["^", tower(base, exponent, height - 1), exponent]
+
+
+@pytest.mark.parametrize(
+    "lhs",
+    [
+        ["limit", "m", ["^", -1, ["*", ["number", "1/2"], "m", "m"]]],
+        ["+", tower(3, 64, 8), 1],
+        ["gamma", ["+", tower("n", 64, 6), 1]],
+        ["+", ["*", *[["+", "n", "x", "y", "z", 1]] * 400], 1],
+        ["^", 3**30, 99_999_999],
+    ],
+)
+def test_a_statement_that_asks_for_endless_work_is_rejected(lhs):
+    assert gs.check(forged(lhs, 0, ALGEBRA, parameters=["x", "y", "z"]), timeout=None) is False
+
+
+def test_the_time_limit_of_a_check():
+    assert gs.check(forged(1, 1, ALGEBRA)) and not gs.check(forged(1, 1, ALGEBRA), timeout=0)
 
 
 @pytest.mark.parametrize(

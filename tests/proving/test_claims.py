@@ -147,3 +147,11 @@ def test_what_the_translation_does_not_know_is_not_dropped():
 def test_a_function_with_declared_properties_is_not_refuted_by_one_without_them():
     f = Function("f", integer=True)
     assert gs.prove(sympy.Mod(2 * f(n), 1, evaluate=False), 0).status != "refuted"
+
+
+def test_a_case_on_an_inner_index_stays_inside_its_sum():
+    total = gs.parse("sum(k*sum([j <= k], j, 0, n), k, 0, n)")
+    assert gs.evaluate(total, n=4) == gs.evaluate(total.subs(Symbol("n"), 4)) == 40
+    assert gs.prove(total, "n*(n+1)*(n+2)/3")
+    with pytest.raises(gs.GibbsError, match="out of the sum over j"):
+        gs.prove(read("Sum(k*Sum(Piecewise((1,j<=k),(0,True)),(j,0,n)),(k,0,n))"), 0)

@@ -1,0 +1,45 @@
+"""Sums and products that keep an inner index inside its own sum.
+
+SymPy's `Sum` moves each `Piecewise` in its term to the top, even out of an inner sum on whose index it turns.
+"""
+
+from typing import Any
+
+import sympy
+from sympy.concrete.expr_with_limits import ExprWithLimits
+
+from ..errors import GibbsError
+
+
+class _AsWritten(sympy.Expr):
+    def __new__(cls, term: Any, *limits: Any) -> Any:
+        result = sympy.Expr.__new__(cls, sympy.S(term), *(sympy.Tuple(*limit) for limit in limits))
+        result.is_commutative = result.function.is_commutative
+        return result
+
+
+class OuterSum(_AsWritten, sympy.Sum):
+    """A sum over a term that holds a sum with cases."""
+
+
+class OuterProduct(_AsWritten, sympy.Product):
+    """A product over a term that holds a sum with cases."""
+
+
+def over_range(kind: type, term: Any, limit: tuple[Any, Any, Any]) -> Any:
+    """``kind(term, limit)``, for `sympy.Sum` or `sympy.Product`."""
+    if any(inner.has(sympy.Piecewise) for inner in term.atoms(ExprWithLimits)):
+        kind = OuterSum if issubclass(kind, sympy.Sum) else OuterProduct
+    return kind(term, limit)
+
+
+def require_indices_in_place(expr: Any) -> None:
+    """Refuse an expression in which SymPy has moved an index out of its sum."""
+    for outer in expr.atoms(ExprWithLimits):
+        for value, condition in outer.function.args if isinstance(outer.function, sympy.Piecewise) else ():
+            inner = {index for part in value.atoms(ExprWithLimits) for index in part.variables}
+            if found := inner & condition.free_symbols & expr.free_symbols:
+                raise GibbsError(
+                    f"SymPy has moved the condition {condition} out of the sum over {min(found, key=str)}: "
+                    "write the sums as one Sum with several ranges, or give the formula as text"
+                )
