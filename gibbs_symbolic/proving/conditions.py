@@ -56,7 +56,7 @@ def _as_stated(expr: Expr, cell: Cell, within: tuple[Binding, ...]) -> Expr:
     """Undo the substitutions of cases, which put ``a v + b`` for a variable v, and name indices as their sums do."""
     variables = cell.ring.variables
     back = {v: variables[v] + (variables[v] - x) / x.slope(v) for v, x in enumerate(cell.origin) if x.variables == (v,)}
-    return substitute(substitute(expr, back), {each.index: variables[each.node[1]] for each in within})
+    return substitute(substitute(expr, back), {each.variable: variables[each.node[1]] for each in within})
 
 
 def conditions(claim: Claim) -> tuple[str, ...]:

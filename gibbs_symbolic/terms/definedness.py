@@ -16,7 +16,7 @@ class Binding(NamedTuple):
     """A sum or a limit that is being looked into, on a cell, with the variable that stands for its index."""
 
     node: Any
-    index: int
+    variable: int
     cell: Cell
 
 

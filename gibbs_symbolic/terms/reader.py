@@ -205,7 +205,7 @@ class Reader:
         return [term.raised(whole * power).include_power(poly, (exponent - whole) * power)]
 
     def _factorial(self, head: str, arguments: list[Poly], power: int) -> list[Term]:
-        term, function = Term(self.ring), (head, *arguments)
+        term, function, is_generic = Term(self.ring), (head, *arguments), any(x.has_parameters for x in arguments)
         if head in ("rising", "falling"):
             x, n, step = arguments
             if step.whole != 1 and not (step.is_constant and self.is_integer(n)):
@@ -224,7 +224,7 @@ class Reader:
             above, below = below, above
         if any(gammas.is_pole(x, self) for x in above):
             raise UndefinedOn("a pole of a factorial" if power > 0 else "a division by zero", self.cell)
-        if (head != "gamma" and arguments[1].is_integer) and any(x.has_parameters for x in function[1:]):
+        if is_generic and head != "gamma" and arguments[1].is_integer:
             self.provisos.append(Proviso(function, power < 0))  # With a whole length, most poles of the gammas cancel.
         else:
             self.provisos += [Proviso(("gamma", x), False) for x in above if x.has_parameters]
