@@ -10,7 +10,8 @@ from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
 from ..proving import prove
 from ..proving.claims import Claim
-from ..proving.prover import TIMEOUT, seconds
+from ..proving.inputs import seconds
+from ..proving.prover import TIMEOUT
 from .edits import edits
 from .records import Link, Record, Sides
 from .results import Result, Step, Suggestion

@@ -1,17 +1,24 @@
 """What `prove` answers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import sympy
 
+from ..text import is_named_quantity, latex, markdown_text, whole_text
 from .explaining import explain
+
+_WORST_FIRST = ("refuted", "undecided", "checked", "proved")
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`status` is ``proved``, ``refuted``, ``checked`` or ``undecided``; docs/proving.md says what each promises."""
+    """`status` is ``proved``, ``refuted``, ``checked`` or ``undecided``; docs/proving.md says what each promises.
+
+    The verdict on a chain of equations is that on its worst link, and `links` has the verdicts on all of them.
+    """
 
     status: str
     statement: sympy.Eq
@@ -20,6 +27,7 @@ class Verdict:
     conditions: tuple[str, ...] = ()
     certificate: dict[str, Any] | None = field(default=None, hash=False)
     counterexample: dict[str, Any] | None = field(default=None, hash=False)
+    links: tuple["Verdict", ...] = ()
 
     @cached_property
     def steps(self) -> tuple[str, ...]:
@@ -41,11 +49,20 @@ class Verdict:
         return [(label, text) for label, text in notes if text]
 
     def __repr__(self) -> str:
+        if self.links:
+            return "\n".join([f"{self.status}, as the worst of {len(self.links)} links", *map(repr, self.links)])
+        sides = (whole_text(side) if is_named_quantity(side) else str(side) for side in self.statement.args)
         lines = (f"  {label}: {text}" for label, text in self._notes())
-        return "\n".join([f"{self.status}: {self.statement.lhs} = {self.statement.rhs}", *lines])
+        return "\n".join([f"{self.status}: {' = '.join(sides)}", *lines])
 
     def _repr_markdown_(self) -> str:
-        from ..text import latex, markdown_text
-
+        if self.links:
+            heading = f"**{self.status}**, as the worst of {len(self.links)} links"
+            return "\n\n".join([heading, *(link._repr_markdown_() for link in self.links)])
         notes = (f"- {label}: {markdown_text(' '.join(text.split()))}" for label, text in self._notes())
         return "\n".join([f"**{self.status}**", "", f"$${latex(self.statement)}$$", "", *notes])
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """The first verdict of those with the worst status."""
+    return min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.status))

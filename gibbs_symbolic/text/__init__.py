@@ -1,6 +1,7 @@
 """Formulas in from plain text and LaTeX, and out again."""
 
-from .parsing import declared, is_named_quantity, parse, parse_conditions, parse_sides
+from .chains import is_named_quantity, links_of, symbols_in, with_names
+from .parsing import declared, parse, parse_conditions, parse_sides
 from .plain_printing import markdown_text, whole_text
 from .printing import latex
 from .source import ParseError
@@ -10,9 +11,12 @@ __all__ = [
     "declared",
     "is_named_quantity",
     "latex",
+    "links_of",
     "markdown_text",
     "parse",
     "parse_conditions",
     "parse_sides",
+    "symbols_in",
     "whole_text",
+    "with_names",
 ]

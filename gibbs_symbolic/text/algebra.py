@@ -5,8 +5,9 @@ into one that is true. Here only polynomials, which are defined everywhere, are 
 together unevaluated, in SymPy's own order, so that an ordinary formula still equals the one typed in Python.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cmp_to_key
+from typing import Any
 
 import sympy
 from sympy import Add, Expr, Mul, Pow, S
@@ -67,6 +68,29 @@ def power(base: Expr, exponent: Expr) -> Expr:
     if base.is_Mul:
         return multiply(*(power(factor, exponent) for factor in base.args))
     return power(base.base, multiply(base.exp, exponent)) if base.is_Pow else held
+
+
+def replaced(expr: Any, values: Mapping[Any, Expr]) -> Any:
+    """Like SymPy's ``xreplace``, but nothing cancels, and the index of a sum is left to that sum."""
+    if not values or expr in values:
+        return values.get(expr, expr)
+    if isinstance(expr, sympy.Sum | sympy.Product):
+        limits = []
+        for index, *ends in reversed(expr.limits):
+            limits.append(sympy.Tuple(index, *(replaced(end, values) for end in ends)))
+            values = {old: new for old, new in values.items() if index not in old.free_symbols}
+        return rebuilt(expr, [replaced(expr.function, values), *reversed(limits)])
+    return rebuilt(expr, [replaced(argument, values) for argument in expr.args])
+
+
+def rebuilt(expr: Any, arguments: list[Any]) -> Any:
+    """The same operation on other arguments, unevaluated."""
+    if tuple(arguments) == expr.args:
+        return expr
+    if expr.is_Add or expr.is_Mul or expr.is_Pow:
+        return (add if expr.is_Add else multiply if expr.is_Mul else power)(*arguments)
+    held = isinstance(expr, sympy.core.function.Application | sympy.Rel)
+    return expr.func(*arguments, evaluate=False) if held else expr.func(*arguments)
 
 
 def is_polynomial(expr: Expr) -> bool:

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import sympy
-from sympy.core.function import AppliedUndef
 
 from ..errors import GibbsError, TooLarge
+from .sequences import unified
 from .source import Misread
 
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ def parse(text: str, falling: bool = False, symbols: Symbols = None) -> Any:
 
     with _reading(text, falling, symbols) as (reader, nodes):
         node = _only(nodes)
-        return joined(sympy.And, reader.relations(node)) if _is_relation(node) else reader.limit(node)
+        parts = unified(reader.relations(node) if _is_relation(node) else [reader.limit(node)])
+        return joined(sympy.And, parts)
 
 
 def parse_sides(text: str, falling: bool = False, symbols: Symbols = None) -> list[sympy.Expr]:
@@ -43,7 +44,7 @@ def parse_sides(text: str, falling: bool = False, symbols: Symbols = None) -> li
         for sign in node.children[1::2] if _is_relation(node) else ():
             if sign != "=":
                 raise Misread("an equation was expected, not an inequality", sign.start_pos)
-        return reader.sides(node)
+        return unified(reader.sides(node))
 
 
 def parse_conditions(text: str, symbols: Symbols = None) -> list[sympy.Rel]:
@@ -65,11 +66,6 @@ def declared(integer: Iterable[str] = (), real: Iterable[str] = ()) -> dict[str,
         for kind, lists in (("real", real), ("integer", integer))
         for name in ",".join(lists).replace(",", " ").split()
     }
-
-
-def is_named_quantity(side: sympy.Basic) -> bool:
-    """Whether a side is only a name such as ``Pr(K_n = k)``. That is read as an undefined function of no arguments."""
-    return isinstance(side, AppliedUndef) and not side.args
 
 
 @contextmanager

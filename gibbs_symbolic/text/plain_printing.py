@@ -14,6 +14,10 @@ class _WholePrinter(StrPrinter):
         """A long rational would print itself briefly."""
         return fraction_text(expr) if isinstance(expr, sympy.Rational) else str(super()._print(expr, **options))
 
+    def _print_AppliedUndef(self, call: Any) -> str:
+        """A name such as E[K_n] has no arguments, and needs no brackets."""
+        return str(self._print_Function(call) if call.args else call.name)
+
 
 def whole_text(expr: Any) -> str:
     """Plain text with every digit."""

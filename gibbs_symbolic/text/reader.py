@@ -9,6 +9,7 @@ from sympy import Expr, S
 from ..errors import GibbsError, TooLarge
 from . import products, suffixes
 from .algebra import add, multiply, negate, power, reciprocal
+from .chains import named_quantity
 from .functions import call, over_range, unknown_function
 from .source import Misread, ParseError
 from .trees import Node, contents, end, is_argument_list, kind, opener, start, unbraced
@@ -74,7 +75,7 @@ class Reader:
         return S.Exp1 if token == "e" and self.e_is_euler else self.symbol(str(token))
 
     def _quantity(self, token: Node) -> Expr:
-        return sympy.Function(str(token))()
+        return named_quantity(str(token))
 
     def _constant(self, token: Node) -> Expr:
         if token == "oo":

@@ -1,0 +1,48 @@
+"""Chains of equations: their links, and the sides that only name a quantity."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from .plain_printing import whole_text
+from .sequences import entry_of
+
+
+def named_quantity(text: str) -> sympy.Expr:
+    """A side such as ``Pr(K_n = k)``: an undefined function of no arguments, whose name is one printable line."""
+    return sympy.Function("".join(sign if sign.isprintable() else "?" for sign in " ".join(text.split())))()
+
+
+def is_named_quantity(side: sympy.Basic) -> bool:
+    """Whether a side is only a name, with no formula that could be checked."""
+    return isinstance(side, AppliedUndef) and not side.args
+
+
+def with_names(sides: Sequence[sympy.Expr], conditions: Sequence[Any]) -> list[sympy.Expr]:
+    """The sides, with a first one such as S_n as a name if nothing else speaks of its letter.
+
+    A letter with no subscript is a name only before two more sides, so that ``x = y`` is still a claim.
+    """
+    first, *rest = sides
+    others = {_letter(atom) for part in (*rest, *conditions) for atom in part.atoms(sympy.Symbol, AppliedUndef)}
+    is_lone = isinstance(first, AppliedUndef) or (first.is_Symbol and (len(rest) > 1 or entry_of(first.name)))
+    return [named_quantity(whole_text(first)) if is_lone and _letter(first) not in others else first, *rest]
+
+
+def links_of(sides: Sequence[sympy.Expr]) -> list[tuple[int, int]]:
+    """The places of the sides to compare: neighbours, and formulas that have only names between them."""
+    formulas = [place for place, side in enumerate(sides) if not is_named_quantity(side)]
+    return sorted({*pairwise(range(len(sides))), *pairwise(formulas)})
+
+
+def symbols_in(parts: Iterable[Any]) -> dict[str, sympy.Symbol]:
+    """The free symbols, by name."""
+    return {symbol.name: symbol for part in parts for symbol in part.free_symbols if type(symbol) is sympy.Symbol}
+
+
+def _letter(atom: Any) -> str:
+    entry = entry_of(atom.name)
+    return entry.letter if entry else str(atom.name)
