@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from ..errors import GibbsError
-from ..proving.inputs import seconds
 from ..proving.prover import TIMEOUT
+from ..terms.deadline import seconds
 from .catalogue import PAPERS, RECORDS, named
 from .files import read_records
 from .records import Record

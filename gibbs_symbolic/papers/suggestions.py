@@ -10,8 +10,8 @@ from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
 from ..proving import prove
 from ..proving.claims import Claim
-from ..proving.inputs import seconds
 from ..proving.prover import TIMEOUT
+from ..terms.deadline import seconds
 from .edits import edits
 from .records import Link, Record, Sides
 from .results import Result, Step, Suggestion

@@ -6,11 +6,11 @@ from typing import Any
 
 import sympy
 
-from ..terms.deadline import time_limit
+from ..terms.deadline import seconds, time_limit
 from ..text import is_named_quantity, whole_text
 from .claims import Claim
 from .entries import forms
-from .inputs import seconds, statement_of
+from .inputs import statement_of
 from .verdicts import Verdict, worst
 
 Decide = Callable[[Claim], Verdict]

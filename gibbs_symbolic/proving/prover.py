@@ -9,11 +9,11 @@ from ..checker import replay
 from ..checker.statements import FORMAT, VERSION, goal_of, read_statement
 from ..errors import GibbsError
 from ..terms.cases import Goal, UndefinedOn
-from ..terms.deadline import OutOfTime, seconds, time_left, time_limit
+from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..terms.definedness import require_defined
 from .claims import Claim
 from .conditions import conditions
-from .inputs import expression_of
+from .links import decide_links
 from .piecewise import by_cases
 from .refuting import Refuted, Refuter
 from .search import Search, Stuck
@@ -28,7 +28,7 @@ RESERVE = 0.1
 
 
 def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None = TIMEOUT) -> Verdict:
-    """Prove or refute ``lhs = rhs`` for all admissible values. `lhs` may also be a whole equation.
+    """Prove or refute ``lhs = rhs`` for all admissible values. `lhs` may also be a whole equation, or a chain.
 
     >>> from sympy import Sum, binomial, symbols
     >>> n, k = symbols("n k", integer=True, nonnegative=True)
@@ -37,13 +37,7 @@ def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None =
     >>> prove(Sum((-1) ** k * binomial(n, k), (k, 0, n)), 0).counterexample
     {'n': 0}
     """
-    sides = [expression_of(lhs, "lhs")] + ([] if rhs is None else [expression_of(rhs, "rhs")])
-    if len(sides) == 1 and isinstance(sides[0], sympy.Eq):
-        sides = list(sides[0].args)
-    if len(sides) != 2 or not all(isinstance(side, sympy.Expr) for side in sides):
-        raise GibbsError("prove needs two expressions, or one equation")
-    with time_limit(seconds(timeout)):
-        return decide(Claim(sides[0], sides[1], assuming))
+    return decide_links(lhs, rhs, assuming, timeout, decide)
 
 
 def decide(claim: Claim) -> Verdict:
