@@ -1,13 +1,12 @@
 """One cell of a file as a count, or the reason that it is not one."""
 
 import re
-from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from ..errors import GibbsError
 
-MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "?"}
-_MISSING_NUMBERS = {"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", "—", "."}
+NO_LABEL = re.compile(r"|NA|N/A|n/a|NaN|nan|NULL|\?|#[A-Z¡¿][A-Z_/0]+[!?]?")  # with a spreadsheet's errors
+_NO_NUMBER = {"na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", "—", "."}
 _MOST_DIGITS = 18  # no sample is that large, so a longer number is a barcode or a slip
 _DECIMAL = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'’\s])[0-9]{3}(?:\1[0-9]{3})*")
@@ -23,7 +22,7 @@ def is_number(text: str) -> bool:
 
 
 def is_missing(text: str) -> bool:
-    return text in MISSING or text.lower() in _MISSING_NUMBERS
+    return bool(NO_LABEL.fullmatch(text)) or text.lower() in _NO_NUMBER
 
 
 def stands_for_number(text: str) -> bool:
@@ -31,13 +30,7 @@ def stands_for_number(text: str) -> bool:
     return is_number(text) or bool(text and is_missing(text)) or bool(_POOLED.fullmatch(text))
 
 
-def counts(texts: Sequence[str], lines: Iterable[int]) -> list[int]:
-    # 3.000 is three among other numbers that are all written so. Alone it may be three thousand.
-    three_decimals = len(texts) > 1 and all(text.endswith((".000", ",000")) for text in texts)
-    return [_count(line, text, three_decimals) for line, text in zip(lines, texts, strict=False)]
-
-
-def _count(line: int, text: str, three_decimals: bool) -> int:
+def count(line: int, text: str) -> int:
     if text.isascii() and text.isdigit() and len(text) <= _MOST_DIGITS:
         return int(text)
     if is_missing(text):
@@ -46,7 +39,7 @@ def _count(line: int, text: str, three_decimals: bool) -> int:
         raise fault(line, f"{text!r} pools several counts, and the exact ones are needed")
     if not is_number(text):
         raise fault(line, f"{text[:40]!r} is not a count")
-    grouped = None if three_decimals else _GROUPED.fullmatch(text)
+    grouped = _GROUPED.fullmatch(text)
     if grouped and grouped[1] in ".," and text.count(grouped[1]) == 1:
         raise fault(line, f"{text!r} could be thousands or a decimal: write counts without separators")
     value = Decimal(text.replace(grouped[1], "") if grouped else text.replace(",", ".").replace("−", "-"))

@@ -4,18 +4,23 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_TIMES = "times(seen|observed)?|seentimes|multiplicity"
-_SPECIES = "species|sp|spp|taxon|taxa|otus?|asvs?|genes?|words?|labels?|types?|especies?|art|feature"
+_SPECIES = "species|sp|spp|taxon|taxa|otus?|asvs?|genes?|words?|especies?|art|feature|(representative)?sequence"
 _PATTERNS = {
-    "times": _TIMES,
-    "index": "[ijkr]",
-    "number of species": rf"[nfm][ijkr]|(number|num|no|n)(of)?({_SPECIES})|freq(uency)?offreq\w*",
-    "species": rf"({_SPECIES})(names?|ids?|codes?|labels?)?|(scientific|common)?names?|observations?|organism",
-    "count": r"x|n|counts?|abundances?|freq|frequency|reads|sizes?|((number|num|no|n)(of)?)?individuals|number",
-    "site": r"(sites?|plots?|samples?|stations?|quadrats?|library|location)(names?|ids?)?",
-    "id": r"id|index|nr|(individual|specimen)(id)?|row|tag|unnamed0",
-    "total": r"(grand)?totals?|sum",
+    "times": "times(seen|observed)?|seentimes|multiplicity",
+    "j": "[ijkr]",
+    "n_j": r"[nfm][ijkr]|freq(uency)?offreq\w*",
+    "number of species": rf"(number|num|no|n)(of)?({_SPECIES}|types|labels)|(species)?richness",
+    "species": rf"({_SPECIES}|genus)(names?|ids?|codes?|labels?)?|(scientific|common)names?|organism",
+    "name": "(names?|labels?|types?)(names?|ids?|codes?)?|observations?",  # of a species, or of a site
+    "count": "counts?|abundances?|freq|frequency|reads|((number|num|no|n)(of)?)?individuals",
+    "value": "x|n|sizes?|number",  # counts, if nothing else is
+    "site": "(sites?|plots?|samples?|stations?|quadrats?|library|location)(names?|ids?)?|year",
+    "id": "id|index|nr|(individual|specimen)(id)?|row|tag|unnamed0",
 }
+_HISTOGRAMS = [
+    {times, species} for times in ("times", "j", "count", "value") for species in ("n_j", "number of species")
+]
+_HISTOGRAMS += [{"times", "species"}, {"times", "count"}, {"times", "value"}, {"j", "species"}]
 
 
 def normal(text: str) -> str:
@@ -30,18 +35,10 @@ def role(heading: str) -> str:
     return next((key for key, pattern in _PATTERNS.items() if re.fullmatch(pattern, name)), "")
 
 
-def is_total(name: str) -> bool:
-    return len(name) < 16 and bool(re.fullmatch(_PATTERNS["total"], name.lower().replace(" ", "").rstrip(":")))
-
-
 def is_histogram(headings: list[str]) -> bool:
-    """'species, times seen' does not settle it, since the first column may hold the species' own numbers."""
-    roles = [role(heading) for heading in headings]
-    if len(roles) != 2:
-        return False
-    if "number of species" in roles:
-        return bool({"times", "index", "count"} & set(roles))
-    return roles in (["times", "species"], ["index", "species"], ["times", "count"])
+    """Whether these name the two columns of a histogram, in either order. The R package breakaway has its own."""
+    is_breakaway = set(map(normal, headings)) == {"index", "frequency"}
+    return len(headings) == 2 and (is_breakaway or set(map(role, headings)) in _HISTOGRAMS)
 
 
 def all_numbered(names: list[str], kind: str) -> bool:

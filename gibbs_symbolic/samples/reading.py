@@ -21,8 +21,8 @@ def read_sample(
     total: bool = False,
     sites: str | None = None,
     header: bool | None = None,
-    keep_case: bool = False,
-    sheet: str | None = None,
+    keep_case: bool | None = None,
+    sheet: str | int | None = None,
     encoding: str = "utf-8-sig",
 ) -> Sample:
     """The sample in a text file or a spreadsheet. What the file leaves in doubt is an error that names the option.
@@ -30,7 +30,7 @@ def read_sample(
     ``layout`` is "histogram" (times seen, number of species), "counts" (one per species) or "observations" (one
     label per individual). From a table of species and sites, read one ``site`` or the ``total``; ``sites`` says
     whether they are its "rows" or its "columns". ``header`` says whether the first row names the columns.
-    Labels that differ only in letter case are one species, with a warning, unless ``keep_case`` is set.
+    Labels that differ only in letter case are kept apart if ``keep_case`` is True, and merged if it is False.
     """
     if not isinstance(path, str | PathLike):
         raise GibbsError(f"path must be the name of a file, not this {type(path).__name__}")
@@ -42,7 +42,8 @@ def read_sample(
         raise GibbsError("give either site or total, not both")
     choice = Choice(None if site is None else str(site), total, sites, keep_case)
     try:
-        columns = columns_of(read_rows(Path(path), sheet, encoding, labels=layout == "observations"), header, layout)
+        rows = read_rows(Path(path), None if sheet is None else str(sheet), encoding, labels=layout == "observations")
+        columns = columns_of(rows, header, layout)
         layout = layout or layout_of(columns, by_site=site is not None or total)
         if layout == "counts":
             return counted(columns, choice)

@@ -1,20 +1,24 @@
 """The rows of a text file or a spreadsheet, as cells of text with their line numbers."""
 
+import bz2
 import csv
+import gzip
+import lzma
 import re
+import zlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import GibbsError
 from .cells import fault, is_number, stands_for_number
 from .headings import is_histogram
+from .spreadsheets import SPREADSHEETS, sheet_cells
 
-SPREADSHEETS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _LINES_TRIED = 50  # enough to outvote a title when choosing the separator
-# Neither #12 nor a spreadsheet's #N/A or #REF! is a comment, and #OTU ID is the header of a BIOM table.
-_COMMENT = re.compile(r'\s*"?#(?![0-9]|N/A|[A-Z/0]+[!?]|OTU)')
+_COMMENT = re.compile(r'\s*"?#[# ]')  # any other line with a # first is judged by its shape
 
 
 class Row(NamedTuple):
@@ -24,26 +28,23 @@ class Row(NamedTuple):
     @property
     def width(self) -> int:
         """The number of cells up to the last that is not empty."""
-        width = len(self.cells)
-        while not self.cells[width - 1]:
-            width -= 1
-        return width
+        return len(self.cells) if self.cells[-1] else max(i for i, cell in enumerate(self.cells, 1) if cell)
 
 
 def read_rows(path: Path, sheet: str | None, encoding: str, labels: bool) -> list[Row]:
     """The rows that are not empty or comments. With ``labels``, a space is part of a label."""
     if path.suffix.lower() in SPREADSHEETS:
-        rows = [row for row in _sheet_rows(path, sheet) if row.cells and not _COMMENT.match(row.cells[0])]
-    elif sheet is not None:
+        numbered = enumerate(sheet_cells(path, sheet), 1)
+        return [Row(line, cells) for line, cells in numbered if any(cells) and not _COMMENT.match(cells[0])]
+    if sheet is not None:
         raise GibbsError("sheet was given, but this is not a spreadsheet")
-    else:
-        rows = list(_text_rows(_lines(path, encoding), labels))
-    return [row for row in rows if any(row.cells)]
+    return [row for row in _text_rows(_lines(path, encoding), labels) if any(row.cells)]
 
 
 def _lines(path: Path, encoding: str) -> list[str]:
     try:
-        lines = path.read_text(encoding=encoding).split("\n")
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding=encoding) as file:
+            return [_uncommented(line) if _COMMENT.match(line) else line for line in file.read().split("\n")]
     except LookupError:
         raise GibbsError(f"the encoding {encoding!r} is not known") from None
     except UnicodeError:
@@ -51,7 +52,10 @@ def _lines(path: Path, encoding: str) -> list[str]:
             f"this is not {encoding.removesuffix('-sig')} text: save it as UTF-8, or name its encoding "
             "with the option encoding (such as cp1252 or utf-16)"
         ) from None
-    return [_uncommented(line) if "#" in line and _COMMENT.match(line) else line for line in lines]
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        if getattr(error, "errno", None):
+            raise
+        raise GibbsError(f"this is not a whole {path.suffix} file ({error})") from None
 
 
 def _uncommented(comment: str) -> str:
@@ -68,8 +72,11 @@ def _text_rows(lines: list[str], labels: bool) -> Iterator[Row]:
     line = 1
     try:
         for fields in reader:
-            if reader.line_num > line and reader.line_num == len(lines):
-                raise fault(line, "a quotation mark is never closed")
+            # A quoted cell may hold a line break, but not as many separators as a row has.
+            if any("\n" in field and field.count(separator) >= len(fields) - 1 for field in fields):
+                raise fault(line, 'a quotation mark is not closed on its line: write "a as """a" if it is a label')
+            if lines[line - 1] == '""':  # how pandas writes a missing value in a lone column
+                raise fault(line, "a value is missing")
             cells = tuple(map(str.strip, fields))
             yield Row(line, _name_joined(cells) if separator == " " and not labels else cells)
             line = reader.line_num + 1
@@ -97,26 +104,3 @@ def _name_joined(cells: tuple[str, ...]) -> tuple[str, ...]:
     if numbers == [0] and len(cells) > 2:
         return cells[0], " ".join(cells[1:])
     return (" ".join(cells[: numbers[0]]), *cells[numbers[0] :]) if numbers and numbers[0] else cells
-
-
-def _sheet_rows(path: Path, sheet: str | None) -> list[Row]:
-    try:
-        from python_calamine import CalamineError, CalamineWorkbook
-    except ImportError:
-        raise GibbsError(
-            "to read spreadsheets, install the extra: pip install 'gibbs_symbolic[spreadsheets]'"
-        ) from None
-    try:
-        with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
-        names = [name for name in book.sheet_names if sheet is None or name.casefold() == sheet.casefold()]
-        filled = [page for page in map(book.get_sheet_by_name, names) if page.height]
-    except CalamineError as error:
-        raise GibbsError(f"this is not a readable spreadsheet ({error})") from None
-    if len(filled) > 1 or not names:
-        raise GibbsError(f"name one of these with the option sheet: {', '.join(book.sheet_names)}")
-    rows = filled[0].to_python(skip_empty_area=False) if filled else []
-    return [
-        Row(line, tuple(str(cell).strip().removesuffix(".0" * isinstance(cell, float)) for cell in row))
-        for line, row in enumerate(rows, 1)
-    ]

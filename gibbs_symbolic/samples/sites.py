@@ -4,13 +4,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..errors import GibbsError
-from .cells import fault
-from .columns import Column, check_total, counts_by_row
-from .headings import all_numbered, is_total
-from .layouts import by_label
+from .cells import fault, is_number
+from .columns import Column, without_total_columns, without_total_rows
+from .headings import all_numbered, normal
+from .layouts import by_label, label_columns
 from .sample import Sample, as_sample
 
-_NAME_ROLES = ("species", "site", "id")
+_NAME_ROLES = ("species", "name", "site", "id", "number of species")
 
 
 class Choice(NamedTuple):
@@ -19,18 +19,18 @@ class Choice(NamedTuple):
     site: str | None
     total: bool
     sites: str | None
-    keep_case: bool
+    keep_case: bool | None
 
 
 def at_site(columns: list[Column], site: str) -> list[Column]:
-    """The rows whose first column, or column of sites, names this site."""
-    names = next((column for column in columns if column.role == "site"), columns[0])
-    rows = _matches(names.texts, site)
-    if not rows or names.role == "species" or len(columns) == 1:
-        known = [column.heading for column in columns[1:] if column.heading and column.is_numeric()]
-        known = names.texts if names.role == "site" else known + ([] if names.role == "species" else names.texts)
-        raise GibbsError(f"no site is named {site!r}; the file has: {', '.join(list(dict.fromkeys(known))[:12])}")
-    return [column.at(rows) for column in columns if column is not names]
+    """The rows whose column of sites, or else whose first column, names this site."""
+    places = [column for column in columns if column.role == "site"] or columns[: columns[0].role != "species"]
+    for names in places if len(columns) > 1 else ():
+        if rows := _matches(names.texts, site):
+            return [column.at(rows) for column in columns if column is not names]
+    known = [column.heading for column in columns[1:] if column.heading and column.is_numeric()]
+    known = (known if not places or places[0].role != "site" else []) + (places[0].texts if places else [])
+    raise GibbsError(f"no site is named {site!r}; the file has: {', '.join(list(dict.fromkeys(known))[:12])}")
 
 
 def _matches(names: list[str], site: str) -> list[int]:
@@ -39,107 +39,102 @@ def _matches(names: list[str], site: str) -> list[int]:
 
 
 def counted(columns: list[Column], choice: Choice) -> Sample:
+    columns = _without_mothur_columns(columns)
     names, values = _names_and_values(columns)
+    sites = choice.sites or _sites_are(names, values)
     if choice.site is not None:
-        return _one_site(columns, names, values, choice.site, choice.sites)
-    has_sites = any(column.role == "site" and len(set(column.texts)) > 1 for column in names)
-    if len(values) == 1 and (choice.total or not has_sites):
-        tally = _down(names, values, merge=choice.total)
-        return by_label(tally, choice.keep_case) if choice.total else as_sample(tally)
-    if len(values[0].texts) == 1 and _sites_are(names, values, choice.sites) != "columns":
-        return _across(values)
-    if not choice.total:
-        raise fault(
-            values[0].lines[0],
-            "these are counts at several sites: name one with the option site (--site), or add them up with total",
-        )
-    sites = _sites_are(names, values, choice.sites)
+        found = [] if sites == "rows" else _matches([column.heading or "" for column in values], choice.site)
+        if len(found) > 1 or (found and sites is None and names and _matches(names[0].texts, choice.site)):
+            raise GibbsError(f"more than one row or column is named {choice.site!r}")
+        names, values = (names, [values[found[0]]]) if found else _names_and_values(at_site(columns, choice.site))
+        sites = "columns" if found else sites or "rows"
+    names, values = without_total_rows(names, _counts_among(without_total_columns(values), names, choice.total))
+    line, is_one_row = values[0].lines[0], len(values[0].lines) == 1
+    if len(values) == 1 and (sites != "rows" or values[0].role or not values[0].heading):
+        sites = "columns"
+    elif is_one_row and (sites is None or choice.site is not None):
+        sites = "rows"
+    is_several = len(values) > 1 if sites == "columns" else not is_one_row
+    is_several |= any(column.role == "site" and len(set(column.texts)) > 1 for column in names)
+    if is_several and not choice.total:
+        remedy = "name one with the option site (--site), or add them up with total (--total)"
+        raise fault(line, f"these are counts at several sites, or in several rows and columns: {remedy}")
     if sites is None:
-        raise GibbsError(
-            'the header does not say which way the table lies: set the option sites to "rows" or "columns"'
-        )
-    return _across(values) if sites == "rows" else as_sample(_down(names, values, merge=True))
+        raise fault(line, 'the table can lie either way: set the option sites (--sites) to "rows" or "columns"')
+    if sites == "rows":
+        labels = [column.heading for column in values]
+        return _tally(labels, [sum(column.counts()) for column in values], [line] * len(values), choice)
+    keys = label_columns([column for column in names if column.role != "site"])
+    if is_several and len(values) == 1 and not keys:
+        raise fault(line, "the sites cannot be added up, since no column names the species")
+    sizes = list(map(sum, zip(*(column.counts() for column in values), strict=True)))
+    return _tally(list(map(" ".join, zip(*(key.texts for key in keys), strict=True))), sizes, values[0].lines, choice)
+
+
+def _without_mothur_columns(columns: list[Column]) -> list[Column]:
+    """A shared file of mothur begins with the distance that defines its OTUs, the site, and the number of OTUs."""
+    if len(columns) < 4 or [normal(column.heading or "")[:3] for column in columns[:3]] != ["lab", "gro", "num"]:
+        return columns
+    for line, label in zip(columns[0].lines, columns[0].texts, strict=True):
+        if label != columns[0].texts[0]:
+            raise fault(line, f"the label {label} begins another clustering of the same reads: keep one label's rows")
+    return [columns[1]._replace(heading="site"), *columns[3:]]
 
 
 def _names_and_values(columns: list[Column]) -> tuple[list[Column], list[Column]]:
-    values = [column for column in columns if column.is_numeric()]
-    if len(columns) > 2 and len(columns[0].texts) == 1:  # in a lone row, only the first cell can be a name
-        values = columns[0 if columns[0].is_numeric() else 1 :]
-    if len(values) > 1:
-        values = [column for column in values if column.role not in _NAME_ROLES] or values
-    named = [column for column in values if column.role == "count" and len(column.heading or "") > 1]
-    if len(named) == 1 and len(named[0].texts) > 1:  # beside it are other measurements, not other sites
-        values = named
-    if (
-        len(values) == len(columns) == 2
-        and len(values[0].texts) > 1
-        and (values[0].heading is None or values[0].is_numbering())
-    ):
-        values = values[1:]  # (id, count)
-    if not values:
+    places = [i for i, column in enumerate(columns) if column.is_numeric()]
+    if len(columns) > 2 and len(columns[0].texts) == 1:  # in a lone row, text with no known heading is a fault
+        places = [i for i, column in enumerate(columns) if i in places or (i and column.heading is None)]
+    numeric, places = places, [i for i in places if columns[i].role not in _NAME_ROLES] or places[-1:]
+    if len(places) == 2 == len(columns) - (columns[0].heading == "") and len(columns[0].texts) > 1:
+        first, second = columns[-2:]
+        is_id = first.heading is None or first.is_numbering() or (not first.role and second.role == "count")
+        places = places[is_id:]  # (id, count)
+    if not places:
         columns[-1].counts()  # raises, naming the first cell that is not a count
-    chosen = {id(column) for column in values}
-    names = [column for column in columns if id(column) not in chosen]
-    if len(values) > 1 and is_total(values[-1].heading or ""):
-        for row, line in zip(counts_by_row(values), values[0].lines, strict=True):
-            check_total(row, line)
-        values = values[:-1]
-    if names and is_total(names[0].texts[-1]):
-        values = [column.without_total() for column in values]
-        names = [column.without_last() for column in names]
-    return names, values
+    for i, column in enumerate(columns):
+        is_stray = len(places) > 1 and i in numeric and i > places[0] and i not in places
+        is_numbering = len(places) > 2 and i == places[0] == 0 and len(column.texts) > 2 and column.is_numbering()
+        if is_numbering or (is_stray and not any(columns[j].role == "count" for j in places)):
+            remedy = "rename it if they are counts, and else put it first, under the heading 'id'"
+            raise fault(column.lines[0], f"the numbers in column {i + 1} can be counts or names: {remedy}")
+        if i > places[0] > 0 and i not in numeric and not column.role and any(map(is_number, column.texts)):
+            column.counts()  # a site with many faulty cells is no column of notes
+    chosen = set(places)
+    return [column for i, column in enumerate(columns) if i not in chosen], [columns[i] for i in places]
 
 
-def _sites_are(names: list[Column], values: list[Column], given: str | None) -> str | None:
-    """Whether the sites are the "rows" or the "columns", if the caller or the header says."""
+def _counts_among(values: list[Column], names: list[Column], total: bool) -> list[Column]:
+    """Beside the one column that is headed as counts stand other measurements, unless they are to be added up."""
+    headed = [column for column in values if column.role == "count"]
+    word = normal(headed[0].heading or "") if headed else ""
+    if len(values) == 1 or not names or not word or sum(word in normal(each.heading or "") for each in values) > 1:
+        return values
+    if total and not any(column.role == "site" for column in names):
+        remedy = f"read it alone with the option site (--site {word}), or rename it to add it to them"
+        raise fault(values[0].lines[0], f"the columns beside {headed[0].heading!r} may not be counts: {remedy}")
+    return headed
+
+
+def _sites_are(names: list[Column], values: list[Column]) -> str | None:
+    """Whether the sites are the "rows" or the "columns", if the header says."""
     headings, labels = [column.heading or "" for column in values], names[0].texts if names else []
     roles = {column.role for column in names}
-    if given:
-        return given
     if "species" in roles or all_numbered(headings, "site") or all_numbered(labels, "species"):
-        return "columns"
+        return None if all_numbered(headings, "species") else "columns"
     return "rows" if "site" in roles or all_numbered(labels, "site") or all_numbered(headings, "species") else None
 
 
-def _one_site(columns: list[Column], names: list[Column], values: list[Column], site: str, sites: str | None) -> Sample:
-    found = [] if sites == "rows" else _matches([column.heading or "" for column in values], site)
-    lie = _sites_are(names, values, sites)
-    if len(found) > 1 or (found and lie is None and names and _matches(names[0].texts, site)):
-        raise GibbsError(f"more than one row or column is named {site!r}")
-    if found and lie != "rows":
-        return as_sample(_down(names, [values[found[0]]], merge=False))
-    names, values = _names_and_values(at_site(columns, site))
-    return as_sample(_down(names, values, merge=False)) if len(values) == 1 else _across(values)
-
-
-def _across(values: list[Column]) -> Sample:
-    """Each column is a species."""
-    return as_sample(map(sum, zip(*counts_by_row(values), strict=True)))
-
-
-def _down(names: list[Column], values: list[Column], merge: bool) -> Counter[str]:
-    """Each row is a species. Rows of one name are added up only if that was asked for."""
-    sizes = map(sum, zip(*(column.counts() for column in values), strict=True))
-    keys = [
-        column.texts
-        for column in names
-        if column.role != "site" and (column.role == "species" or not merge or not column.is_numeric())
-    ]
-    if not keys:
-        return Counter(dict(zip(map(str, values[0].lines), sizes, strict=True)))
+def _tally(labels: list, sizes: list[int], lines: list[int], choice: Choice) -> Sample:
+    """Counts of one name are added up only if that was asked for. Otherwise names are taken as they are written."""
+    if not labels or labels[0] is None:
+        return as_sample(sizes)
     tally: Counter[str] = Counter()
-    for line, name, size in zip(values[0].lines, map("\t".join, zip(*keys, strict=True)), sizes, strict=True):
-        _check_name(line, name, is_repeated=name in tally and not merge)
-        tally[name] = tally.get(name, 0) + size
-    return tally
-
-
-def _check_name(line: int, name: str, is_repeated: bool) -> None:
-    if not name.strip():
-        raise fault(line, "a count has no name beside it, so it may be a total")
-    if is_repeated:
-        raise fault(
-            line,
-            f"{name.expandtabs(1)!r} has a row already: add such rows up with the option total (--total), "
-            'or set layout to "observations" if each row is one individual',
-        )
+    for line, label, size in zip(lines, labels, sizes, strict=True):
+        if not label.strip():
+            raise fault(line, "a count has no name beside it, so it may be a total")
+        if label in tally and not choice.total:
+            remedy = 'add them up with the option total (--total), or set layout to "observations" for one a row'
+            raise fault(line, f"{label!r} has a {'row' if lines.count(line) == 1 else 'column'} already: {remedy}")
+        tally[label] += size
+    return by_label(tally, True if choice.keep_case is None and not choice.total else choice.keep_case)
