@@ -1,13 +1,19 @@
 """The ``gibbs`` command. Each subcommand is the function of its own name in the module of its own name."""
 
 import gc
+import os
+import signal
+import sys
+from contextlib import suppress
 from importlib import import_module
+from traceback import format_exc
 from typing import Any
 
 import click
 
 import gibbs_symbolic as gs
 from gibbs_symbolic.cli.exits import Exit, Failure
+from gibbs_symbolic.cli.output import plain_output, printable
 
 # The summaries are here so that `gibbs --help` imports no subcommand, and so no SymPy.
 COMMANDS: dict[str, str] = {
@@ -34,14 +40,18 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """Run the subcommand. This is the one place where errors become a message and an exit code."""
         try:
-            return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            with plain_output():
+                return super().invoke(ctx)
+        except click.exceptions.Exit:
+            raise
+        except click.ClickException as error:
+            error.message = printable(error.message)
             raise
         except (KeyboardInterrupt, click.Abort):
             raise Failure("interrupted", Exit.INTERRUPTED) from None
         except Exception as error:
             if ctx.params["traceback"]:
-                raise
+                click.echo(printable(format_exc()), err=True)
             raise Failure.from_error(error) from None
 
 
@@ -53,7 +63,9 @@ class _Commands(click.Group):
 def main(ctx: click.Context, traceback: bool, size_limit: str | None) -> None:
     """Exact values, proofs and predictions for Gibbs-type random partitions."""
     if size_limit is not None:
-        ctx.with_resource(gs.size_limit(size_limit))
+        from gibbs_symbolic.cli.options import count_of  # which loads SymPy
+
+        ctx.with_resource(gs.size_limit(count_of(size_limit)))
 
 
 def run() -> None:
@@ -61,7 +73,21 @@ def run() -> None:
     # Loading SymPy makes many objects and no garbage. Searching them, as they are made and again at exit, would
     # take a fifth of a small lookup's time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Python's own handler of Ctrl-C waits for a call into GMP or FLINT to return, and the system's does not.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if hasattr(signal, "SIGPIPE"):  # click would turn a closed pipe into the exit code 1, which means refuted
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
         main(prog_name="gibbs")
+    except OSError as error:  # the help, or a message, could not be written
+        with suppress(OSError):
+            Failure.from_error(error).show()
+        sys.exit(Exit.BAD_INPUT)
     finally:
         gc.freeze()
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            try:
+                stream.flush()
+            except OSError:  # it is reported already, and Python would try again at exit and change the exit code
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

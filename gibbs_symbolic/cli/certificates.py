@@ -7,6 +7,7 @@ from typing import Any
 import sympy
 
 import gibbs_symbolic as gs
+from gibbs_symbolic.cli.exits import write_new
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.proving.readback import to_expr
 from gibbs_symbolic.text import whole_text
@@ -14,8 +15,7 @@ from gibbs_symbolic.text import whole_text
 
 def save(certificates: list[Any], path: Path) -> None:
     text = json.dumps(certificates[0] if len(certificates) == 1 else certificates)
-    with path.open("x", encoding="utf-8") as file:
-        file.write(text + "\n")
+    write_new(path, text + "\n")
 
 
 def checked(path: Path) -> list[dict[str, str]] | None:

@@ -38,7 +38,9 @@ def evaluate(
             raise GibbsError(
                 f"{assignment!r} is not NAME=VALUE for a symbol of the formula: {', '.join(sorted(names))}"
             )
-        values[name] = value_of(value)
+        if name in values:
+            raise GibbsError(f"{name} is given a value twice")
+        values[name] = value_of(value, real=False)
     result = Formula(formula).value(values, digits)
     if as_json:
         record = {"version": JSON_VERSION, "read_as": whole_text(formula), "digits": digits}

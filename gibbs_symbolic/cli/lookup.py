@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import click
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.cli.options import Command, ModelChoice, file_options, model_options, value_of, values_of
+from gibbs_symbolic.cli.options import Command, ModelChoice, count_of, file_options, model_options, value_of, values_of
 from gibbs_symbolic.cli.values import value_record, value_text
 from gibbs_symbolic.errors import GibbsError
 
@@ -131,7 +131,7 @@ def lookup(
     if as_json and as_latex:
         raise GibbsError("choose one of --json and --latex")
     typed = {name: text for name, text in options.items() if text not in (None, False, ())}
-    arguments = {name: value_of(typed[name]) for name in _ARGUMENTS if name in typed}
+    arguments = {name: count_of(typed[name]) for name in _ARGUMENTS if name in typed}
     arguments |= {name: values_of(typed[name]) for name in _LISTS if name in typed}
     if file is not None:
         if "sizes" in arguments:
@@ -182,7 +182,7 @@ def _results(quantity: str, answer: Any, typed: dict[str, Any], digits: int | No
     for name in asked:
         if not (hasattr(answer, "pmf") and hasattr(answer, name)):
             raise GibbsError(f"{_flag(name)} does not apply to {quantity}")
-    ends = {end: value_of(typed[end]) for end in ("low", "high") if end in typed}
+    ends = {end: count_of(typed[end]) for end in ("low", "high") if end in typed}
     if ends and not ("table" in asked and hasattr(answer, "items")):
         raise GibbsError("--low and --high go with the --table of a law of one count")
     if isinstance(answer, tuple):

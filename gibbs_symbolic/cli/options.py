@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import click
 
 import gibbs_symbolic as gs
+from gibbs_symbolic.arithmetic import whole
 from gibbs_symbolic.errors import GibbsError
 
 Command = Callable[..., None]
@@ -46,14 +47,40 @@ _PARAMETERS = {
 }
 
 
-def value_of(text: str) -> Any:
+def value_of(text: str, real: bool = True) -> Any:
     """An option's value. A plain number is left for the model to read, which spares loading the parser."""
-    return text if re.fullmatch(r"[-+]?[0-9.]+(/[0-9.]+)?", text) else gs.parse(text)
+    if re.fullmatch(r"[-+]?[0-9.]+(/[0-9.]+)?", text):
+        return text
+    if re.fullmatch(r"[-+]?[0-9.]+([, ][0-9.]+)+", text):
+        raise GibbsError(f"{text!r} is not one number: write thousands as 1000, and decimals as 1.5")
+    value = gs.parse(text)
+    if real and getattr(value, "is_number", False) and value.is_extended_real is False:
+        raise GibbsError(f"{text!r} is not a real number")
+    return value
+
+
+def count_of(text: str) -> Any:
+    """An option's value where it is a number of individuals or species."""
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.000", text):
+        raise GibbsError(f"{text!r} is ambiguous: write {text.replace('.', '')} or {text[:-4]}")
+    return value_of(text)
+
+
+def items_of(text: str, may_be_one: bool = False) -> list[str]:
+    """The items of a list such as ``3,1,1``. If it ``may_be_one`` number, ``2,500`` has two readings."""
+    grouped = re.search(r"(?<![^\s,])[0-9]{1,3}([, ][0-9]{3})*[, ]0[0-9]{2}([, ][0-9]{3})*(?![0-9])", text)
+    if grouped := grouped or (re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+n?", text.strip()) if may_be_one else None):
+        parts = re.split("[, ]", grouped[0])
+        several = ", ".join(part.lstrip("0") or "0" for part in parts)
+        raise GibbsError(
+            f"{grouped[0]!r} is ambiguous: write {''.join(parts)} for one number, or '{several}' for a list"
+        )
+    return [item for item in re.split(r"[\s,]+(?![^()]*\))", text) if item]
 
 
 def values_of(text: str) -> list[Any]:
     """The values in a list such as ``3,1,1``."""
-    return [value_of(item) for item in text.replace(",", " ").split()]
+    return [count_of(item) for item in items_of(text)]
 
 
 @dataclass(frozen=True)
@@ -101,7 +128,7 @@ def file_options(command: Command) -> Command:
 
     layouts = click.Choice(["histogram", "counts", "observations"], case_sensitive=False)
     for option in (
-        click.option("--keep-case", is_flag=True, help="Read labels that differ only in case as different species."),
+        click.option("--keep-case/--no-keep-case", default=None, help="Whether 'Aa' and 'aa' are two species."),
         click.option("--encoding", default="utf-8-sig", help="The file's encoding, if it is not UTF-8."),
         click.option("--sheet", help="The sheet of a spreadsheet."),
         click.option("--header/--no-header", default=None, help="Whether the file's first row names the columns."),
@@ -130,9 +157,23 @@ def _parameter(name: str, text: str) -> Any:
     if name == "weight":
         return _function(text, "n", "k")
     if name == "prior" and ":" in text:
-        pairs = (item.partition(":") for item in text.split(","))
-        return {species.strip(): value_of(chance.strip()) for species, _, chance in pairs}
-    return _function(text, "xi") if name == "prior" else value_of(text)
+        return _prior(text)
+    if name == "prior":
+        return _function(text, "xi")
+    return count_of(text) if name == "species" else value_of(text)
+
+
+def _prior(text: str) -> dict[Any, Any]:
+    prior: dict[Any, Any] = {}
+    for item in re.split(r",(?![^()]*\))", text):
+        species, colon, chance = map(str.strip, item.partition(":"))
+        if not colon:
+            raise GibbsError(f"each item of --prior must be SPECIES:CHANCE, such as 2:1/4, not {item!r}")
+        number = whole(count_of(species), "a number of species in --prior", least=1)
+        if number in prior:
+            raise GibbsError(f"--prior gives the chance of {number} species twice")
+        prior[number] = value_of(chance)
+    return prior
 
 
 def _function(text: str, *names: str) -> Callable[..., Any]:

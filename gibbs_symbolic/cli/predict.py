@@ -9,17 +9,19 @@ from pathlib import Path
 from typing import Any
 
 import click
+import sympy
 
 import gibbs_symbolic as gs
 
 from .. import display, prediction
 from ..arithmetic import decimal_text, exact, fraction_text, whole
-from ..errors import GibbsError
+from ..errors import GibbsError, TooLarge
 from ..prediction import Prediction, Row, Summary
 from .exits import require_new
-from .options import ModelChoice, file_options, model_options
+from .options import ModelChoice, count_of, file_options, items_of, model_options, value_of
 
 JSON_VERSION = 1
+_MOST_DIGITS = 50  # of n and m, since the search for an interval takes steps for each digit
 
 
 @click.command()
@@ -62,15 +64,22 @@ def predict(
         raise GibbsError("give either a FILE, or both --n and --k")
     if plot:
         require_new(plot)
-        display.require_plots()
+        display.require_plots(plot)
+    counts = {name: count_of(text) for name, text in (("n", n), ("k", k)) if text is not None}
+    items = [item for text in more for item in items_of(text, may_be_one=True)] or ["n"]
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         sample = None if file is None else gs.read_sample(file, **reading)
-        chosen = model.build() if model.parameters else model.model_class.fit(sample, n=n, k=k)
-    posterior = chosen.given(sample, n=n, k=k)
+        chosen = model.build() if model.parameters else model.model_class.fit(sample, **counts)
+    posterior = chosen.given(sample, **counts)
     if digits is None:
         digits = 15 if as_json or as_csv else 8
-    result = prediction.predict(posterior, _sizes(more, posterior.n), level, digits)
+    sizes = [_size(item, posterior.n) for item in items]
+    if any(isinstance(size, int) and size > 10**_MOST_DIGITS for size in (posterior.n, *sizes)):
+        raise TooLarge(f"n and m can be at most 10^{_MOST_DIGITS} here; gibbs lookup gives means at any size")
+    if plot and not any(sizes):
+        raise GibbsError("--plot needs an m of at least 1")
+    result = prediction.predict(posterior, sizes, value_of(level), digits)
     notes = [*(str(warning.message) for warning in caught), *result.notes]
     if as_json:
         click.echo(json.dumps(_record(result, not model.parameters, notes), indent=2))
@@ -82,14 +91,13 @@ def predict(
         posterior.plot(max(row.m for row in result.rows), result.level, path=plot)
 
 
-def _sizes(lists: tuple[str, ...], n: int) -> list[int]:
-    return [_size(word, n) for word in ",".join(lists).replace(",", " ").split() or ["n"]]
-
-
 def _size(word: str, n: int) -> int:
-    """A count, or a multiple of n that is rounded down."""
+    """A count, or a formula in n that is rounded down. 1/2n is half of n."""
     multiple = re.fullmatch(r"([\d./]*)n", word)
-    return whole(exact(multiple[1] or 1, "m") * n // 1 if multiple else word, "m")
+    size = exact(multiple[1] or 1, "m") * sympy.Symbol("n") if multiple else exact(count_of(word), "m")
+    if {symbol.name for symbol in size.free_symbols} - {"n"}:
+        raise GibbsError(f"m must be a whole number or a multiple of n, not {word!r}")
+    return whole(sympy.floor(gs.evaluate(size, n=n)) if size.free_symbols else size, "m")
 
 
 def _decimal(value: Any, digits: int) -> str | None:

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
+from shutil import which
 from textwrap import fill
 from typing import Any
 
@@ -22,14 +23,22 @@ _COLOUR = "#1f5f99"
 Place = str | PathLike[str] | None
 
 
-def require_plots() -> None:
+def require_plots(path: Place = None) -> None:
+    """Refuse before the work, not after it, a plot that cannot be drawn or saved under that name."""
     if find_spec("matplotlib") is None:
         raise GibbsError("plots need matplotlib: pip install 'gibbs_symbolic[plot]'")
+    from matplotlib import rcParams
+    from matplotlib.backend_bases import FigureCanvasBase
+
+    if path and Path(path).suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
+        raise GibbsError(f"the name {path} must end in the kind of picture, such as .png, .pdf or .svg")
+    if path and Path(path).suffix.lower() == ".pgf" and not which(rcParams["pgf.texsystem"]):
+        raise GibbsError(f"a .pgf picture needs the program {rcParams['pgf.texsystem']}, which is not installed")
 
 
 def plot_law(law: Any, low: Any = None, high: Any = None, ax: Any = None, path: Place = None) -> Any:
     """Draw the probabilities from ``low`` to ``high``, or else where nearly all of the law lies."""
-    require_plots()
+    require_plots(path)
     first, last = _bulk(law) if low is None or high is None else (low, high)
     first, last = whole(first if low is None else low, "low"), whole(last if high is None else high, "high")
     if not (isinstance(first, int) and isinstance(last, int) and first <= last):
@@ -52,7 +61,7 @@ def plot_law(law: Any, low: Any = None, high: Any = None, ax: Any = None, path: 
 
 def plot_discovery(posterior: Any, m: Any, level: Any = "0.95", ax: Any = None, path: Place = None) -> Any:
     """Draw the expected number of new species among up to m more individuals, with its interval."""
-    require_plots()
+    require_plots(path)
     m = whole(m, "m", least=1)
     if not isinstance(m, int):
         raise GibbsError(f"a plot needs a whole number for m, not {m}")
@@ -113,10 +122,7 @@ def _axes(ax: Any, path: Place, title: str, across: str, up: str) -> Iterator[An
 
 
 def _save(figure: Any, path: Path) -> None:
-    kind, kinds = path.suffix[1:].lower(), figure.canvas.get_supported_filetypes()
-    if kind not in kinds:
-        raise GibbsError(f"the name {path} must end in the kind of picture, such as .png, .pdf or .svg")
     picture = BytesIO()
-    figure.savefig(picture, format=kind, dpi=150)
+    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=150)
     with path.open("xb") as file:
         file.write(picture.getvalue())

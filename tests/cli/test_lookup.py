@@ -113,6 +113,11 @@ def test_a_file_and_an_infinite_mean(tmp_path):
         ("weight --n 3 --k 2 --m 1 --theta 1", "does not take --m"),
         ("weight --n 3 --k 2 --theta 1 --mean", "--mean does not apply"),
         ("discovery --n 3 --theta 1", "needs a sample"),
+        ("weight --n 1,000 --k 2 --theta 1", "not one number"),
+        ("eppf --theta 1 --sizes 5,1,000", "ambiguous"),
+        ("species --n 3 --theta 1 --cdf sqrt(-1)", "not a real number"),
+        ("weight --n 3 --k 2 --alpha -1 --prior 2:1/2,2:1/2,3:1/2", "2 species twice"),
+        ("weight --n 3 --k 2 --alpha -1 --prior 2:1/2,1+1:1/2,3:1/2", "2 species twice"),
         ("stick-breaking --i 1 --gamma 1/2", "has no stick-breaking"),
         ("eppf --theta 1 --file missing.csv", "missing.csv: No such file"),
         ("new-species --gamma 1/2 --n 9 --k 2 --m 10^12 --table", "too large"),
@@ -128,3 +133,4 @@ def test_evaluate():
     assert gibbs("evaluate", r"\Pr(X=k) = \binom{n}{k} 2^{-n}", "n=4", "k=2").stdout == "3/8  (0.375)\n"
     assert json.loads(gibbs("evaluate", "-", "--json", stdin="-(1/2)_3").stdout)["exact"] == "-15/8"
     assert gibbs("evaluate", "n!", "m=3").exit_code == 2
+    assert "twice" in gibbs("evaluate", "n!", "n=3", "n=4").stderr

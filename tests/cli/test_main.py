@@ -24,7 +24,7 @@ def test_help_does_not_load_sympy():
 def test_a_small_lookup_loads_nothing_heavy():
     loaded = modules_loaded_by("lookup new-species --gamma 1/2 --n 5 --k 2 --m 3")
     assert "sympy" in loaded
-    assert not loaded & {"numpy", "lark", "rich", "matplotlib", "gibbs_symbolic.proving"}
+    assert not loaded & {"numpy", "lark", "matplotlib", "gibbs_symbolic.proving"}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -42,6 +42,7 @@ def test_no_traceback(monkeypatch, error, code, message):
     monkeypatch.setattr(gs.Gnedin, "weight", fail)
     result = gibbs("lookup", "weight", "--gamma", "1/2")
     assert result.exit_code == code and message in result.stderr
+    assert gibbs("--traceback", "lookup", "weight", "--gamma", "1/2").exit_code == code
 
 
 def test_the_size_limit_holds_for_one_command():

@@ -44,6 +44,18 @@ def test_the_three_formats_give_the_same_figures():
     assert all(row[name] == str(value) and str(value) in table for name, value in first.items())
 
 
+def test_sizes_are_formulas_as_in_lookup():
+    found = record("--n 10^2 --k 2 --gamma 1/2 -m 10^6,n/3,binomial(5,2) -m 10,100,1000 -m", "2, 500")
+    assert [row["m"] for row in found["predictions"]] == [10**6, 33, 10, 10, 100, 1000, 2, 500]
+
+
+def test_letter_case_is_the_users_choice(tmp_path):
+    path = tmp_path / "genotypes.txt"
+    path.write_text("Aa\naa\nAA\nAa\n")
+    assert run("--theta 1", path).exit_code == 2
+    assert [record(f"--theta 1 --{no}keep-case", path)["sample"]["k"] for no in ("", "no-")] == [3, 1]
+
+
 def test_a_file_is_fitted_and_its_figures_are_the_exact_ones(histogram):
     sizes = [1] * 12 + [2] * 4 + [9]
     found = record("-m 20", histogram((1, 12), (2, 4), (9, 1)))
@@ -112,6 +124,15 @@ def test_the_plot_is_drawn_and_never_overwritten(tmp_path):
         ("--n 5 --k 2 -m -3", "m must be"),
         ("--n 5 --k 2 -m many", "m must be"),
         ("--n 5 --k 2 -m ten", "'ten'"),
+        ("--n 5 --k 2 -m 1,000", "write 1000 for one number, or '1, 0' for a list"),
+        ("--n 5 --k 2 -m 2,500", "write 2500 for one number, or '2, 500' for a list"),
+        ("--n 5 --k 2 -m n,10,000", "'10,000' is ambiguous"),
+        ("--n 5 --k 2 -m 1.000", "write 1000 or 1"),
+        ("--n 5,000 --k 2", "not one number"),
+        ("--n 5 --k 2 -m 1e5000", "at most 10^50"),
+        ("--n 1e5000 --k 2 --gamma 1/2", "at most 10^50"),
+        ("--n 5 --k 2 --plot a.xyz", "kind of picture"),
+        ("--n 5 --k 2 -m 0 --plot a.png", "at least 1"),
         ("--n 5 --k 2 --level 95", "level"),
         ("--n 5 --k 2 --digits 0", "digits"),
         ("--n 5 --k 2 --gamma g", "symbol"),
@@ -122,4 +143,4 @@ def test_the_plot_is_drawn_and_never_overwritten(tmp_path):
 )
 def test_bad_input_gets_a_message(words, cause):
     result = run(words)
-    assert result.exit_code == 2 and cause in result.stderr
+    assert (result.exit_code, result.stdout) == (2, "") and cause in result.stderr
