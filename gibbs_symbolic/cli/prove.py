@@ -12,6 +12,7 @@ import gibbs_symbolic as gs
 from gibbs_symbolic.cli import certificates
 from gibbs_symbolic.cli.exits import Exit, require_new
 from gibbs_symbolic.cli.options import FORMULA_SETTINGS, formula_text
+from gibbs_symbolic.cli.output import printable
 from gibbs_symbolic.display import verdict_record
 from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
 from gibbs_symbolic.proving.prover import TIMEOUT
@@ -167,7 +168,7 @@ def _finish(records: list[Record], steps: bool, save: Path | None, as_json: bool
     if save and worst["status"] == "proved":
         certificates.save([record["certificate"] for record in records], save)
     elif save:
-        click.echo(f"Nothing is proved, so {save} was not written.", err=True)
+        click.echo(printable(f"Nothing is proved, so {save} was not written."), err=True)
     raise SystemExit(int(_EXITS[worst["status"]]))
 
 

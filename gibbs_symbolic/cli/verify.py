@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from gibbs_symbolic.cli.exits import Exit, require_new
+from gibbs_symbolic.cli.exits import Exit, require_new, write_new
 from gibbs_symbolic.errors import GibbsError
 from gibbs_symbolic.papers.appendix import Latex, Markdown, appendix, formula_latex
 from gibbs_symbolic.papers.catalogue import RECORDS
@@ -126,9 +126,7 @@ def _write(lines: Iterable[str], output: Path | None) -> None:
         for line in lines:
             click.echo(line)
         return
-    text = "".join(f"{line}\n" for line in lines)  # before the file is made, so that an error leaves none
-    with output.open("x", encoding="utf-8") as file:
-        file.write(text)
+    write_new(output, "".join(f"{line}\n" for line in lines))
 
 
 def _exit(found: Iterable[Result]) -> Exit:
