@@ -45,7 +45,7 @@ class _Commands(click.Group):
         except click.exceptions.Exit:
             raise
         except click.ClickException as error:
-            error.message = printable(error.message)
+            error.message = printable(error.message)  # type: ignore[misc]
             raise
         except (KeyboardInterrupt, click.Abort):
             raise Failure("interrupted", Exit.INTERRUPTED) from None

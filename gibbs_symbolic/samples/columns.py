@@ -7,7 +7,8 @@ from .cells import count, fault, is_missing, stands_for_number
 from .headings import role
 
 _CELLS_TRIED = 1000  # spread over a column, enough to tell numbers from names
-_TOTAL = re.compile(r"^All$|(?i:(?<![^\W_])((grand|sub)?totals?|sum|summe|gesamt)(?![^\W_]))")
+_TOTAL = re.compile(r"(\b|_)((grand|sub)?total(s|counts?|reads)?|sum|summe|gesamt|mean|average)(\b|_)", re.IGNORECASE)
+_MAYBE_TOTAL = re.compile(r"all( .*)?|overall|n", re.IGNORECASE)  # a total only if it is the sum of the rest
 
 
 class Column(NamedTuple):
@@ -36,11 +37,12 @@ class Column(NamedTuple):
         return Column(self.heading, [self.texts[row] for row in rows], [self.lines[row] for row in rows])
 
 
+def joined(columns: list[Column]) -> list[str]:
+    return list(map(" ".join, zip(*(column.texts for column in columns), strict=True)))
+
+
 def without_total_rows(names: list[Column], values: list[Column]) -> tuple[list[Column], list[Column]]:
-    labels = list(map(" ".join, zip(*(column.texts for column in names), strict=True)))
-    kept = _parts(labels, values, across=False)
-    if len(kept) == len(labels):
-        return names, values
+    kept = _parts(joined(names) or [""] * len(values[0].texts), values, across=False)
     return [column.at(kept) for column in names], [column.at(kept) for column in values]
 
 
@@ -50,18 +52,19 @@ def without_total_columns(values: list[Column]) -> list[Column]:
 
 def _parts(names: list[str], values: list[Column], across: bool) -> list[int]:
     """The places of the names that are not totals. What is named as a total must be the sum of the rest."""
-    named = {i for i, name in enumerate(names) if _TOTAL.search(name)}
+    named = {i for i, name in enumerate(names) if _TOTAL.search(name) or _MAYBE_TOTAL.fullmatch(name)}
     if len(named) in (0, len(names)):
         return list(range(len(names)))
     table: list = [column.counts() for column in values]
     series = list(zip(*table, strict=True)) if across else table
-    sums = [sum(numbers) - sum(numbers[i] for i in named) for numbers in series]
+    sums = [sum(numbers) for numbers in series]
     for i in sorted(named):
-        wrong = next((j for j, numbers in enumerate(series) if numbers[i] != sums[j]), None)
-        is_word = names[i] == "All" or (not across and names[i].islower() and 0 < i < len(names) - 1)
-        if wrong is not None and not is_word:
-            cause = f"{names[i].strip()!r} looks like a total, but the other counts add up to {sums[wrong]}"
+        wrong = next((j for j, numbers in enumerate(series) if 2 * numbers[i] != sums[j]), None)
+        is_word = not across and names[i].islower() and 0 < i < len(names) - 1  # a list of words may hold "total"
+        if wrong is None and (len(names) > 2 or _TOTAL.search(names[i])):
+            return [place for place in range(len(names)) if place != i]
+        if wrong is not None and not is_word and _TOTAL.search(names[i]):
+            rest = sums[wrong] - series[wrong][i]
+            cause = f"{names[i].strip()!r} looks like a total or a mean, but the other counts add up to {rest}"
             raise fault(values[0].lines[wrong if across else i], f"{cause}: correct, remove or rename it")
-        if wrong is not None:  # a list of words may hold "total" and "sum"
-            return _parts([*names[:i], "", *names[i + 1 :]], values, across)
-    return [i for i in range(len(names)) if i not in named]
+    return list(range(len(names)))

@@ -15,7 +15,7 @@ _PATTERNS = {
     "count": "counts?|abundances?|freq|frequency|reads|((number|num|no|n)(of)?)?individuals",
     "value": "x|n|sizes?|number",  # counts, if nothing else is
     "site": "(sites?|plots?|samples?|stations?|quadrats?|library|location)(names?|ids?)?|year",
-    "id": "id|index|nr|(individual|specimen)(id)?|row|tag|unnamed0",
+    "id": "id|index|nr|(individual|specimen)(id)?|row|tag|unnamed0|length",
 }
 _HISTOGRAMS = [
     {times, species} for times in ("times", "j", "count", "value") for species in ("n_j", "number of species")

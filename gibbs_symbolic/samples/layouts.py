@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..errors import GibbsError
 from .cells import NO_LABEL, fault
-from .columns import Column, without_total_rows
+from .columns import Column, joined, without_total_rows
 from .headings import is_histogram, normal
 from .sample import Sample, as_sample
 
@@ -28,20 +28,22 @@ def layout_of(columns: list[Column], by_site: bool) -> str:
         raise _choice(line, f"numbers under {numeric[-1].heading!r} can be counts or labels", "counts", "observations")
     if not has_names and numeric[0].heading == "" and (len(numeric) > 2 or numeric[0].is_numbering()):
         numeric = numeric[1:]  # row names
-    if not has_names and len(numeric) == 2 and not _is_plainly_counts(columns[0], *numeric, by_site=by_site):
+    if not has_names and len(numeric) == 2 and not _is_plainly_counts(columns[0], numeric, by_site):
         raise _choice(line, "two columns of numbers can be a histogram or (id, count)", "histogram", "counts")
     if has_names and len(numeric) == 1 and columns[0] is numeric[0] and numeric[0].is_numbering():
         raise _choice(line, "1, 2, 3, ... before the names can be counts or row numbers", "counts", "observations")
     return "counts"
 
 
-def _is_plainly_counts(corner: Column, first: Column, second: Column, by_site: bool) -> bool:
+def _is_plainly_counts(corner: Column, pair: list[Column], by_site: bool) -> bool:
+    first, second = pair
     if first.heading is None:
         return second.texts == ["0"]  # as a histogram, "5000 0" would be empty
-    if first.role in ("species", "name", "id"):
-        return normal(first.heading) not in ("", "index") and (first.role == "id" or second.role in ("count", "value"))
-    is_table = by_site or corner.role == "site" or not corner.is_numeric()
-    return (is_table and not second.role) or (first.role, second.role) == ("count", "id")
+    if first.role == "id" or second.role == "id":
+        return not {normal(first.heading), normal(second.heading or "")} & {"", "index"}
+    if first.role in ("species", "name") and second.role in ("count", "value"):
+        return True
+    return not second.role and (by_site or corner.role == "site" or not corner.is_numeric())
 
 
 def _choice(line: int, cause: str, *layouts: str) -> GibbsError:
@@ -65,7 +67,7 @@ def histogram(columns: list[Column]) -> Sample:
         columns = columns[1:]
     if len(columns) != 2:
         raise fault(columns[0].lines[0], f"a histogram has 2 columns (times seen, species), not {len(columns)}")
-    if columns[0].role in ("species", "n_j", "number of species"):
+    if columns[0].role in ("species", "n_j", "number of species") or columns[1].role in ("times", "j"):
         columns = columns[::-1]
     (times,), (species,) = without_total_rows(columns[:1], columns[1:])
     lines: dict[int, int] = {}
@@ -90,7 +92,7 @@ def observations(columns: list[Column], keep_case: bool | None) -> Sample:
         raise fault(line, f"any of {len(labels)} columns could hold the labels: put the heading 'species' over one")
     for label in filter(NO_LABEL.fullmatch, dict.fromkeys(labels[0].texts)):
         raise fault(labels[0].lines[labels[0].texts.index(label)], f"a label is missing ({label!r})")
-    return by_label(Counter(map(" ".join, zip(*(column.texts for column in labels), strict=True))), keep_case)
+    return by_label(Counter(joined(labels)), keep_case)
 
 
 def label_columns(columns: list[Column]) -> list[Column]:
@@ -101,7 +103,7 @@ def label_columns(columns: list[Column]) -> list[Column]:
 
 
 def by_label(tally: Counter[str], keep_case: bool | None) -> Sample:
-    """Labels that differ only in spacing, or in the code of an accent, are one species. "Aa" and "aa" may be one or two."""
+    """Labels that differ only in spaces or in an accent's code are one species. "Aa" and "aa" may be one or two."""
     species: Counter[str] = Counter()
     spellings: dict[str, str] = {}
     for text, count in tally.items():

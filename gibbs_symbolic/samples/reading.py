@@ -7,7 +7,7 @@ from ..errors import GibbsError
 from .layouts import histogram, layout_of, observations
 from .rows import read_rows
 from .sample import Sample
-from .sites import Choice, at_site, counted
+from .sites import at_site, counted
 from .table import columns_of
 
 LAYOUTS = ("histogram", "counts", "observations")
@@ -40,14 +40,14 @@ def read_sample(
         raise GibbsError(f'sites must be "rows" or "columns", not {sites!r}')
     if site is not None and total:
         raise GibbsError("give either site or total, not both")
-    choice = Choice(None if site is None else str(site), total, sites, keep_case)
+    site, sheet = (None if name is None else str(name) for name in (site, sheet))
     try:
-        rows = read_rows(Path(path), None if sheet is None else str(sheet), encoding, labels=layout == "observations")
+        rows = read_rows(Path(path), sheet, encoding, labels=layout == "observations")
         columns = columns_of(rows, header, layout)
         layout = layout or layout_of(columns, by_site=site is not None or total)
         if layout == "counts":
-            return counted(columns, choice)
-        columns = columns if choice.site is None else at_site(columns, choice.site)
+            return counted(columns, site, total, sites, keep_case)
+        columns = columns if site is None else at_site(columns, site)
         return histogram(columns) if layout == "histogram" else observations(columns, keep_case)
     except GibbsError as error:
         raise GibbsError(f"{path}: {error}") from None

@@ -1,25 +1,15 @@
 """Counts, one per species: in a column, in a row, or in a table of species and sites."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from ..errors import GibbsError
 from .cells import fault, is_number
-from .columns import Column, without_total_columns, without_total_rows
+from .columns import Column, joined, without_total_columns, without_total_rows
 from .headings import all_numbered, normal
 from .layouts import by_label, label_columns
 from .sample import Sample, as_sample
 
 _NAME_ROLES = ("species", "name", "site", "id", "number of species")
-
-
-class Choice(NamedTuple):
-    """The options of `read_sample` that say which sites to read, and how to add them up."""
-
-    site: str | None
-    total: bool
-    sites: str | None
-    keep_case: bool | None
 
 
 def at_site(columns: list[Column], site: str) -> list[Column]:
@@ -38,37 +28,40 @@ def _matches(names: list[str], site: str) -> list[int]:
     return exact or [i for i, name in enumerate(names) if name.casefold() == site.casefold()]
 
 
-def counted(columns: list[Column], choice: Choice) -> Sample:
+def counted(columns: list[Column], site: str | None, total: bool, sites: str | None, keep_case: bool | None) -> Sample:
     columns = _without_mothur_columns(columns)
-    names, values = _names_and_values(columns)
-    sites = choice.sites or _sites_are(names, values)
-    if choice.site is not None:
-        found = [] if sites == "rows" else _matches([column.heading or "" for column in values], choice.site)
-        if len(found) > 1 or (found and sites is None and names and _matches(names[0].texts, choice.site)):
-            raise GibbsError(f"more than one row or column is named {choice.site!r}")
-        names, values = (names, [values[found[0]]]) if found else _names_and_values(at_site(columns, choice.site))
+    is_table = bool(sites) or (columns[0].heading is not None and (total or site is not None))
+    names, values = _names_and_values(columns, is_table)
+    sites = sites or _sites_are(names, values)
+    if site is not None:
+        found = [] if sites == "rows" else _matches([column.heading or "" for column in values], site)
+        if len(found) > 1 or (found and sites is None and names and _matches(names[0].texts, site)):
+            raise GibbsError(f"more than one row or column is named {site!r}")
+        names, values = (names, [values[found[0]]]) if found else _names_and_values(at_site(columns, site), is_table)
         sites = "columns" if found else sites or "rows"
-    names, values = without_total_rows(names, _counts_among(without_total_columns(values), names, choice.total))
+    names, values = without_total_rows(names, _counts_among(without_total_columns(values), names, total))
     line, is_one_row = values[0].lines[0], len(values[0].lines) == 1
     if len(values) == 1 and (sites != "rows" or values[0].role or not values[0].heading):
         sites = "columns"
-    elif is_one_row and (sites is None or choice.site is not None):
+    elif is_one_row and (sites is None or site is not None):
         sites = "rows"
     is_several = len(values) > 1 if sites == "columns" else not is_one_row
     is_several |= any(column.role == "site" and len(set(column.texts)) > 1 for column in names)
-    if is_several and not choice.total:
+    if is_several and not total:
         remedy = "name one with the option site (--site), or add them up with total (--total)"
         raise fault(line, f"these are counts at several sites, or in several rows and columns: {remedy}")
     if sites is None:
         raise fault(line, 'the table can lie either way: set the option sites (--sites) to "rows" or "columns"')
     if sites == "rows":
         labels = [column.heading for column in values]
-        return _tally(labels, [sum(column.counts()) for column in values], [line] * len(values), choice)
+        return _tally(labels, [sum(column.counts()) for column in values], [line] * len(values), total, keep_case)
     keys = label_columns([column for column in names if column.role != "site"])
     if is_several and len(values) == 1 and not keys:
         raise fault(line, "the sites cannot be added up, since no column names the species")
+    if len(keys) > 1 and not keys[0].role and all(len(set(key.texts)) < len(key.texts) for key in keys):
+        raise fault(line, f"any of {len(keys)} columns could name the species: put the heading 'species' over one")
     sizes = list(map(sum, zip(*(column.counts() for column in values), strict=True)))
-    return _tally(list(map(" ".join, zip(*(key.texts for key in keys), strict=True))), sizes, values[0].lines, choice)
+    return _tally(joined(keys), sizes, values[0].lines, total, keep_case)
 
 
 def _without_mothur_columns(columns: list[Column]) -> list[Column]:
@@ -81,7 +74,7 @@ def _without_mothur_columns(columns: list[Column]) -> list[Column]:
     return [columns[1]._replace(heading="site"), *columns[3:]]
 
 
-def _names_and_values(columns: list[Column]) -> tuple[list[Column], list[Column]]:
+def _names_and_values(columns: list[Column], is_table: bool) -> tuple[list[Column], list[Column]]:
     places = [i for i, column in enumerate(columns) if column.is_numeric()]
     if len(columns) > 2 and len(columns[0].texts) == 1:  # in a lone row, text with no known heading is a fault
         places = [i for i, column in enumerate(columns) if i in places or (i and column.heading is None)]
@@ -89,7 +82,7 @@ def _names_and_values(columns: list[Column]) -> tuple[list[Column], list[Column]
     if len(places) == 2 == len(columns) - (columns[0].heading == "") and len(columns[0].texts) > 1:
         first, second = columns[-2:]
         is_id = first.heading is None or first.is_numbering() or (not first.role and second.role == "count")
-        places = places[is_id:]  # (id, count)
+        places = places[is_id and not is_table :]  # (id, count)
     if not places:
         columns[-1].counts()  # raises, naming the first cell that is not a count
     for i, column in enumerate(columns):
@@ -125,7 +118,7 @@ def _sites_are(names: list[Column], values: list[Column]) -> str | None:
     return "rows" if "site" in roles or all_numbered(labels, "site") or all_numbered(headings, "species") else None
 
 
-def _tally(labels: list, sizes: list[int], lines: list[int], choice: Choice) -> Sample:
+def _tally(labels: list, sizes: list[int], lines: list[int], total: bool, keep_case: bool | None) -> Sample:
     """Counts of one name are added up only if that was asked for. Otherwise names are taken as they are written."""
     if not labels or labels[0] is None:
         return as_sample(sizes)
@@ -133,8 +126,8 @@ def _tally(labels: list, sizes: list[int], lines: list[int], choice: Choice) -> 
     for line, label, size in zip(lines, labels, sizes, strict=True):
         if not label.strip():
             raise fault(line, "a count has no name beside it, so it may be a total")
-        if label in tally and not choice.total:
+        if label in tally and not total:
             remedy = 'add them up with the option total (--total), or set layout to "observations" for one a row'
             raise fault(line, f"{label!r} has a {'row' if lines.count(line) == 1 else 'column'} already: {remedy}")
         tally[label] += size
-    return by_label(tally, True if choice.keep_case is None and not choice.total else choice.keep_case)
+    return by_label(tally, True if keep_case is None and not total else keep_case)

@@ -12,6 +12,7 @@ from .rows import Row
 _TITLE_ROWS = 12  # a header further down than this is taken for data
 _ROWS_TRIED = 100
 _EVERYDAY_WORDS = ("word", "words", "art", "year")  # headings that a list of words may hold
+_SMUDGED = re.compile(r"\W\d+|\d+\D")  # a count such as ~5 or 5?
 _TITLE = re.compile(
     r"\b(?:(?:19|20)\d\d|survey|census|table|figure|sheet|sample|site|plot|transect|library|study|data|dataset|"
     r"counts?|abundances?|observations|histogram|frequencies|list|results|year)\b",
@@ -42,8 +43,9 @@ def columns_of(rows: list[Row], header: bool | None, layout: str | None) -> list
 
 
 def _without_comments(rows: list[Row]) -> list[Row]:
-    """'#12', '#N/A' and '#OTU ID' are no comments, and '#oak' is one only if it has not the shape of the data."""
-    marked = {row for row in rows if re.match(r"#(?!\d|OTU)", row.cells[0]) and not is_missing(row.cells[0])}
+    """'#12', '#N/A' and a header like '#OTU ID' are no comments, and '#oak' is one only if it cannot be data."""
+    marked = {row for row in rows if re.match(r"#(?!\d)", row.cells[0]) and not is_missing(row.cells[0])}
+    marked = {row for row in marked if row.width == 1 or row.line > _TITLE_ROWS or not role(row.cells[0])}
     others = [row for row in rows if row not in marked] if marked else rows
     width, numbers = _shape(others or rows) if marked else (0, ())
     for row in sorted(marked):
@@ -82,12 +84,12 @@ def _first_data_row(rows: list[Row], header: bool | None, labels: bool) -> int:
     first = next((i for i in range(len(top)) if _is_data(rows, i, width, numbers)), 0)
     # An unknown header is text as wide as the table, above its numbers. Any text between them is faulty data.
     wide = [i for i in range(first) if rows[i].width >= width and (i == first - 1 or not _is_title(rows, i))]
-    if header:
-        return wide[0] + 1 if wide else next((i + 1 for i, row in enumerate(top) if row.width >= width - 1), 1)
-    if wide and re.fullmatch(r"\W\d+|\d+\D", rows[wide[0]].cells[-1]):  # such as ~5
-        raise _doubt(rows[wide[0]])
+    if wide and not header and (len(wide) > 1 == width or _SMUDGED.fullmatch(rows[wide[0]].cells[-1])):
+        raise _doubt(rows[wide[-1]])
     if wide:
-        return wide[0] + 1
+        return first if width == 1 else wide[0] + 1
+    if header:
+        return next((i + 1 for i, row in enumerate(top) if row.width >= width - 1), 1)
     if first and len(rows[first - 1].cells) == width and 0 not in numbers and not _is_title(rows, first - 1):
         return first - 1  # "oak," is a species without its count
     if len(rows) > first + 1 and _may_be_heading(rows[first:]):

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from gibbs_symbolic.cli.output import printable
+from gibbs_symbolic.cli.output import plain_output, printable
 from tests.cli.running import gibbs
 
 COMMAND = [sys.executable, "-m", "gibbs_symbolic"]
@@ -47,10 +47,16 @@ def test_a_closed_pipe_is_not_a_refutation():
 
 def test_any_text_reaches_any_terminal(tmp_path):
     path = tmp_path / "paper.toml"
-    path.write_text('["γ\\u001b]0;x"]\nstatement = "1 + 1 = 2"\n', encoding="utf-8")
+    path.write_text('[[record]]\nid = "γ"\nstatement = "1 + 1 = 2"\n', encoding="utf-8")
     environment = os.environ | {"PYTHONIOENCODING": "latin-1"}
     result = subprocess.run([*COMMAND, "verify", path], capture_output=True, env=environment)
-    assert result.returncode == 0 and rb"\u03b3\x1b]0;x" in result.stdout
+    assert result.returncode == 0 and rb"\u03b3" in result.stdout
+
+
+def test_output_cannot_steer_the_terminal(capsys):
+    with plain_output():
+        print("a\x1b]0;title\x07", 10**5000)
+    assert capsys.readouterr().out == rf"a\x1b]0;title\x07 1{'0' * 5000}" + "\n"
 
 
 @pytest.mark.parametrize("command", ["predict", "verify", "prove --check", "predict a", "prove 1=2 --save"])

@@ -1,6 +1,8 @@
 import bz2
 import gzip
 import lzma
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import openpyxl
@@ -83,6 +85,8 @@ def read(tmp_path_factory):
         'species,count,notes\noak,5,"two\nlines"\nash,1,\nelm,1,\n',
         "genus,species\n" + "Quercus,alba\n" * 5 + "Salix,alba\nAbies,alba\n",
         "species\n" + "red oak\n" * 4 + "red\u00a0oak\nash\nelm\n",
+        "#times,species\n1,2\n5,1\n",
+        "all,5\nn,1\nmost,1\n",
         "I\nname\n" + "the\n" * 5,
         "ash\n" + "oak\n" * 5 + "elm",
     ],
@@ -112,6 +116,11 @@ def test_layouts_that_the_file_settles(read, text):
         ("Var1,Freq\n1,2\n5,1\n", {"layout": "histogram"}),
         ("index,frequency\n1,5\n2,1\n3,1\n", {"layout": "counts"}),
         ('"","Var1","Freq"\n"1",7,5\n"2",8,1\n"3",9,1\n', {"layout": "counts"}),
+        ("Moths\nAnzahl\n5\n1\n1\n", {"header": True}),
+        ("site1,site2\n1,0\n2,3\n0,1\n", {"total": True}),
+        ("species,north\n7,5\n8,1\n9,1\n", {"site": "north"}),
+        ("frequency,j\n2,1\n1,5\n", {"layout": "histogram"}),
+        ("species,n,a,b\noak,5,3,2\nash,1,1,0\nelm,1,0,1\n", {"total": True}),
         ("Table 5\nChair 1\nBed 1\n", {"header": False}),
         ("species\n" + "aa\n" * 5 + "Aa\nAA\n", {"keep_case": True}),
         ("7\n7\n7\n7\n7\n8\n9\n", {"layout": "observations"}),
@@ -166,7 +175,7 @@ def test_total_of_sites(read, text):
         ("the\nspecies\nof\n", "line 2: a header below data"),
         ("species\noak\nspecies\nash\n", "line 1: 'species' is ambiguous"),
         ("oak,~5\nash,3\nelm,1\n", "line 1: 'oak ~5' is ambiguous"),
-        ("oak\nash\n7\n8\n9\n", "line 2: 'ash' is not a count"),
+        ("oak\nash\n7\n8\n9\n", "line 2: 'ash' is ambiguous"),
         ("#love,5\npeace,3\n", "line 1: '#love' is ambiguous"),
         ("1,000\n2,000\n", "ambiguous"),
         ("5.000\n1.000\n", "line 1: '5.000' could be thousands"),
@@ -192,6 +201,8 @@ def test_total_of_sites(read, text):
         ("5\n#N/A\n3\n", "line 2: a value is missing"),
         ("5\n#NV\n3\n", "line 2: a value is missing"),
         ("species,count\noak,5\nash,1\nSource: us\n", "line 4: this is not a row"),
+        ("oak,5\nash,1\nMean,3\n", "line 3: 'Mean' looks like a total or a mean"),
+        ("a,oak,5\na,ash,1\nb,oak,2\n", "heading 'species'"),
         ("5,,3", "line 1: a value is missing"),
         ("oak,\nash,3\nelm,1\n", "line 1: a value is missing"),
         ("tree,seen\noak,many\nash,3\nelm,1\n", "line 2: 'many' is not a count"),
@@ -274,6 +285,21 @@ def test_any_file_is_read_or_refused(read, text, layout, options):
         assert "sample.csv" in str(error)
     else:
         assert 1 <= sample.k <= sample.n
+
+
+NAMES = ["oak", "red oak", "#oak", "type", "name", "word", "Survey", "Table 1", '"a', 'b"', "x", "I", "sp. 2", "16S"]
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@given(
+    st.dictionaries(st.sampled_from(NAMES), st.sampled_from([1, 2, 5, 2019]), min_size=2),
+    st.sampled_from(["", "species,count\n", "Moths\n\nBaum,Anzahl\n"]),
+    st.sampled_from(",;\t"),
+)
+def test_named_counts_are_read_whole_or_refused(read, counts, header, separator):
+    text = header + "".join(f"{name},{count}\n" for name, count in counts.items())
+    with suppress(gs.GibbsError):
+        assert read(text.replace(",", separator)) == gs.Sample(Counter(counts.values()))
 
 
 @pytest.mark.filterwarnings("error")
