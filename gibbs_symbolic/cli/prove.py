@@ -1,12 +1,12 @@
 """``gibbs prove``: a verdict on an identity, a closed form or a recurrence of a sum, or the check of a certificate."""
 
 import json
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import click
 import sympy
+from sympy.core.function import AppliedUndef
 
 import gibbs_symbolic as gs
 from gibbs_symbolic.cli import certificates
@@ -16,7 +16,8 @@ from gibbs_symbolic.cli.output import printable
 from gibbs_symbolic.display import verdict_record
 from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
 from gibbs_symbolic.proving.prover import TIMEOUT
-from gibbs_symbolic.text import declared, is_named_quantity, parse_conditions, parse_sides, whole_text
+from gibbs_symbolic.text import declared, is_named_quantity, links_of, parse_statement, whole_text
+from gibbs_symbolic.text.sequences import entry_of
 
 JSON_VERSION = 1
 Record = dict[str, Any]
@@ -92,27 +93,30 @@ def prove(
     else:
         if save:
             require_new(save)
-        sides, assuming = _read(formula_text(text or ""), integer, real, ", ".join(assume), falling)
+        sides, assuming = _read(formula_text(text or ""), integer, real, assume, falling)
         if closed_form or recurrence:
+            sides = [side for side in sides if not is_named_quantity(side)]
             if len(sides) != 1 or (closed_form and recurrence):
                 raise GibbsError("give one expression with no equals sign, and one of --closed-form and --recurrence")
             records = [_derived(sides[0], recurrence, assuming, timeout)]
         elif len(sides) < 2:
             raise GibbsError("an equation is needed, with a formula on each side; for one sum, try --closed-form")
         else:
-            records = [_link(lhs, rhs, assuming, timeout, suggest) for lhs, rhs in pairwise(sides)]
+            records = [_link(sides[i], sides[j], assuming, timeout, suggest) for i, j in links_of(sides)]
     _finish(records, steps, save, as_json)
 
 
 def _read(
-    text: str, integer: tuple[str, ...], real: tuple[str, ...], assume: str, falling: bool
+    text: str, integer: tuple[str, ...], real: tuple[str, ...], assume: tuple[str, ...], falling: bool
 ) -> tuple[list[sympy.Expr], list[sympy.Rel]]:
-    """The sides without a leading name such as Pr(K = k), and the assumptions."""
+    """The sides, and the assumptions."""
     symbols = declared(integer, real)
-    sides = [side for side in parse_sides(text, falling, symbols) if not is_named_quantity(side)]
-    assuming = parse_conditions(assume, symbols)
+    sides, assuming = parse_statement(text, assume, falling, symbols)
     known = {symbol.name for part in (*sides, *assuming) for symbol in part.atoms(sympy.Symbol)}
-    if unknown := sorted(set(symbols) - known):
+    sequences = {call.name for side in sides for call in side.atoms(AppliedUndef)}
+    sequences |= {entry.letter for name in known if (entry := entry_of(name))}
+    entries = {name for name in symbols if (entry := entry_of(name)) and entry.letter in sequences}
+    if unknown := sorted(set(symbols) - known - entries):
         raise GibbsError(f"the formula has no symbol {unknown[0]!r}; its symbols are {', '.join(sorted(known))}")
     return sides, assuming
 
@@ -164,7 +168,10 @@ def _finish(records: list[Record], steps: bool, save: Path | None, as_json: bool
         links = {"links": records} if len(records) > 1 else {}
         click.echo(json.dumps({"version": JSON_VERSION, **worst, **links}, indent=2))
     else:
-        click.echo("\n\n".join("\n".join(_lines(record, steps)) for record in records))
+        blocks = ["\n".join(_lines(record, steps)) for record in records]
+        if worst["status"] != "proved" and len(records) > 1:
+            blocks.append(f"The whole statement is {worst['status']}, as its worst link is.")
+        click.echo("\n\n".join(blocks))
     if save and worst["status"] == "proved":
         certificates.save([record["certificate"] for record in records], save)
     elif save:

@@ -26,7 +26,7 @@ class Markdown:
         return f"$$\n{text}\n$$"
 
     def verbatim(self, lines: Iterable[str], language: str) -> str:
-        return "\n".join([f"```{language}", *lines, "```"])
+        return "\n".join([f"```{language}", *(line.replace("`", "'") for line in lines), "```"])
 
 
 class Latex:
@@ -48,7 +48,8 @@ class Latex:
         return f"\\[\n{text}\n\\]"
 
     def verbatim(self, lines: Iterable[str], language: str) -> str:
-        return "\n".join([r"{\scriptsize\begin{verbatim}", *lines, r"\end{verbatim}}"])
+        inert = (line.replace(r"\end{", r"\end {") for line in lines)  # a quantity's name is its author's text
+        return "\n".join([r"{\scriptsize\begin{verbatim}", *inert, r"\end{verbatim}}"])
 
 
 def formula_latex(record: Record, sides: Sides) -> str:
@@ -80,14 +81,16 @@ def _proof(result: Result, style: Markdown | Latex) -> Iterator[str]:
     yield from (style.escaped(f"{label.capitalize()}: {text}") for label, text in notes(result))
     if not result:
         yield style.escaped(f"{result.status.capitalize()}: {point_text(result)}")
-        return
+        if result.status == "refuted" or not result.certificates:
+            return
     indented = ((line, " " * (len(line) - len(line.lstrip()) + 4)) for line in proof_lines(result))
     yield style.verbatim(
         (part for line, indent in indented for part in wrap(line, WIDTH, subsequent_indent=indent)), "text"
     )
-    for number, certificate in enumerate(result.certificates, 1):
-        yield f"Certificate of step {number}:"
-        yield style.verbatim(_json_lines(certificate), "json")
+    for number, step in enumerate(result.steps, 1):
+        if step.verdict.certificate:
+            yield f"Certificate of step {number}:"
+            yield style.verbatim(_json_lines(step.verdict.certificate), "json")
 
 
 def _json_lines(certificate: dict[str, Any]) -> list[str]:

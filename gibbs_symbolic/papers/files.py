@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import GibbsError, TooLarge
-from ..text import declared, is_named_quantity, parse_conditions, parse_sides
+from ..text import declared, parse_statement
 from .records import Domain, Record, Sides
 
 MAX_BYTES = 2_000_000  # thousands of records, far more than any paper has
+MAX_ID_PARTS = 10  # as in [A.3.1]
 KEYS = ("id", "statement", "domain", "integers", "reals", "falling", "title", "note", "expect", "correction")
 STATUSES = ("proved", "refuted", "checked", "undecided")
 QUOTES = "write LaTeX between single quotes, since TOML reads a backslash between double ones as an escape"
-# What TOML makes of \binom, \frac, \right or \theta between double quotes.
-_ESCAPED = re.compile(r"[\b\f]|\r(?!\n)|\t(heta|au|imes|frac|binom|ext|ilde)")
+# Between double quotes, the start of \nu, \rho or \theta is an escape. A pair of backslashes is matched to skip it.
+_ESCAPE = re.compile(r"(\\\\)|\\[nrt](?=[A-Za-z])")
 # A clause of a domain such as "n, k integer", which is how verdicts state theirs.
 _KIND = re.compile(r"(?:^|(?<=[,;])) ?((?:[\w\\]{1,30}, ?){0,30}[\w\\]{1,30}) (integer|real)s? ?(?:[,;]|$)")
 
@@ -24,7 +25,11 @@ _KIND = re.compile(r"(?:^|(?<=[,;])) ?((?:[\w\\]{1,30}, ?){0,30}[\w\\]{1,30}) (i
 def read_records(path: Path) -> list[Record]:
     """The records of the file: an array of tables such as ``[[record]]``, or tables named by their ids."""
     try:
-        records = [_record(table, place) for place, table in enumerate(_tables(_loaded(path)), 1)]
+        text = _content(path)
+        tables = list(_tables(_loaded(text)))
+        # With each such escape written as \b, a text holds a backspace only if it stood between double quotes.
+        marked = _tables(_loaded(_ESCAPE.sub(lambda match: match[1] or r"\b", text)))
+        records = [_record(*pair, place) for place, pair in enumerate(zip(tables, marked, strict=True), 1)]
         if not records:
             raise GibbsError("it has no records; each starts with [[record]], and has an id and a statement")
         name, count = Counter(record.id for record in records).most_common(1)[0]
@@ -35,15 +40,20 @@ def read_records(path: Path) -> list[Record]:
     return records
 
 
-def _loaded(path: Path) -> dict[str, Any]:
+def _content(path: Path) -> str:
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise TooLarge(f"it is longer than the limit of {MAX_BYTES:,} bytes")
     try:
-        return tomllib.loads(content.decode("utf-8-sig"))
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise GibbsError("it is not UTF-8 text") from None
+
+
+def _loaded(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
     except RecursionError:
         raise GibbsError("it is nested too deep") from None
     except ValueError as error:
@@ -54,22 +64,42 @@ def _loaded(path: Path) -> dict[str, Any]:
 def _tables(document: dict[str, Any]) -> Iterator[Any]:
     if stray := [key for key in document if key in KEYS and key not in ("title", "note")]:
         raise GibbsError(f"{stray[0]} stands outside any record; each record starts with [[record]]")
+    # The word in [records.a] only gathers the records, unless it tells [lemma.1] from [theorem.1].
+    groups = [name for name, value in document.items() if _is_group(value) and re.fullmatch("[A-Za-z][a-z_-]+", name)]
     for name, value in document.items():
         if isinstance(value, list):
             yield from value
-        elif isinstance(value, dict) and value and all(isinstance(each, dict) for each in value.values()):
-            yield from ({"id": key} | each for key, each in value.items())
         elif isinstance(value, dict):
-            yield {"id": name} | value
+            yield from _named_tables(value, () if groups == [name] else (name,))
 
 
-def _record(table: Any, place: int) -> Record:
+def _is_group(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and all(isinstance(each, dict) for each in value.values())
+
+
+def _named_tables(table: dict[str, Any], path: tuple[str, ...]) -> Iterator[dict[str, Any]]:
+    """TOML reads [3.1] as the table 1 inside the table 3. Its id is the whole of 3.1."""
+    if len(path) > MAX_ID_PARTS:
+        raise GibbsError("it is nested too deep")
+    inner = {key: value for key, value in table.items() if isinstance(value, dict) and key not in KEYS}
+    if len(inner) < len(table) or not table:
+        yield {"id": ".".join(path)} | {key: value for key, value in table.items() if key not in inner}
+    for key, value in inner.items():
+        yield from _named_tables(value, (*path, key))
+
+
+def _record(table: Any, marked: Any, place: int) -> Record:
     name = table.get("id") if isinstance(table, dict) else None
     if type(name) not in (str, int) or not str(name).strip() or not str(name).isprintable():
         raise GibbsError(f"record {place} must be a table with an id, which is one line of text")
     try:
         if unknown := [key for key in table if key not in KEYS]:
             raise GibbsError(f"{unknown[0]!r} is not among the keys {', '.join(KEYS)}")
+        for key, value in marked.items():
+            # A title or a note may have lines, and is never read as a formula.
+            texts = [table[key]] if key in ("title", "note") else value if isinstance(value, list) else [value]
+            if any(isinstance(text, str) and re.search(r"[\b\f]|\t(heta|au|imes)|\rho", text) for text in texts):
+                raise GibbsError(f"{key} holds a control character; {QUOTES}")
         sides, domain = _equation(table, "statement")
         correction = _equation(table, "correction")[0] if "correction" in table else ()
         expected = table.get("expect", "refuted" if correction else "proved")
@@ -95,11 +125,10 @@ def _equation(table: dict[str, Any], key: str) -> tuple[Sides, Domain]:
     domain = _KIND.sub("", domain).strip(" ,;")
     if re.search(r"\b(integer|real)s?\b", domain):
         raise GibbsError("give the kind of a symbol in a clause of its own, as in 'n, k integer; 0 <= k <= n'")
-    symbols = declared(**kinds)
-    sides = tuple(side for side in parse_sides(text, falling, symbols) if not is_named_quantity(side))
+    sides, conditions = parse_statement(text, [domain], falling, declared(**kinds))
     if len(sides) < 2:
         raise GibbsError(f"its {key} must be an equation, with a formula on each side")
-    return sides, tuple(parse_conditions(domain, symbols))
+    return tuple(sides), tuple(conditions)
 
 
 def _text(table: dict[str, Any], key: str, listed: bool = False) -> str:
@@ -107,9 +136,7 @@ def _text(table: dict[str, Any], key: str, listed: bool = False) -> str:
     parts = value if listed and isinstance(value, list) else [value]
     if not all(isinstance(part, str) for part in parts):
         raise GibbsError(f"{key} must be text{', or a list of texts' * listed}, not {value!r}")
-    if any(_ESCAPED.search(part) for part in parts):
-        raise GibbsError(f"{key} holds a control character; {QUOTES}")
-    return ", ".join(parts)
+    return ("; " if key == "domain" else ", ").join(parts)
 
 
 def _one_line(text: str) -> str:

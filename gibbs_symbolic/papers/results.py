@@ -41,7 +41,7 @@ class Result:
     def domain(self) -> str:
         """In words. A plain identity has the prover's account, which says what it took for integers."""
         if self.record.argument is chain:
-            return " and ".join(dict.fromkeys(step.verdict.domain for step in self.steps))
+            return " and ".join(dict.fromkeys(filter(None, (step.verdict.domain for step in self.steps))))
         return ", ".join(map(whole_text, self.record.domain))
 
     @property
@@ -142,7 +142,8 @@ def proof_lines(result: Result) -> Iterator[str]:
         yield f"{number}. {step.link.why} [{step.verdict.status}]"
         for lead, side in zip(("     ", "   = "), step.verdict.statement.args, strict=True):
             yield lead + ("the formula" if (side,) == result.sides and not lead.strip() else whole_text(side))
-        yield f"   for {step.verdict.domain}"
+        if step.verdict.domain:
+            yield f"   for {step.verdict.domain}"
         yield from (f"     {line}" for line in step.verdict.steps)
 
 

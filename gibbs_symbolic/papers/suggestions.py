@@ -10,8 +10,10 @@ from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
 from ..proving import prove
 from ..proving.claims import Claim
+from ..proving.inputs import conditions_of
 from ..proving.prover import TIMEOUT
 from ..terms.deadline import seconds
+from ..text import is_named_quantity, symbols_in
 from .edits import edits
 from .records import Link, Record, Sides
 from .results import Result, Step, Suggestion
@@ -41,7 +43,9 @@ def suggest(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None
     """
     assuming = list(assuming) if isinstance(assuming, Iterator) else assuming
     verdict = prove(lhs, rhs, assuming, timeout)
-    record = Record("the equation", "", verdict.statement.args, (assuming,))
+    record = Record(
+        "the equation", "", verdict.statement.args, tuple(conditions_of(assuming, symbols_in(verdict.statement.args)))
+    )
     step = Step(Link("", verdict.statement.lhs, verdict.statement.rhs, instance=True), verdict)
     return fixes(Result(record, record.printed, verdict.status, (step,)), timeout)
 
@@ -55,14 +59,17 @@ def fixes(result: Result, timeout: float | None = TIMEOUT) -> tuple[Suggestion, 
     domain = record.domain if link.domain is None else link.domain
     claim = Claim(link.lhs, link.rhs, domain)
     points = _counterexamples(claim, domain, result.counterexample or {}, allowed * SHARE)
-    for edit in edits(result.sides):
+    # A side that is only a name can be neither edited nor proved, so the fixes are of the other sides.
+    sides = tuple(side for side in result.sides if not is_named_quantity(side))
+    place = sum(not any(map(is_named_quantity, step.verdict.statement.args)) for step in result.steps)
+    for edit in edits(sides):
         if (left := end - monotonic()) <= 0:
             break
         with suppress(GibbsError):
-            if _survives(record, edit.sides, len(result.steps), points):
+            if _survives(record, edit.sides, place, points):
                 fixed = decide(record, edit.sides, min(left, allowed * SHARE))
                 # An edit that turns a real parameter into a count is proved on a smaller domain, which is no fix.
-                if fixed and not _integers(fixed.certificates[len(result.steps) - 1]) & _reals(claim):
+                if fixed and not _integers(fixed.certificates[place - 1]) & _reals(claim):
                     found.append(Suggestion(edit.change, fixed))
     return tuple(found)
 
@@ -77,7 +84,7 @@ def _reals(claim: Claim) -> set[str]:
 
 def _counterexamples(claim: Claim, domain: Any, least: Point, timeout: float) -> list[Point]:
     """The counterexample, after one with larger counts if there is one."""
-    larger = [claim.symbols[name] >= least[name] + FURTHER for name in claim.integers]
+    larger = [claim.symbols[name] >= least[name] + FURTHER for name in claim.integers if name in least]
     with suppress(GibbsError):
         if further := prove(claim.lhs, claim.rhs, (*domain, *larger), timeout).counterexample:
             return [further, least]

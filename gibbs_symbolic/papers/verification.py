@@ -6,12 +6,16 @@ from dataclasses import replace
 from ..errors import GibbsError, OutOfScope
 from ..proving import prove
 from ..proving.prover import TIMEOUT
+from ..proving.verdicts import worst
+from ..text import links_of
 from .records import Link, Record, Sides, chain
 from .results import Result, Step
 
 
 def decide(record: Record, sides: Sides, timeout: float | None = TIMEOUT) -> Result:
     """Put these sides through the record's argument, up to the first link that is not proved."""
+    if record.argument is chain and len(sides) > 2:
+        return _decide_chain(record, sides, timeout)
     steps: list[Step] = []
     try:
         for link in record.argument(*sides):
@@ -27,9 +31,26 @@ def decide(record: Record, sides: Sides, timeout: float | None = TIMEOUT) -> Res
         return Result(record, sides, "definition" if record.expected == "definition" else "proved", tuple(steps))
     if link.instance and verdict.status == "refuted":
         return Result(record, sides, "refuted", tuple(steps), verdict.reason)
-    status = verdict.status if record.argument is chain and len(sides) == 2 else "undecided"
+    status = verdict.status if record.argument is chain else "undecided"
     reason = verdict.reason if link.instance else f"step {len(steps)} is {verdict.status}: {verdict.reason}"
     return _with_witness(Result(record, sides, status, tuple(steps), reason), timeout)
+
+
+def _decide_chain(record: Record, sides: Sides, timeout: float | None) -> Result:
+    """Every link of a = b = c is tried, up to one that is refuted. The reason names each that is not proved."""
+    steps: list[Step] = []
+    for i, j in links_of(sides):
+        link = Link(f"Side {i + 1} equals side {j + 1}.", sides[i], sides[j], instance=True)
+        steps.append(_step(record, link, timeout))
+        if steps[-1].verdict.status == "refuted":
+            break
+    status = worst(step.verdict for step in steps).status
+    if status == "proved" and record.expected == "definition":
+        status = "definition"
+    failed = [(number, step.verdict) for number, step in enumerate(steps, 1) if not step.verdict]
+    failed.sort(key=lambda pair: pair[1].status != "refuted")  # so that it follows the counterexample
+    reason = "; ".join(f"in step {number}, {verdict.reason}" for number, verdict in failed)
+    return Result(record, sides, status, tuple(steps), reason)
 
 
 def _step(record: Record, link: Link, timeout: float | None) -> Step:

@@ -74,17 +74,37 @@ class Refuter:
             if (alpha := self.claim.weights.get(call.name)) is not None and len(xs) == 2:
                 theta = sympy.Rational(1008, 1009)
                 body = rising(theta + alpha, xs[1] - 1, alpha) / rising(theta + 1, xs[0] - 1)
+            elif len(xs) == 1 and self._could_count(call.name):
+                body = (len(found) + 1) * xs[0] ** 2 + 1
             else:
                 body = sympy.S(len(found) + 1) / (1 + sum((i + 2) * (x - 1) ** 2 + x - 1 for i, x in enumerate(xs)))
             found.setdefault(call.name, sympy.Lambda(xs, body))
         return found
+
+    def _could_count(self, name: str) -> bool:
+        """Whether a sequence may be one of whole numbers, as n_i is in n_i!, in x^(n_i) or under n_i >= 1."""
+        sides, parts = sympy.Tuple(self.claim.lhs, self.claim.rhs), [*self.claim.hypotheses]
+        parts += [power.exp for power in sides.atoms(sympy.Pow)]
+        parts += [argument for call in sides.atoms(sympy.Function) for argument in call.args]
+        parts += [limit for big in sides.atoms(sympy.Sum, sympy.Product) for limit in big.limits]
+        return any(call.name == name for part in parts for call in part.atoms(AppliedUndef))
+
+    def _obeys(self, hypothesis: Any) -> bool:
+        """Whether the definite functions plainly obey a hypothesis, for all values of its symbols."""
+        general = hypothesis.xreplace({symbol: sympy.Dummy(real=True) for symbol in hypothesis.free_symbols})
+        for call in general.atoms(AppliedUndef) if isinstance(general, sympy.Rel) else ():
+            if len(call.args) == 1 and (function := self._functions.get(call.name)) and len(function.variables) == 1:
+                general = general.xreplace({call: function(*call.args)})
+        return general is sympy.true
 
     @cached_property
     def _sides(self) -> list[Formula]:
         """None at all if a side is infinity itself, or if a definite function may not obey what is assumed."""
         claim = self.claim
         understood = [
-            each for each in claim.hypotheses if backward_recursion(each) or first_weight(each) in claim.weights
+            each
+            for each in claim.hypotheses
+            if backward_recursion(each) or first_weight(each) in claim.weights or self._obeys(each)
         ]
         if len(understood) < len(claim.hypotheses) or {claim.lhs, claim.rhs} & {sympy.oo, -sympy.oo}:
             return []
@@ -120,7 +140,8 @@ class Refuter:
 
     def _compare(self, values: Values) -> Refuted | None:
         tick()
-        point, found = values | self._functions, []
+        functions = {f"{name}()" if name in values else name: each for name, each in self._functions.items()}
+        point, found = values | functions, []
         for name, side in zip(("left", "right"), self._sides, strict=False):
             try:
                 found.append(side.value(values))

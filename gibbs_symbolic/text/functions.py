@@ -31,13 +31,13 @@ def call(name: str, arguments: list[Expr]) -> Expr:
     return build(*arguments)
 
 
-def unknown_function(name: str, arguments: list[Expr]) -> Expr:
+def unknown_function(name: str, arguments: list[Expr], **kind: bool) -> Expr:
     """An undefined function, such as the weights V(n, k)."""
     if name in _RIVAL_MEANINGS and len(arguments) > 1:
         raise GibbsError(f"authors use {name} for different numbers: write {_RIVAL_MEANINGS[name]}")
     if not is_letter(name.split("_")[0]):
         raise GibbsError(f"{name} is not a known function; one of your own must have a single letter, as in V(n, k)")
-    return sympy.Function(name)(*arguments)
+    return sympy.Function(name, **kind)(*arguments)
 
 
 def over_range(name: str, term: Expr, index: Expr, low: Expr, high: Expr) -> Expr:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import sympy
 
 from ..errors import GibbsError, TooLarge
+from .chains import named_quantity, symbols_in, with_names
+from .plain_printing import whole_text
 from .sequences import unified
 from .source import Misread
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from .reader import Reader
 
 MAX_LENGTH = 20_000  # about ten pages of one formula, which is still read within a second or so
+_DEFINING = re.compile(r":=|coloneqq|triangleq|def|(?P<right>=:|eqqcolon)")
 Symbols = Mapping[str, sympy.Symbol] | None
 
 
@@ -38,16 +41,33 @@ def parse(text: str, falling: bool = False, symbols: Symbols = None) -> Any:
 
 
 def parse_sides(text: str, falling: bool = False, symbols: Symbols = None) -> list[sympy.Expr]:
-    """The sides of ``a = b = c``, in order. An expression is one side."""
+    """The sides of ``a = b = c``, in order. An expression is one side, and what ``:=`` defines is only a name."""
     with _reading(text, falling, symbols) as (reader, nodes):
         node = _only(nodes)
-        for sign in node.children[1::2] if _is_relation(node) else ():
+        sides = unified(reader.sides(node))
+        for place, sign in enumerate(node.children[1::2] if _is_relation(node) else ()):
             if sign != "=":
                 raise Misread("an equation was expected, not an inequality", sign.start_pos)
-        return unified(reader.sides(node))
+            if defining := _DEFINING.search(text, sign.start_pos, sign.end_pos):
+                defined = place + bool(defining["right"])
+                sides[defined] = named_quantity(whole_text(sides[defined]))
+        # With no harmonic number or sum to go with it, this is the Laplace exponent and not the digamma function.
+        if (variable := _argument_of_psi(node)) and not _could_be_digamma(sides[1:]):
+            sides[0] = named_quantity(f"psi({variable})")
+        return sides
 
 
-def parse_conditions(text: str, symbols: Symbols = None) -> list[sympy.Rel]:
+def parse_statement(
+    text: str, conditions: Iterable[str], falling: bool, symbols: Mapping[str, sympy.Symbol]
+) -> tuple[list[sympy.Expr], list[sympy.Rel]]:
+    """The sides of a statement and its conditions, read in the same symbols."""
+    sides = parse_sides(text, falling, symbols)
+    known = {**symbols_in(sides), **symbols}
+    relations = [relation for each in conditions for relation in parse_conditions(each, known, falling)]
+    return with_names(sides, relations), relations
+
+
+def parse_conditions(text: str, symbols: Symbols = None, falling: bool = False) -> list[sympy.Rel]:
     """The inequalities in a comma-separated list. Chains are taken apart.
 
     >>> parse_conditions("1 <= k <= n, gamma > 0")
@@ -55,7 +75,7 @@ def parse_conditions(text: str, symbols: Symbols = None) -> list[sympy.Rel]:
     """
     if isinstance(text, str) and not text.strip():
         return []
-    with _reading(text, False, symbols, condition=True) as (reader, nodes):
+    with _reading(text, falling, symbols, condition=True) as (reader, nodes):
         return [relation for node in nodes[::2] for relation in reader.relations(node)]
 
 
@@ -64,14 +84,37 @@ def declared(integer: Iterable[str] = (), real: Iterable[str] = ()) -> dict[str,
     return {
         name: sympy.Symbol(name, **{kind: True})
         for kind, lists in (("real", real), ("integer", integer))
-        for name in ",".join(lists).replace(",", " ").split()
+        for name in map(_name, ",".join(lists).replace(",", " ").split())
     }
+
+
+def _name(text: str) -> str:
+    """The name of a symbol in either notation."""
+    if text.isascii() and text.isidentifier():
+        return text
+    symbol = parse(text)
+    if not symbol.is_Symbol:
+        raise GibbsError(f"{text!r} is not the name of a symbol")
+    return str(symbol.name)
+
+
+def _argument_of_psi(node: Any) -> str:
+    """The u of an equation whose first side is psi(u), or nothing."""
+    from .trees import kind, tokens_of
+
+    tokens = tokens_of(node.children[0]) if _is_relation(node) else []
+    return str(tokens[2]) if len(tokens) == 4 and tokens[0] == "digamma" and kind(tokens[2]) == "NAME" else ""
+
+
+def _could_be_digamma(others: list[sympy.Expr]) -> bool:
+    return any(side.has(sympy.harmonic, sympy.Sum, sympy.EulerGamma) for side in others)
 
 
 @contextmanager
 def _reading(text: str, falling: bool, symbols: Symbols, condition: bool = False) -> Iterator[tuple["Reader", Any]]:
     # Imported here so that printing a result does not load the parser.
     from . import plain, tex
+    from .ambiguities import Text, refuse_ambiguous
     from .reader import Reader
     from .trees import tree_of, unbraced
 
@@ -80,14 +123,11 @@ def _reading(text: str, falling: bool, symbols: Symbols, condition: bool = False
     if len(text) > MAX_LENGTH:
         raise TooLarge(f"the formula is too long: it has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
     try:
-        words = tex.words(text) if _is_latex(text) else plain.words(text, condition)
-        after_e = [
-            following.type
-            for word, following in zip(words, words[1:] + words[:1], strict=True)
-            if word[:2] == ("NAME", "e")
-        ]
-        reader = Reader(symbols or {}, falling, e_is_euler=set(after_e) == {"SUP"})
-        yield reader, [unbraced(node) for node in tree_of(words, text).children]
+        is_latex = _is_latex(text)
+        tree = tree_of((tex if is_latex else plain).words(text, condition), text)
+        parsed = Text(text, tree, is_latex, falling, symbols or {})
+        refuse_ambiguous(parsed)
+        yield Reader(symbols or {}, falling, parsed.e_is_euler), [unbraced(node) for node in tree.children]
     except Misread as fault:
         raise fault.pointing_into(text) from None
 

@@ -16,18 +16,25 @@ _TOKEN = re.compile(
       | \*\* | [<>=:]= | !=(?!=) | \S""",
     re.VERBOSE,
 )
+_EQUATION_NUMBER = re.compile(r"\([0-9.]+[a-z]?\)\s*\Z")
 _INFINITY = {"oo", "inf", "infinity"}
 _OPERAND_STARTS = {"NUMBER", "NAME", "CONSTANT", "FUNCTION", "OPEN"}
 
 
 def words(text: str, condition: bool) -> list[Word]:
     """In a condition, ``k!=0`` is an inequality. Elsewhere it could as well be a factorial."""
-    left = quantity(text, 0)
-    rest = [_word(match, condition) for match in _TOKEN.finditer(text, left.end if left else 0)]
-    for first, second in pairwise(rest):
+    found: list[Word] = []
+    while match := _TOKEN.search(text, found[-1].end if found else 0):
+        starts_side = not found or found[-1][:2] == ("RELATION", "=")
+        found.append((starts_side and quantity(text, match.start(), not found)) or _word(match, condition))
+    for first, second in pairwise(found):
         if first.end < second.start and first.type in OPERAND_ENDS and second.type in _OPERAND_STARTS:
             _refuse_words(first, second)
-    return [left, *rest] if left else rest
+            if _EQUATION_NUMBER.match(text, second.start):
+                raise Misread("this could be an equation's number or a factor: remove it, or use *", second.start)
+            if text[first.end : second.start] != " " and "=" in text[: first.end] and "=" in text[second.start :]:
+                raise Misread("a second statement seems to start here: give one at a time, or use *", second.start)
+    return found
 
 
 def _refuse_words(*factors: Word) -> None:

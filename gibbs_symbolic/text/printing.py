@@ -11,7 +11,7 @@ from sympy.printing.latex import LatexPrinter
 from ..arithmetic import exact, fraction_text
 from ..notation import falling, rising
 from .algebra import is_polynomial, negate
-from .names import could_name_family, could_name_function, is_letter
+from .names import could_name_family, could_name_function, could_name_operator, is_letter
 from .tidying import tidied
 
 _ESCAPES = {
@@ -35,6 +35,8 @@ def latex(expr: Any, tidy: bool = True) -> str:
 
 def _name(name: str) -> str:
     """A symbol's name. One that is not a decorated letter is escaped, so that it stays text."""
+    if name in ("e", "H"):  # so that it is not taken for Euler's number, or makes H_n ambiguous
+        return rf"\mathit{{{name}}}"
     match = re.fullmatch(r"([A-Za-z]+)(_hat|_tilde)?((?:_star|_prime)*)(?:_([A-Za-z]+|0|[1-9][0-9]*))?", name)
     if match and is_letter(match[1]) and match[1] not in _TAKEN:
         letter, accent, marks, below = match.groups()
@@ -74,6 +76,11 @@ def _looks_like_function(factor: Expr) -> bool:
     base = factor.base if factor.is_Pow else factor
     name = base.name if isinstance(base, sympy.Symbol | AppliedUndef) else "x"
     return could_name_family(name.split("_")[0]) or (factor.is_Symbol and could_name_function(name))
+
+
+def _looks_like_operator(factor: Expr) -> bool:
+    base = factor.base if factor.is_Pow else factor
+    return base.is_Symbol and could_name_operator(*base.name.partition("_")[::2])
 
 
 def _rank(factor: Expr) -> int:
@@ -163,6 +170,7 @@ class _Printer(LatexPrinter):
                 part = _bracketed(part)
             # A dot keeps 2 3^n from looking like one number, and f (x+1) from looking like a call.
             looks_called = _looks_like_function(before) and part.startswith(r"\left(")
+            looks_called |= _looks_like_operator(before)
             gap = r" \cdot " if part[0].isdigit() or part.startswith(r"\frac") or looks_called else " "
             text += gap + part if text else part
             before = factor
@@ -179,7 +187,7 @@ class _Printer(LatexPrinter):
     def _base(self, expr: Expr) -> str:
         text = self._print(expr)
         if expr.is_Symbol and not text.startswith(("C_", "S_")):  # C_n^k would look like a binomial coefficient
-            return f"{{{text}}}" if text == "e" or "^" in text else str(text)  # and e^x like the exponential
+            return f"{{{text}}}" if "^" in text else str(text)
         return str(text) if expr == S.Pi or (expr.is_Integer and expr >= 0) else _bracketed(text)
 
     def _print_factorial(self, expr: Expr) -> str:

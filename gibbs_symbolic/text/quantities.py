@@ -1,4 +1,4 @@
-"""The name of a probability, a mean or an estimator, which a display gives before its first equals sign."""
+"""The name of a probability, a mean or an estimator, as a side of an equation."""
 
 import re
 
@@ -10,18 +10,28 @@ _START = re.compile(
           | \{?\\(?:math\w+|operatorname|text\w*|rm|bf|sf)\s*\{?\s*(?:Pr?|Prob|E|Var|Cov)(?![A-Za-z])
           | \\mathbb\s*\{?V | \\(?:wide)?hat\s*\{?\s*[A-Z]\}?[_^] | (?:Var|Cov)(?![A-Za-z])
           | (?:[PEp]|\\Pi) (?:_\{[^=|()]*?\}|_\w)? (?:\^\{\(\w\)\})? \s* (?:\\left|\\[bB]igg?l?)? (?:[(\[]|\\\{)
-            (?=[^)\]]*(?:[A-Z|=]|\\(?:mid|l?dots|bf|Xi))))""",
+            (?=[^)\]]*(?:[A-Z|=]|\\(?:mid|l?dots|bf|Xi)))
+          | [PEV] \s* (?:\\left|\\[bB]igg?l?)? \[)""",
     re.VERBOSE,
 )
+_TRAILING = re.compile(r"(?:[\s&:~]|\\[\\,;! ]){1,20}\Z")  # the layout before an equals sign
 
 
-def quantity(text: str, start: int) -> Word | None:
-    """A whole left side such as Pr(K_m = j | K_n = k) as one token, if one starts here."""
+def quantity(text: str, start: int, is_first: bool) -> Word | None:
+    """A side such as Pr(K_m = j | K_n = k) as one token, if one starts here.
+
+    The first side reaches to its equals sign. A later one ends with its bracket, so that nothing after it is lost.
+    """
     if not _START.match(text, start):
         return None
-    depth = 0
+    depth, is_applied = 0, False
     for position in range(start, len(text)):
-        depth += (text[position] in "([{") - (text[position] in ")]}")
-        if text[position] == "=" and not depth:
-            return Word("QUANTITY", text[start:position].strip("&: \n"), start, position)
-    raise Misread("a probability or a mean can only be the left side of an equation: give its formula", start)
+        sign = text[position]
+        is_applied |= not depth and (sign in "([" or text[position - 1 : position + 1] == r"\{")
+        depth += (sign in "([{") - (sign in ")]}")
+        if not depth and (sign == "=" if is_first else is_applied):
+            end = position + (not is_first)
+            return Word("QUANTITY", _TRAILING.sub("", text[start:end]), start, end)
+    if is_first:
+        raise Misread("a probability or a mean can only be a whole side of an equation: give its formula", start)
+    return None

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sympy import Expr, S
+from sympy import Add, Expr, S
 
 from .algebra import add
 from .functions import call
@@ -23,6 +23,9 @@ def read(reader: "Reader", sign: Node) -> list[Range]:
     if last is not None and kind(last) == "relation" and all(kind(child) != "BANG" for child in sign.children):
         sides, signs = last.children[::2], [str(part) for part in last.children[1::2]]
         if len(others) < _MOST_INDICES and ((signs == ["="] and above is not None) or signs in ([">="], [">"])):
+            if signs == [">"] and above is None and kind(sides[1]) == "NAME":
+                cause = "does this run to infinity, or over pairs? Give both limits, as in \\sum_{j=i+1}^{n}"
+                raise Misread(cause, start(sign))
             low = _moved(reader.limit(sides[1]), signs[0], 1)
             return [(reader.read(index), low, _upper(reader, sides[0], above)) for index in [*others, sides[0]]]
         if set(signs) <= {">", ">="}:
@@ -51,5 +54,10 @@ def _chain(sides: list[Expr], signs: list[str]) -> list[Range]:
 
 
 def _moved(limit: Expr, sign: str, step: int) -> Expr:
-    """The nearest value that a strict inequality allows."""
-    return add(limit, S(step)) if sign in ("<", ">") and limit not in (S.Infinity, -S.Infinity) else limit
+    """The nearest whole number that an inequality allows: above the limit if the step is 1, and else below."""
+    if sign == "=" or limit in (S.Infinity, -S.Infinity):
+        return limit
+    is_strict = sign in ("<", ">")
+    if not all(term.as_coeff_Mul()[0].is_Integer for term in Add.make_args(limit)):
+        limit = call("floor" if is_strict == (step > 0) else "ceiling", [limit])
+    return add(limit, S(step)) if is_strict else limit

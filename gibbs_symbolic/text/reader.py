@@ -1,6 +1,6 @@
 """The meaning of a parse tree, as a SymPy expression. Products and scripts have files of their own."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import gmpy2
 import sympy
@@ -11,6 +11,7 @@ from . import products, suffixes
 from .algebra import add, multiply, negate, power, reciprocal
 from .chains import named_quantity
 from .functions import call, over_range, unknown_function
+from .sequences import entry_of, kind_of
 from .source import Misread, ParseError
 from .trees import Node, contents, end, is_argument_list, kind, opener, start, unbraced
 
@@ -69,9 +70,22 @@ class Reader:
         return [_RELATIONS[sign](*sides[i : i + 2], evaluate=False) for i, sign in enumerate(node.children[1::2])]
 
     def symbol(self, name: str) -> sympy.Symbol:
-        return self.symbols[name] if name in self.symbols else sympy.Symbol(name)
+        if name in self.symbols:
+            return self.symbols[name]
+        entry = entry_of(name)
+        return sympy.Symbol(name, **(self.kind_of_entries(entry.letter) if entry else {}))
+
+    def kind_of_entries(self, letter: str) -> dict[str, bool]:
+        """What is declared of n_i holds for every entry of n."""
+        entries = ((symbol, entry) for name, symbol in self.symbols.items() if (entry := entry_of(name)))
+        general = (symbol for symbol, entry in entries if entry.letter == letter and not entry.subscript.isdigit())
+        return next(map(kind_of, general), {})
 
     def _name(self, token: Node) -> Expr:
+        if self.symbol(str(token)) not in self.indices and (index := _index_in(str(token), self.indices)):
+            raise GibbsError(
+                f"does {token} vary with {index}? If so, write one letter with its subscript, as in a_{index}"
+            )
         return S.Exp1 if token == "e" and self.e_is_euler else self.symbol(str(token))
 
     def _quantity(self, token: Node) -> Expr:
@@ -96,8 +110,9 @@ class Reader:
                 negative ^= child == "-"
                 continue
             term = self.operand(child)
-            if closed and (leaked := closed & term.free_symbols):
-                raise Misread(f"is this {leaked.pop()} inside the sum or product before it? Add brackets", start(child))
+            leaked = (x if x in closed else _index_in(x.name, closed) for x in term.free_symbols)
+            if closed and (index := next(filter(None, leaked), None)):
+                raise Misread(f"is this {index} inside the sum or product before it? Add brackets", start(child))
             closed |= products.open_indices(child, term)
             terms.append(negate(term) if negative else term)
             negative = False
@@ -214,6 +229,11 @@ class Reader:
 
 def joined(operation: type[sympy.Basic], parts: list[sympy.Basic]) -> sympy.Basic:
     return parts[0] if len(parts) == 1 else operation(*parts, evaluate=False)
+
+
+def _index_in(name: str, indices: Iterable[Expr]) -> Expr | None:
+    """The index that is a subscript in a name such as rate_i."""
+    return next((index for index in indices if f"_{index}_" in f"{name}_"), None)
 
 
 def _is_small_quotient(node: Node, value: Expr) -> bool:

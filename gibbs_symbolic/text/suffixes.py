@@ -15,14 +15,7 @@ if TYPE_CHECKING:
     from .reader import Reader
 
 FACTORIAL_OF_POWER = "is this the factorial of the power or of its exponent? Add brackets"
-_DIRECTIONS = {
-    "↑": "rising",
-    "↓": "falling",
-    "overline": "rising",
-    "underline": "falling",
-    "(": "rising",
-    "[": "falling",
-}
+_DIRECTIONS = {"↑": "rising", "↓": "falling", "overline": "rising", "underline": "falling"}
 
 
 def read(reader: "Reader", node: Node) -> Expr:
@@ -83,7 +76,8 @@ def _raised(reader: "Reader", base: Expr, above: Node | None) -> Expr:
         return _with_arrow(reader, base, script)
     if kind(script) == "command" and script.children[0] in ("overline", "underline"):
         return call(_DIRECTIONS[script.children[0]], [base, reader.argument(script.children[1])])
-    if opener(script) in ("(", "[") and not base.is_number and kind(unbraced(script.children[1])) != "infix":
+    inner = kind(unbraced(script.children[1])) if opener(script) in ("(", "[") else "infix"
+    if inner != "infix" and (inner in ("NAME", "NUMBER") or not base.is_number):
         raise Misread(
             "a bracketed superscript could be a power or a factorial power: write x^{n} or (x)_{n\\uparrow}",
             start(script),
@@ -110,11 +104,11 @@ def _subscripted_name(reader: "Reader", name: str, below: Node, above: Node | No
             return call("harmonic", [index, reader.read(above)])
         value = call("harmonic", [index])
     elif opener(script) in ("(", "["):
-        value = call(_DIRECTIONS[opener(script)], [reader.symbol(name), index])
+        value = call("falling" if reader.falling or opener(script) == "[" else "rising", [reader.symbol(name), index])
     elif kind(script) in ("NAME", "NUMBER") and "." not in script and index not in reader.indices:
         value = reader.symbol(f"{name}_{script}")
     else:
-        value = unknown_function(name, [index])
+        value = unknown_function(name, [index], **reader.kind_of_entries(name))
     return _raised(reader, value, above)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from .names import FUNCTIONS, GREEK, LETTERS, is_letter
 from .quantities import quantity
 from .source import Misread
-from .tex_commands import COMMANDS, GENFRAC, LAYOUT, MATRIX_BRACKETS, REFUSED
+from .tex_commands import COMMANDS, GENFRAC, LAYOUT, MATRIX_BRACKETS, REFUSED, WIDE_SPACE
 from .tokens import CLOSERS, NUMBER, OPENERS, OPERAND_ENDS, Word, name_word
 
 _LETTER = r"(?:[A-Za-z]|\\[A-Za-z]+)"
@@ -14,28 +14,34 @@ _ARGUMENT = rf"\s*(?:\{{(?P<braced>{_LETTER})\}}|(?P<bare>{_LETTER}))"
 _STAR = r"(?:\*|\\(?:ast|star)(?![A-Za-z]))"
 _MARK = re.compile(rf"\s*(?:\^\s*(?:{_STAR}|\{{\s*{_STAR}\s*\}}|\\prime|\{{(?:\s*\\prime)+\s*\}})|')")
 _SPELLED = re.compile("|".join(name for name in [*FUNCTIONS, *LETTERS] if len(name) > 3), re.IGNORECASE)
+_WORDS = re.compile("for|and|all|odd|even|sum|log|ln|exp|sin|cos|tan|min|max|mod|lim|det|Var|var|Cov|cov|Pr|Prob")
 _LONGEST_PRODUCT = 4  # of bare letters, as in abcd: a longer run is taken for a word that lacks its backslash
 
 
-def words(text: str) -> list[Word]:
-    return _Scanner(text).scan()
+def words(text: str, condition: bool) -> list[Word]:
+    return _Scanner(text, condition).scan()
 
 
 class _Scanner:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, condition: bool) -> None:
         self.text = text
+        self.condition = condition
         self.start = self.end = 0
         self.words: list[Word] = []
         self.opened: list[str] = []  # the brackets and environments around this place
         self.gap = ""  # "line" or "wide", if such a space stands before the next token
         self.product_over_gap: int | None = None
+        self.has_relation = False  # outside all brackets
         self.in_display: bool | None = None  # None until the first $ or \[
 
     def scan(self) -> list[Word]:
-        while self.take(LAYOUT) and self.end < len(self.text):
-            if not self.words and self.in_display is not False and (left := quantity(self.text, self.end)):
-                self.start, self.end = left.start, left.end
-                self.emit(left.type, left.value)
+        while (layout := self.take(LAYOUT)) and self.end < len(self.text):
+            if WIDE_SPACE.search(layout[0]):
+                self.wide_space(layout)
+            starts_side = not self.opened and (not self.words or self.last()[:2] == ("RELATION", "="))
+            if starts_side and self.in_display is not False and (name := quantity(self.text, self.end, not self.words)):
+                self.start, self.end = name.start, name.end
+                self.emit(name.type, name.value)
                 continue
             for pattern, action in _RULES:
                 if match := self.take(pattern):
@@ -56,12 +62,12 @@ class _Scanner:
         gap, self.gap = self.gap, ""
         if gap == "line" and kind in ("SIGN", "TIMES", "RELATION") and self.last()[:2] == (kind, value):
             return  # an operator that is repeated at the start of the next line
-        if gap and kind not in ("TIMES", "SLASH", "RELATION") and self.last().type in OPERAND_ENDS:
+        if gap and kind not in ("TIMES", "SLASH", "RELATION") and value != "+" and self.last().type in OPERAND_ENDS:
             self.product_over_gap = self.start
         if kind == "RELATION" and not self.opened:
-            if self.product_over_gap and any(word.type == "RELATION" for word in self.words):
+            if self.product_over_gap and self.has_relation:
                 raise Misread("a second statement seems to start here: give one at a time", self.product_over_gap)
-            self.product_over_gap = None
+            self.product_over_gap, self.has_relation = None, True
         if kind in OPENERS:
             self.opened.append(value)
         elif kind in CLOSERS and self.opened:
@@ -87,6 +93,20 @@ class _Scanner:
             self.end = self.start + 1
             self.emit("OPEN", "(")
 
+    def equation_label(self, match: re.Match[str]) -> None:
+        if self.gap and self.last().type in OPERAND_ENDS:
+            raise Misread("this could be an equation's label or a factor: remove it, or use \\cdot", self.start)
+        self.end = self.start + 1
+        self.emit("OPEN", "(")
+
+    def not_equal(self, match: re.Match[str]) -> None:
+        """As in plain text, k != 0 is an inequality. In an equation, k!=1 has a factorial."""
+        if self.condition or self.text[: self.start].endswith(" "):
+            self.emit("RELATION", "!=")
+        else:
+            self.end = self.start + 1
+            self.emit("BANG", "!")
+
     def line_break(self, match: re.Match[str]) -> None:
         if self.inside("cases"):
             self.emit("ROW", "")
@@ -103,6 +123,8 @@ class _Scanner:
             raise Misread("a matrix must have one column, as in a binomial coefficient", self.start)
         if self.inside("cases"):
             self.emit("COLUMN", "")
+        else:
+            self.wide_space(match)
 
     def environment(self, match: re.Match[str]) -> None:
         begins, name = match["edge"] == "begin", match["name"]
@@ -134,7 +156,7 @@ class _Scanner:
 
     def name(self, name: str) -> None:
         start = self.start
-        is_subscript = [word.type for word in self.words[-2:]] == ["NAME", "SUB"]  # then see late_mark
+        is_subscript = self.last().type == "SUB"  # then see late_mark
         while not is_subscript and (mark := self.take(_MARK)):
             name += _spelled(mark[0])
         self.start = start
@@ -144,7 +166,7 @@ class _Scanner:
     def letters(self, match: re.Match[str]) -> None:
         run = match[0][:20]
         called = run.lower() in FUNCTIONS and self.text[self.end :].lstrip().startswith("(")
-        if called or len(run) > _LONGEST_PRODUCT or _SPELLED.search(run) or run in ("for", "and", "sum", "log", "exp"):
+        if called or len(run) > _LONGEST_PRODUCT or _SPELLED.search(run) or _WORDS.fullmatch(run):
             raise Misread(
                 f"in LaTeX {run} is a product of letters: use a command such as \\gamma or \\binom, "
                 f"\\mathit{{{run}}} for a name, or plain text throughout",
@@ -168,7 +190,7 @@ class _Scanner:
             if _CASE_WORDS[word]:
                 self.emit(_CASE_WORDS[word], word)
         elif font == "mathit" and re.fullmatch(r"[A-Za-z]\w*", word):
-            self.emit("NAME", word)
+            self.emit("CONSTANT" if word == "EulerGamma" else "NAME", word)
         elif word.lower() in FUNCTIONS or word == "B":
             self.emit("FUNCTION", FUNCTIONS.get(word.lower(), "beta"))
         elif font == "operatorname" and re.fullmatch(r"[A-Za-z]\w*", word):
@@ -248,6 +270,8 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] 
         *((pattern, _refusing(cause)) for pattern, cause in REFUSED.items()),
         (r"\$\$?|\\[\[\]()]", _Scanner.display),
         (r"\([0-9]+(?:\.[0-9]+)?[a-z]?\)(?=\s*(?:\Z|\$|\\\]|\\end))", _Scanner.equation_number),
+        (r"\((?:[ivx]+|[A-Za-z][0-9]*)\)(?=[\s.,]*(?:\Z|\$|\\\]|\\end))", _Scanner.equation_label),
+        (r"!=(?!=)", _Scanner.not_equal),
         (r"\\\\\*?(?:\[-?[0-9.]+[a-z]{2}\])?|\\cr(?![A-Za-z])", _Scanner.line_break),
         (r"\\q?quad(?![A-Za-z])", _Scanner.wide_space),
         (r"&", _Scanner.column),

@@ -82,16 +82,18 @@ _LAYOUT = [
 ]
 LAYOUT = re.compile(f"(?:{'|'.join(_LAYOUT)})*+", re.VERBOSE)
 
+WIDE_SPACE = re.compile(r"\\h(?:space|skip|fill)|(?:\\[;: ]|~)\s*(?:\\[;: ]|~)")  # within the layout
+
+DERIVATIVE = "derivatives and integrals are out of scope"
 # What has no reading here, or would be taken for something that it is not.
 REFUSED = {
     r"\.\.|\\[lc]?dots|…": r"dots leave terms to be guessed: write them with \sum or \prod",
     rf"\\(?:lim|to|sim|approx|simeq|propto){_END}": "limits and approximations are out of scope: give an identity",
-    rf"\\(?:i+nt|partial){_END}|\\[dt]?frac\s*\{{d(?:\^\{{?\w\}}?)?\}}\s*\{{d\s*[A-Za-z\\]": (
-        "derivatives and integrals are out of scope"
-    ),
+    rf"\\(?:i+nt|partial|nabla|d?dot|p?dv){_END}|[∂∫∇]": DERIVATIVE,
+    r"\\(?:mathrm|text|operatorname)\s*\{d\}|\{\\rm\s+d\}": DERIVATIVE,
     r"(?:\{\s*\}|(?<![\w})]))_\{?\w\}?\s*F_": "write a hypergeometric function as its sum, with the limits",
     r"\((?:\s*\\!)+\s*\{?\\[dt]?binom": r"this could be a multiset coefficient: write \binom{n+k-1}{k}, or drop the \!",
-    rf"\\[dt]?binom{_BRACED}\s*\{{[^{{}}]*?\w\s*(?:\\[ ;]|\\q?quad|~)++\s*\w": (
+    rf"\\[dt]?binom{_BRACED}\s*\{{[^{{}}]*?\w(?<!\{{\d)\s*(?:\\[ ;,]|\\q?quad|~)++\s*\w": (
         "this could be a multinomial coefficient: write it with factorials"
     ),
 }

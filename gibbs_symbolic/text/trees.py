@@ -61,6 +61,10 @@ def end(node: Node) -> int:
     return int(node.end_pos)
 
 
+def tokens_of(node: Node) -> list[Node]:
+    return list(node.scan_values(lambda _: True)) if isinstance(node, Tree) else [node]
+
+
 def contents(node: Node) -> list[Node]:
     """The comma-separated items inside brackets or braces."""
     return list(node.children[1:-1:2])

@@ -62,7 +62,7 @@ def test_steps_are_shown_for_an_id_and_not_for_a_paper():
     [
         "\ufeff" + TRUE.replace("\n", "\r\n"),
         "title = 'My paper'\n" + TRUE.replace("record", "equations"),
-        "[a]\nstatement = 'P(K = k) = n(n+1) = n^2 + n = (n)_2'",
+        "[a]\nstatement = 'n(n+1) = n^2 + n = (n)_2'",
         "[records.a]\nstatement = '(x)_2 = x(x-1)'\nfalling = true",
         "[a]\nstatement = 'binomial(n, k) = binomial(n, n-k)'\nintegers = ['n', 'k']\ndomain = ['0 <= k', 'k <= n']",
         "[a]\nstatement = 'sum(V(n,k) stirling(n,k,a), k, 1, n) = 1'\n"
@@ -140,3 +140,37 @@ def test_the_helper_for_pytest(paper):
     gs.assert_verified(paper(TRUE + CORRECTED))
     with pytest.raises(AssertionError, match=r"(?s)at n = 1.*write n \+ 1 for n - 1"):
         gs.assert_verified(paper(TRUE + FALSE))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r'statement = "(1+\nu)^2 = 1+2 u+u^2"',
+        r'statement = """\rho = 1"""',
+        r'statement = "x = x \times 1"',
+        "statement = 'x = x'\n" + r'domain = ["x \ne 0"]',
+        "statement = 'x = x'\n" + r'correction = "x \tag{1} = x"',
+    ],
+)
+def test_latex_between_double_quotes_is_an_error(paper, line):
+    with pytest.raises(gs.GibbsError, match="single quotes"):
+        gs.verify(paper(f"[a]\n{line}"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r'statement = "(1+\\nu)^2 =\n 1+2\\nu+\\nu^2"',
+        "statement = '''\\nu + \\rho =\n\\rho +\n\\nu'''",
+        'statement = """x+u = x+\nu"""',
+    ],
+)
+def test_true_line_breaks_and_backslashes_are_read(paper, line):
+    assert gs.verify(paper(f'[a]\n{line}\nnote = "one\\nline"'))[0]
+
+
+@pytest.mark.parametrize("ids", [["3.1", "3.2"], ["3", "3.10", "4.1.2"], ["A.1"], ["lemma.1", "theorem.1"]])
+def test_dotted_tables_keep_their_whole_ids(paper, ids):
+    text = "".join(f"[{name}]\nstatement = 'n = n'\n" for name in ids)
+    assert [result.id for result in gs.verify(paper(text))] == ids
+    assert gs.verify(paper("[records.3.1]\nstatement = 'n = n'"))[0].id == "3.1"
