@@ -10,7 +10,7 @@ from lark import Tree
 
 from .names import could_name_operator, is_letter
 from .source import Misread
-from .tex_commands import DERIVATIVE
+from .tokens import DERIVATIVE
 from .trees import Node, contents, end, items, kind, opener, scripts, start, tokens_of, unbraced
 
 _DIFFERENTIALS = ("d", "D", "delta", "Delta")
@@ -106,7 +106,11 @@ def _quotients(text: Text) -> Iterator[tuple[Node, list[Node], list[Node]]]:
             above, below = (part for part in parts if kind(part) not in ("BINARY", "INFIX"))
             yield node, _factors(above), _factors(below)
         for place in (place for place, part in enumerate(parts) if kind(part) == "SLASH"):
-            yield node, _factors(parts[place - 1]) + parts[:place], _factors(parts[place + 1]) + parts[place + 2 :][:1]
+            yield (
+                node,
+                _factors(parts[place - 1]) + parts[max(place - 3, 0) : place],
+                _factors(parts[place + 1]) + parts[place + 2 :][:1],
+            )
 
 
 def _derivatives(text: Text) -> Faults:
@@ -149,7 +153,7 @@ def _functions(text: Text) -> Faults:
             if kind(first) == "NAME" and opener(second) == "(" and "(" not in tokens_of(second)[1:]:
                 arguments.setdefault(str(first), []).append(second)
     for name, brackets in arguments.items():
-        if len(brackets) == len(text.bare(name)) and len({"".join(tokens_of(each)) for each in brackets}) > 1:
+        if len({"".join(tokens_of(each)) for each in brackets}) > 1 and len(brackets) == len(text.bare(name)):
             yield brackets[0], f"is {name} a factor or a function? Write {name}*(...), or a subscript for a sequence"
 
 
@@ -209,12 +213,13 @@ def _subscripts(text: Text) -> Faults:
 def _factorial_powers(text: Text) -> Faults:
     """x_{(i)} beside x_i is an order statistic. Of two spellings in one formula, at most one is the falling one."""
     entries = {(str(base), text.spelling(unbraced(script))) for base, script in text.subscripts if kind(base) == "NAME"}
+    sequences = {str(base) for base, script in text.subscripts if kind(base) == "NAME" and not opener(unbraced(script))}
     spellings: dict[str, Node] = {}
     for base, script in text.subscripts:
         inner = unbraced(script)
         if kind(base) == "NAME" and opener(inner) and (base, text.spelling(inner.children[1])) in entries:
             yield base, "is this an ordered value or a factorial power? Use another letter, or (x)_{n\\uparrow}"
-        if kind(base) == "NAME" and opener(script) == "(" and base != "H" and base in _sequences(text):
+        if kind(base) == "NAME" and opener(script) == "(" and base != "H" and base in sequences:
             cause = "is this an entry or a factorial power? Write {0}_{{k+1}} in LaTeX, or rising({0}, k+1)"
             yield base, cause.format(base)
         if kind(inner) != "arrow" and bool(opener(base)) != bool(opener(inner) == "(" and base != "H"):
@@ -228,18 +233,15 @@ def _factorial_powers(text: Text) -> Faults:
         )
 
 
-def _sequences(text: Text) -> set[str]:
-    return {str(base) for base, script in text.subscripts if kind(base) == "NAME" and not opener(unbraced(script))}
-
-
 def _base_measures(text: Text) -> Faults:
     """H_0 is a base measure in this field. So are H_1 and H_2 with no sign of harmonic numbers, and H_n beside H."""
     letters = [(base, unbraced(script)) for base, script in text.subscripts if base == "H"]
     orders = {start(node) for node in text.nodes("suffixed") if _letter(node) == "H" and _has_order(node)}
     has_variables = any(kind(token) == "NAME" and token != "H" for token in text.tokens)
     are_few = has_variables and not text.has("BIG", "sum") and all(script in ("1", "2") for _, script in letters)
+    has_bare = bool(text.bare("H"))
     for base, script in letters:
-        if start(base) not in orders and (script == "0" or are_few or text.bare("H")):
+        if start(base) not in orders and (script == "0" or are_few or has_bare):
             index = text.spelling(script)
             spelled = rf"\operatorname{{harmonic}}({index})" if text.is_latex else f"harmonic({index})"
             yield base, f"is this a harmonic number or a base measure? Write {spelled}, or another letter, as in G_0"
@@ -285,17 +287,18 @@ def _look_alikes(text: Text) -> Faults:
 def _run_together(text: Text) -> Faults:
     """In plain text, ab beside a and b is their product. The 000 of 1,000 is not a number."""
     names = {*text.known, *(str(token) for token in text.tokens if kind(token) == "NAME")}
+    letters = re.compile("|".join(sorted(filter(is_letter, names), key=len, reverse=True)))
     for before, token in pairwise(text.tokens[:1] + text.tokens):
         is_word = kind(token) == "NAME" and not is_letter(token) and token not in text.known and token != "ell"
-        if is_word and not text.is_latex and (factors := _split(str(token), names - {token})):
+        if is_word and not text.is_latex and (factors := _split(str(token), letters)):
             yield token, f"is {token} one name or a product? Write {'*'.join(factors)}, or use another name"
         if kind(before) == "COMMA" and kind(token) == "NUMBER" and re.match("0[0-9]", token):
             yield before, "is this comma inside a number? Write the number without it"
 
 
-def _split(word: str, names: set[str]) -> list[str]:
-    """The names that a word is made of, longest first, or none."""
-    found = re.findall("|".join(sorted(map(re.escape, names), key=len, reverse=True)), word)
+def _split(word: str, letters: re.Pattern[str]) -> list[str]:
+    """The letters that a word is made of, or none."""
+    found = letters.findall(word)
     return found if "".join(found) == word else []
 
 

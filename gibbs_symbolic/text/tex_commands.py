@@ -2,7 +2,7 @@
 
 import re
 
-from .tokens import SIGNS
+from .tokens import DERIVATIVE, SIGNS
 
 COMMANDS = {
     **SIGNS,
@@ -84,7 +84,6 @@ LAYOUT = re.compile(f"(?:{'|'.join(_LAYOUT)})*+", re.VERBOSE)
 
 WIDE_SPACE = re.compile(r"\\h(?:space|skip|fill)|(?:\\[;: ]|~)\s*(?:\\[;: ]|~)")  # within the layout
 
-DERIVATIVE = "derivatives and integrals are out of scope"
 # What has no reading here, or would be taken for something that it is not.
 REFUSED = {
     r"\.\.|\\[lc]?dots|…": r"dots leave terms to be guessed: write them with \sum or \prod",

@@ -8,6 +8,7 @@ from .source import Misread
 
 # Formulas in papers nest about 25 rules deep. SymPy's printers reach Python's recursion limit at about 100.
 MAX_DEPTH = 64
+DERIVATIVE = "derivatives and integrals are out of scope"
 NUMBER = r"(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+)"
 OPENERS = {"OPEN", "BEGIN", "CASES"}
 CLOSERS = {"CLOSE", "END", "ENDCASES"}
@@ -64,6 +65,8 @@ def finished(words: list[Word]) -> list[Word]:
             words[i] = word._replace(type="FUNCTION", value=f"?{word.value}")
         elif word.value == "psi" and "psi" not in variables:
             words[i] = word._replace(type="FUNCTION", value="digamma")
+        elif word.value.endswith("_prime") and _could_be_function(words, i, variables):
+            raise Misread(f"{DERIVATIVE}; for a product, put a multiplication sign before the bracket", word.start)
         elif _could_be_function(words, i, variables):
             raise Misread(
                 f"{word.value}(...) is not a known function; for a product, write {word.value}*(...)", word.start

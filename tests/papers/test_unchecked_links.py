@@ -76,4 +76,4 @@ def test_a_name_stays_text_in_an_appendix(tmp_path):
     path = paper(tmp_path, r"P(K \end{verbatim} ``` \input{x}) = n + n = 2n")
     latex, markdown = gibbs("verify", path, "--latex").stdout, gibbs("verify", path, "--markdown").stdout
     assert latex.count(r"\end{verbatim}") == latex.count(r"\begin{verbatim}") == 2
-    assert markdown.count("```") == 4
+    assert markdown.count("\n```") == 4
