@@ -12,8 +12,10 @@ from ..terms.cases import Goal, walls
 from ..terms.cells import Cell
 from ..terms.definedness import require_defined
 from ..terms.polynomials import Poly
+from ..text.sequences import entries_in, unified
 from .claims import Claim
 from .closed_forms import opened
+from .inputs import expression_of
 from .lowering import MAX_DELAY, lowest_relations
 from .operators import factored
 from .piecewise import by_cases
@@ -72,8 +74,10 @@ def recurrence(expr: Any, n: Any, assuming: Any = (), timeout: float | None = TI
     >>> recurrence(Sum(binomial(n, k) ** 3, (k, 0, n)), n).coefficients
     (-8*(n + 1)**2, -7*n**2 - 21*n - 16, (n + 2)**2)
     """
+    name, expr = name_of(n) if isinstance(n, sympy.Symbol) else n, expression_of(expr, "expr")
+    # An entry such as a_n moves with n, so it is no constant here.
+    (expr,) = unified([expr], {letter for letter, subscript in entries_in([expr]).values() if subscript == name})
     with opened(expr, assuming, timeout, "recurrence") as (claim, _, _):
-        name = name_of(n) if isinstance(n, sympy.Symbol) else n
         if name not in claim.integers:
             raise GibbsError(f"n must be one of the expression's integer variables {claim.integers}, not {n}")
         claim = _without_gaps(claim, claim.symbols[name])

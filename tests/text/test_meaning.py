@@ -216,6 +216,12 @@ def test_a_sequence_does_not_hide_the_variable_of_the_same_letter():
     assert sum(point["n()"](i + 1) for i in range(point["k"])) != point["n"]
 
 
+def test_an_entry_moves_with_the_variable_of_a_recurrence():
+    assert gs.recurrence("a_k * sum(binomial(n, j), j, 0, n)", "n").coefficients == (-2, 1)
+    with pytest.raises(gs.ClosedFormNotFound):
+        gs.recurrence("a_n * sum(binomial(n, j), j, 0, n)", "n")
+
+
 def test_the_kind_of_one_entry_is_that_of_all():
     for text in (r"(-1)^{2 n_1} \lfloor n_2 \rfloor = n_2", r"\sum_{i=1}^2 \lfloor n_i \rfloor = n_1 + n_2"):
         sides, _ = parse_statement(text, [], False, declared(["n_{i}"]))
