@@ -43,6 +43,11 @@ def repeated(times: int) -> Iterator[None]:
         _repeats.reset(token)
 
 
+def repeats() -> int:
+    """How many times over the present work counts."""
+    return _repeats.get()
+
+
 def fits(bits: int) -> bool:
     """Whether work on so many bits is within the limit."""
     return bits * 3 // 10 <= _limit.get()

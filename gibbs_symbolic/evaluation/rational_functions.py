@@ -8,6 +8,7 @@ import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ..arithmetic import to_fmpq, to_sympy
+from ..arithmetic.limits import repeats
 from ..arithmetic.progressions import fold, multiply
 from ..arithmetic.stirling_polynomials import polynomial_expression, stirling_polynomials
 from ..errors import Undefined
@@ -18,6 +19,10 @@ from .forms import stirling_arguments
 MAX_PRODUCT_FACTORS = 64
 # SymPy needs about a second to build a polynomial with this many terms.
 MAX_MONOMIALS = 5000
+# The coefficients grow with the degree, so that in one symbol a second is reached sooner.
+MAX_DEGREE = 500
+# Multiplying out so many factors of factorials takes about a second. SymPy builds one node in the time of some dozens.
+MAX_FACTORS, FACTORS_PER_NODE = 60_000, 25
 
 
 class NotRational(Exception):
@@ -36,6 +41,8 @@ def tidied(expr: sympy.Basic, from_sum: bool) -> sympy.Basic:
     if expr.is_Atom or not isinstance(expr, sympy.Expr) or not (from_sum or expr.has(Notation)):
         return expr
     if _is_rational_function(expr):
+        if factor_count(expr) * repeats() > MAX_FACTORS:
+            return expr
         try:
             ring = Ring(expr)
             return ring.expression(ring.read(expr))
@@ -45,6 +52,15 @@ def tidied(expr: sympy.Basic, from_sum: bool) -> sympy.Basic:
         rational, rest = sympy.sift(expr.args, _is_rational_function, binary=True)
         return expr.func(tidied(expr.func(*rational), from_sum), *(tidied(arg, from_sum) for arg in rest))
     return expr
+
+
+def factor_count(expr: sympy.Basic, per_node: int = 0) -> int:
+    """How many factors its factorials of known length have, where a Stirling number counts as part of its triangle."""
+    total = per_node + sum(factor_count(arg, per_node) for arg in expr.args)
+    if isinstance(expr, Notation) and all(count.is_Integer for count in expr.counts):
+        length, *column = (int(count) for count in expr.counts)
+        total += max(0, length * (length - column[0]) // 2) if column else abs(length)
+    return total
 
 
 def _is_rational_function(expr: sympy.Expr) -> bool:
@@ -170,6 +186,8 @@ class Ring:
     def _require_room(self, factors: list[tuple[fmpq_mpoly, int]]) -> None:
         """Refuse a product that may have too many terms, going by its degree and by its factors' terms."""
         factors = [(factor, power) for factor, power in factors if len(factor) > 1]
+        if sum(int(factor.total_degree()) * power for factor, power in factors) > MAX_DEGREE and len(factors) > 1:
+            raise NotRational
         if sum(power * math.log(len(factor)) for factor, power in factors) > math.log(MAX_MONOMIALS):
             symbols = {i for factor, _ in factors for i, degree in enumerate(factor.degrees()) if degree}
             self._require_degree(sum(int(factor.total_degree()) * power for factor, power in factors), len(symbols))

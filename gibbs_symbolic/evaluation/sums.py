@@ -9,12 +9,13 @@ from flint import fmpq_poly
 from gmpy2 import lcm, mpq, mpz
 
 from ..arithmetic import progress, require_size, to_mpq
-from ..arithmetic.limits import GCD_COST, STEP_BITS, repeated
+from ..arithmetic.limits import GCD_COST, STEP_BITS, repeated, repeats
 from ..arithmetic.splitting import polynomial_values, split_sum
 from ..errors import OutOfScope, Undefined
 from . import values
 from .nodes import TRIANGLES, Factorial, Loop, Node, term_of
 from .polynomials import J
+from .rational_functions import FACTORS_PER_NODE, MAX_FACTORS, factor_count
 from .series import growth
 from .stretches import Stretch
 from .tables import cofactors, cores
@@ -24,6 +25,8 @@ from .vandermonde import completed, gauss_sum
 LONG = 2000
 # SymPy takes about a millisecond for each term that is not a rational number.
 MAX_SYMBOLIC_TERMS = 2000
+# So few terms are written out however long each is.
+FEW_TERMS = 12
 # A term that is not hypergeometric costs about this many steps of a plain loop.
 OTHER_STEPS = 10
 # Many short inner sums are never held together, and are far quicker than one long sum of as many terms. So one in
@@ -79,7 +82,7 @@ def _starts_afresh(node: Node, index: str) -> bool:
 
 def gathered(terms: Iterator[Any], length: int) -> list[Any]:
     """So many terms or factors. It stops as soon as those seen so far show that all of them would be too large."""
-    found, bits = [], 0
+    found, bits, factors = [], 0, 0
     for seen, term in enumerate(progress(terms, length, "terms"), 1):
         if values.is_rational(term):
             require_terms(length)
@@ -87,6 +90,10 @@ def gathered(terms: Iterator[Any], length: int) -> list[Any]:
             require_size(bits * length // seen, "an exact sum or product of {} terms", length, growth=2)
         elif length > MAX_SYMBOLIC_TERMS:
             raise TooManySymbolicTerms
+        elif values.is_symbolic(term):
+            factors += factor_count(term, FACTORS_PER_NODE)
+            if factors * length * repeats() > MAX_FACTORS * seen and length > FEW_TERMS:
+                raise TooManySymbolicTerms
         found.append(term)
     return found
 
