@@ -30,10 +30,23 @@ _LABELS = 1 / factorial(s)
 def in_order(sizes: Any) -> Any:
     """Counts as a tuple, in the caller's order. A `Sample` stays, as does anything for `as_sample` to refuse."""
     if isinstance(sizes, Mapping):
+        if sizes and all(map(_may_be_times_seen, sizes)):
+            raise GibbsError(
+                "a mapping whose keys are all positive whole numbers is ambiguous: write gs.Sample(mapping) if it maps "
+                "times seen to numbers of species, or list(mapping.values()) if it maps species to their counts"
+            )
         return tuple(sizes.values())
     if isinstance(sizes, str | bytes | Set) or not isinstance(sizes, Iterable) or getattr(sizes, "ndim", 1) != 1:
         return sizes
     return tuple(sizes.tolist() if hasattr(sizes, "tolist") else sizes)
+
+
+def _may_be_times_seen(key: Any) -> bool:
+    """Whether `Sample` would take it as a key of a histogram."""
+    try:
+        return isinstance(whole(key, "key", least=1), int)
+    except GibbsError:
+        return False
 
 
 def histogram_of(sizes: Any) -> Histogram:

@@ -156,6 +156,13 @@ def calculate_each(recipe: Callable[[Numbers], Iterator[Any]], count: int, digit
         yield calculate(partial(entry, place), digits)
 
 
+def vanishes_at_zero(value: sympy.Expr, size: sympy.Expr) -> bool:
+    """Whether the value is known to be 0 where a symbolic size is 0."""
+    with suppress(Undefined, OutOfScope):
+        return bool(size.is_Symbol and tidied(EXPRESSIONS.value(value, {size.name: 0}), from_sum=True) == 0)
+    return False
+
+
 def closed(series: sympy.Expr, assuming: tuple[sympy.Expr, ...] = ()) -> sympy.Expr:
     """The expression without its sum, where that can be proved."""
     from ..proving import closed_form  # The prover is slow to load, and few models need it.

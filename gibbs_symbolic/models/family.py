@@ -9,7 +9,7 @@ from sympy import Expr, Ge, Le, S, Symbol, oo
 
 from ..errors import GibbsError
 from .derivation import Derivation
-from .symbols import Values
+from .symbols import M, Values
 
 Quantity = Callable[[Derivation], Expr]
 """A method of `Derivation`, which stands for the quantity that it derives."""
@@ -51,12 +51,16 @@ def always(values: Values, certified: bool) -> bool:
     return True
 
 
+def never(values: Values, certified: bool) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class Shortcut:
     """An expression equal to a quantity's general one, on the family's domain and where ``domain`` holds.
 
     It may be linear in M, the mean number of new species. It is taken ``when(values, certified)``, and only
-    at the values of ``only_at``. If it has ``lemmas``, pairs of equal expressions, they are what is to be proved.
+    at the values of ``only_at``.
     """
 
     name: str
@@ -65,7 +69,6 @@ class Shortcut:
     domain: tuple[Expr, ...] = ()
     when: Callable[[Values, bool], bool] = always
     only_at: tuple[tuple[Symbol, int], ...] = ()
-    lemmas: tuple[tuple[Expr, Expr], ...] = ()
 
     def applies(self, values: Values, certified: bool) -> bool:
         return self.when(values, certified) and all(values[letter.name] == x for letter, x in self.only_at)
@@ -86,13 +89,21 @@ class ThreeTerms:
 
 @dataclass(frozen=True)
 class Family:
-    """What a model supplies. The first shortcut that applies is taken, else the general derivation."""
+    """What a model supplies. The first shortcut that applies is taken, else the general derivation.
+
+    A family with shortcuts or recurrences enters itself in `FAMILIES`, and so in `gibbs verify`. Its module builds it
+    on import. Later families of that name must be instances of it, as each mixture is of the one with any prior.
+    """
 
     name: str
     derivation: Derivation
     domain: tuple[Condition, ...] = ()
     shortcuts: tuple[Shortcut, ...] = ()
     recurrences: tuple[ThreeTerms, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.shortcuts or self.recurrences:
+            FAMILIES.setdefault(self.name, self)
 
     def route(self, quantity: Quantity, values: Values, certified: bool) -> Expr:
         """The expression by which to compute the quantity at these values."""
@@ -103,6 +114,15 @@ class Family:
 
     def recurrence(self, quantity: Quantity) -> ThreeTerms | None:
         return next((each for each in self.recurrences if each.quantity is quantity), None)
+
+
+FAMILIES: dict[str, Family] = {}
+
+
+@lru_cache(maxsize=1024)
+def linear_parts(expression: Expr) -> tuple[Expr, Expr | None]:
+    """The part that is free of the mean M, and the coefficient of M if there is one."""
+    return (expression.xreplace({M: 0}), expression.diff(M)) if expression.has(M) else (expression, None)
 
 
 @lru_cache(maxsize=512)  # A family has about twenty quantities; each mixture is a family of its own.

@@ -1,7 +1,6 @@
 """The laws whose probabilities have a formula."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -15,7 +14,7 @@ from ..evaluation.rational_functions import tidied
 from ..notation import falling
 from ..quantiles import Bounds
 from . import enclosures, symbols
-from .calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed
+from .calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed, vanishes_at_zero
 from .derivation import Derivation
 from .family import Quantity
 from .law import Law
@@ -147,10 +146,10 @@ class ShiftedLaw(Law):
         """By the binomial theorem (19) for falling factorials."""
         if not are_whole(r):
             i = Dummy("i", integer=True)
-            return Sum(binomial(r, i) * falling(self.shift, r - i) * self.base.moment(numbers, i), (i, 0, r))
+            return Sum(binomial(r, i) * falling(self.shift, r - i) * self.base.falling_moment(numbers, i), (i, 0, r))
         factors = accumulate(range(r), lambda factor, i: factor * (self.shift - i) * (r - i) / (i + 1), initial=S.One)
         return numbers.total(
-            numbers.number(factor) * self.base.moment(numbers, r - i) for i, factor in enumerate(factors)
+            numbers.number(factor) * self.base.falling_moment(numbers, r - i) for i, factor in enumerate(factors)
         )
 
     def _variance(self, numbers: Numbers) -> Any:
@@ -193,7 +192,6 @@ class SpeciesLaw(ShiftedLaw):
         if are_whole(n) or n.is_positive:
             return value
         n = numbers.number(n)  # Only expressions can hold it.
-        with suppress(Undefined):
-            if n.is_Symbol and tidied(numbers.value(value - at_zero, {n.name: 0}), from_sum=True) == 0:
-                return value
+        if vanishes_at_zero(value - at_zero, n):
+            return value
         return Piecewise((at_zero, Eq(n, 0)), (value, True))

@@ -12,22 +12,23 @@ from math import comb, perm
 from operator import mul
 from typing import Any
 
-import sympy
-from sympy import Expr, Sum
+from sympy import Dummy, Eq, Expr, KroneckerDelta, Piecewise, S, Sum, factorial, oo
 
 from ..arithmetic import progress
-from ..errors import GibbsError
 from ..notation import falling, lah, rising
 from . import subsets
-from .calculation import EXPRESSIONS, Numbers
+from .calculation import EXPRESSIONS, Numbers, vanishes_at_zero
 from .derivation import Derivation
 from .family import derived
 from .law import Law
 from .moment_law import MomentLaw
-from .sizes import are_whole, exceeds, is_positive, plain
+from .sizes import are_whole, exceeds, is_positive, plain, smallest
 from .state import State
 from .subsets import Histogram, Weights
 from .symbols import a, k, m, n, r, s, times
+
+# A formula for a symbolic number of times seen has a term for each of the m, and is written out up to so many.
+_WRITTEN_OUT = 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,7 +44,12 @@ class NewFrequencyLaw(MomentLaw):
         lead = state.value(first, numbers)
         if _is_zero(lead):
             return lead
-        return _if_enough(state, lead * rest.avoiding([plain(r * (state["l"] - state.model.alpha))], numbers)[0])
+        moment = _if_enough(state, lead * rest.avoiding([plain(r * (state["l"] - state.model.alpha))], numbers)[0])
+        if are_whole(r):
+            return moment
+        # The formula divides by the weight of a sample with r more species, which may be empty or impossible.
+        most = state.model.most_species
+        return Piecewise((1, Eq(r, 0)), (0, most is not oo and state["k"] + r > most), (moment, True))
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,7 +94,7 @@ class OldFrequencyLaw(MomentLaw):
     def _by_cases(self, numbers: Numbers, r: Any) -> Any:
         """A histogram gives no formula in the order, but only finitely many orders have a moment."""
         moments = [1, *self._moments(numbers, range(1, self.high + 1))] if self.high else [1]
-        return sympy.Piecewise(*((x, sympy.Eq(numbers.number(r), i)) for i, x in enumerate(moments)), (0, True))
+        return Piecewise(*((x, Eq(numbers.number(r), i)) for i, x in enumerate(moments)), (0, True))
 
     def _has_totals(self, numbers: Numbers, orders: int = 1) -> bool:
         """Whether (9) is better taken term by term, as its Stirling numbers or its inner sums then share work."""
@@ -120,8 +126,8 @@ class ReobservedLaw(MomentLaw):
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         if not are_whole(r):
-            v = sympy.Dummy("v", integer=True)
-            return Sum((-1) ** r * lah(r, v, self.missed.state["k"]) * self.missed.moment(numbers, v), (v, 0, r))
+            v, k = Dummy("v", integer=True), self.missed.state["k"]
+            return Sum((-1) ** r * lah(r, v, k) * self.missed.falling_moment(numbers, v), (v, 0, r))
         return self._moments(numbers, range(r, r + 1))[0]
 
     def _moments(self, numbers: Numbers, orders: range) -> list[Any]:
@@ -139,11 +145,11 @@ class ReobservedLaw(MomentLaw):
 
 
 def _if_enough(state: State, moment: Any) -> Any:
-    """A moment is 0 for m < r l. Its formula says so at one short; below that a sum in it has reversed limits."""
-    needed = state["r"] * state["l"]
-    if are_whole(state["m"]) or not are_whole(needed) or needed < 2:
+    """A moment is 0 for m < r l, where its formula may have a pole or reversed limits. So that is a case apart."""
+    more, needed = state["m"], state["r"] * state["l"]
+    if needed == 0 or are_whole(more, needed) or (needed == 1 and vanishes_at_zero(moment, more)):
         return moment
-    return sympy.Piecewise((moment, state["m"] >= needed), (0, True))
+    return Piecewise((moment, S(more) >= needed), (0, True))
 
 
 def _is_zero(x: Any) -> bool:
@@ -163,11 +169,11 @@ def _after_seating(state: State, individuals: Any, species: Any) -> State:
 
 def _places() -> Expr:
     """The ways to pick l of the m individuals for each of r species."""
-    return falling(m, r * times) / sympy.factorial(times) ** r
+    return falling(m, r * times) / factorial(times) ** r
 
 
 def _first_of_old(model: Derivation) -> Expr:
-    return _places() * model.ratio(r * times, sympy.S.Zero)
+    return _places() * model.ratio(r * times, S.Zero)
 
 
 def _first_of_new(model: Derivation) -> Expr:
@@ -191,24 +197,31 @@ def expected_species(state: State, histogram: Histogram | None, numbers: Numbers
     A species with t of the m individuals holds the last of them with chance t/m.
     """
     m, times = state["m"], state["l"]
-    if not are_whole(times):
-        raise GibbsError(f"times must be a whole number here, not the symbolic {times}")
 
-    def part(law: Law, among_new: int) -> Any:
-        return law.moment(numbers, 1) * numbers.number(sympy.S(among_new) / m if last else 1)
+    def part(law: Law, among_new: Any) -> Any:
+        return law.falling_moment(numbers, 1) * numbers.number(S(among_new) / m if last else 1)
 
-    total = part(NewFrequencyLaw("", 0, 1, state), times)
-    for size, count in _blocks_up_to(state, histogram, times, numbers):
-        total += count * part(OldFrequencyLaw("", 0, 1, state.at(l=times - size), ((size, 1),)), times - size)
-    return total
+    def old(size: Any, among_new: Any) -> Any:
+        return part(OldFrequencyLaw("", 0, 1, state.at(l=among_new), ((size, 1),)), among_new)
 
+    def blocks(size: Any) -> Any:
+        """The number of old species of this size, or its mean under incomplete information."""
+        if histogram is None:
+            return state.at(r=1, l=0, s=size).value(Derivation.subsets, numbers)
+        return numbers.total(count * numbers.number(KroneckerDelta(size, each)) for each, count in histogram)
 
-def _blocks_up_to(state: State, histogram: Histogram | None, most: int, numbers: Numbers) -> list[tuple[int, Any]]:
-    """The number of old species of each size up to ``most``, or its mean under incomplete information."""
-    if histogram is None:
-        spare = state["n"] - state["k"]
-        sizes = range(1, (min(most, spare + 1) if are_whole(spare) else most) + 1)
-        return [(size, state.at(r=1, l=0, s=size).value(Derivation.subsets, numbers)) for size in sizes]
-    if not all(are_whole(size) for size, _ in histogram):
-        raise GibbsError("species can be counted by times seen only if the sizes of the blocks are numbers")
-    return [(size, count) for size, count in histogram if size <= most]
+    def gaining(among_new: Any) -> Any:
+        size = plain(times - among_new)
+        possible = (S(size) >= 1) & (S(size) <= largest)
+        return 0 if possible is S.false else Piecewise((blocks(size) * old(size, among_new), possible), (0, True))
+
+    new, largest = part(NewFrequencyLaw("", 0, 1, state), times), state["n"] - state["k"] + 1
+    if are_whole(times) and histogram is None:
+        sizes = range(1, smallest(times, largest) + 1)
+        return sum((blocks(size) * old(size, times - size) for size in sizes), new)
+    if histogram is not None and are_whole(times, *dict(histogram)):
+        return sum((count * old(size, times - size) for size, count in histogram if size <= times), new)
+    if are_whole(m) and m <= _WRITTEN_OUT:
+        return new + numbers.total(map(gaining, range(int(last), m + 1)))
+    t = Dummy("t", integer=True)
+    return new + Sum(gaining(t), (t, 0, m))

@@ -11,6 +11,7 @@ from sympy.core.function import AppliedUndef
 
 from ..arithmetic import exact
 from ..errors import GibbsError, OutOfScope
+from ..notation import rising
 from . import symbols
 from .atomic_law import AtomicLaw
 from .calculation import EXPRESSIONS
@@ -30,6 +31,8 @@ ROWS_CHECKED = 24
 # Fewer rows do for a function that takes only numbers, which is checked at each value used, and for a formula with
 # symbolic parameters, whose values are slow to expand.
 FIRST_ROWS = 6
+# SymPy multiplies out the gamma function of a number, which is quick up to here.
+_LARGE = 1000
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -159,7 +162,7 @@ def _prior(alpha: Expr, weight: Expr) -> Expr | None:
     if not (alpha.is_number and alpha < 0):
         return None
     constant, moving = weight.as_independent(n, as_Add=False)
-    moving = moving.rewrite(sympy.gamma) * sympy.gamma(n - k * alpha)
+    moving = _in_gammas(moving) * sympy.gamma(n - k * alpha)
     count = growth = S.Zero
     for factor in Mul.make_args(moving):
         base, power = factor.as_base_exp()
@@ -176,3 +179,13 @@ def _prior(alpha: Expr, weight: Expr) -> Expr | None:
         # If P(K_n = k) goes like n^(b (k - fixed)), then there are exactly that many species.
         return KroneckerDelta(xi, fixed) if count == 0 and not fixed.has(k) else None
     return (constant / (sympy.gamma(-k * alpha) * sympy.factorial(k) * (-alpha) ** k)).xreplace({k: xi})
+
+
+def _in_gammas(product: Expr) -> Expr:
+    """The product in gamma functions. Gamma(c) at a large number c is written Gamma(c + k)/(c)_k, which SymPy keeps."""
+    large = {abs(c) for c in product.atoms(sympy.Rational) if max(abs(c.p), c.q) > _LARGE}
+    names = {c: Dummy(positive=True) for c in large}
+    written = product.xreplace(names | {-c: -name for c, name in names.items()}).rewrite(sympy.gamma)
+    constants = (each for each in written.atoms(sympy.gamma) if each.has(*names.values()) and not each.has(n, k))
+    written = written.xreplace({each: sympy.gamma(each.args[0] + k) / rising(each.args[0], k) for each in constants})
+    return written.xreplace({name: c for c, name in names.items()})

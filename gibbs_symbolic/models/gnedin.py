@@ -10,14 +10,11 @@ from sympy import Expr, S, oo
 from ..arithmetic import exact
 from .family import Family
 from .formula_laws import UnseenLaw
-from .gnedin_formulas import FIRST_NOT_POSITIVE, one_parameter, opens, two_parameters, two_roots
+from .gnedin_formulas import FIRST_NOT_POSITIVE, ONE_PARAMETER, TWO_PARAMETERS, TWO_ROOTS, opens
 from .law import Law
 from .model import Model
 from .state import State
 from .symbols import Values, gamma, k, r, zeta
-
-# The usual family is built with the module, so that a first lookup does not wait for it.
-_ONE_PARAMETER = one_parameter()
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -55,15 +52,15 @@ class Gnedin(Model):
     @property
     def family(self) -> Family:
         if self.zeta is S.Zero:
-            return _ONE_PARAMETER
-        return two_roots() if self._roots else two_parameters()
+            return ONE_PARAMETER
+        return TWO_ROOTS if self._roots else TWO_PARAMETERS
 
     @property
     def values(self) -> Values:
         return {"gamma": self.gamma, "zeta": self.zeta, **self._roots}
 
     def _check_domain(self) -> None:
-        for condition in (_ONE_PARAMETER if self.zeta is S.Zero else two_parameters()).domain:
+        for condition in (ONE_PARAMETER if self.zeta is S.Zero else TWO_PARAMETERS).domain:
             condition.check(self.values)
 
     @cached_property

@@ -5,7 +5,6 @@ where every term is a product of rising factorials, and with products of the qua
 irrational, complex or unknown.
 """
 
-from functools import cache
 from math import isqrt
 from typing import Any
 
@@ -44,8 +43,7 @@ class gamma_pair(Function):
         return product.as_real_imag()[0] if self.is_number else None
 
 
-@cache
-def one_parameter() -> Family:
+def _one_parameter() -> Family:
     weight = factorial(k - 1) / factorial(n - 1) * rising(1 - gamma, k - 1) * rising(gamma, n - k)
     prior = gamma * rising(1 - gamma, xi - 1) / factorial(xi)
     unseen = rising(gamma + n - k, k) / rising(n, k) * rising(k, j) * rising(k - gamma, j)
@@ -65,8 +63,7 @@ def one_parameter() -> Family:
     )
 
 
-@cache
-def two_roots() -> Family:
+def _two_roots() -> Family:
     weight = rising(1 - u, k - 1) * rising(1 - v, k - 1) / (rising(1 + u, n - 1) * rising(1 + v, n - 1))
     prior = gamma_function(1 + u) * gamma_function(1 + v) * rising(1 - u, xi - 1) * rising(1 - v, xi - 1)
     domain = (Condition(u + v > 0, "u", ""), Condition(u > -1, "u", ""), Condition(v > -1, "v", ""))
@@ -79,8 +76,7 @@ def opens(low: Any, high: Expr) -> Expr:
     return Product(i**2 - gamma * i + zeta, (i, low, high))
 
 
-@cache
-def two_parameters() -> Family:
+def _two_parameters() -> Family:
     weight = opens(1, k - 1) / Product(i**2 + gamma * i + zeta, (i, 1, n - 1))
     first = FIRST_NOT_POSITIVE
     allowed = "i^2 - gamma i + zeta must be positive at i = 1, 2, ..., for ever or until it is exactly 0"
@@ -199,3 +195,6 @@ def _n_terms_are_fewer(values: Values, certified: bool) -> bool:
     # as many bits as the estimate below, and every 100 bits cost about as much as one more pass.
     series = min(m, 100 * n * (n + m) // (n * n + m * (n - k)))
     return n * (1 + (min(k, n - k) + n * n // m) // 100) < series
+
+
+ONE_PARAMETER, TWO_ROOTS, TWO_PARAMETERS = _one_parameter(), _two_roots(), _two_parameters()

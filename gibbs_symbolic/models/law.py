@@ -2,23 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import mul
 from typing import Any
 
-from sympy import Expr, Piecewise, S, floor, oo
+from sympy import Dummy, Expr, Piecewise, S, Sum, Symbol, floor, oo
 
 from .. import display
 from ..arithmetic import exact, progress, require_size, to_mpq, whole
 from ..arithmetic.balls import checked_digits
-from ..errors import GibbsError
+from ..errors import GibbsError, Undefined
+from ..notation import stirling2
 from ..quantiles import Bounds
-from . import ranking
-from .calculation import Numbers, Recipe, calculate, calculate_each
+from . import ranking, symbols
+from .calculation import EXPRESSIONS, TERM_BITS, Numbers, Recipe, calculate, calculate_each
 from .sizes import are_whole, exceeds, plain
 
 # The memory of the shortest entry of a table, with its key.
 ENTRY_BITS = 1000
 # A table up to this long fits unless its entries have over half a million bits, so it is not worth estimating.
 SHORT_TABLE = 3000
+_PARTITIONS = stirling2(symbols.r, symbols.i)
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +50,7 @@ class Law:
         x = point(x, "x")
         if x is None or self._is_below(x) or exceeds(x, self.high):
             return constant(0, digits)
-        return calculate(lambda numbers: self._pmf(numbers, x), digits)
+        return self._past_the_end(x, calculate(lambda numbers: self._pmf(numbers, x), digits), 0)
 
     def cdf(self, x: Any, digits: int | None = None) -> Expr:
         """P(X <= x)."""
@@ -57,7 +60,7 @@ class Law:
         x = int(floor(x)) if x.is_number else x
         if self._is_below(x) or exceeds(x + 1, self.high):
             return constant(0 if self._is_below(x) else 1, digits)
-        return calculate(lambda numbers: self._cdf(numbers, x), digits)
+        return self._past_the_end(x, calculate(lambda numbers: self._cdf(numbers, x), digits), 1)
 
     def items(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> Iterator[tuple[int, Expr]]:
         """The (value, probability) pairs, one at a time, over the support or its part from ``low`` to ``high``."""
@@ -73,7 +76,12 @@ class Law:
     def factorial_moment(self, r: Any, digits: int | None = None) -> Expr:
         """E[X (X-1) ... (X-r+1)], which may be ``oo``."""
         r = whole(r, "r")
-        return self._if_finite(r, lambda numbers: self.moment(numbers, r), digits)
+        return self._if_finite(r, lambda numbers: self.falling_moment(numbers, r), digits)
+
+    def moment(self, r: Any, digits: int | None = None) -> Expr:
+        """E[X^r], which may be ``oo``."""
+        r = whole(r, "r")
+        return self._if_finite(r, lambda numbers: self._power_moment(numbers, r), digits)
 
     def mean(self, digits: int | None = None) -> Expr:
         return self.factorial_moment(1, digits)
@@ -84,7 +92,7 @@ class Law:
         return self._if_finite(2, self._variance, digits)
 
     def quantile(self, q: Any, digits: int | None = None) -> Any:
-        """The least x with cdf(x) >= q, decided rigorously. It is an exact integer with or without ``digits``."""
+        """The least possible x with cdf(x) >= q, decided rigorously. It is exact with or without ``digits``."""
         return self._quantiles([_level(q, "q", digits)])[0]
 
     def interval(self, level: Any = "0.95", digits: int | None = None) -> tuple[Any, Any]:
@@ -100,11 +108,23 @@ class Law:
             raise GibbsError(f"level must lie strictly between 0 and 1 for a highest-density set, not {level}")
         return self._highest_density(level)
 
-    def moment(self, numbers: Numbers, r: Any) -> Any:
+    def falling_moment(self, numbers: Numbers, r: Any) -> Any:
         """The factorial moment of order r, in this kind of number."""
         if r == 0 or exceeds(r, self.high):
             return numbers.number(int(r == 0))
         return self._moment(numbers, r)
+
+    def _power_moment(self, numbers: Numbers, r: Any) -> Any:
+        """X^r is the sum of the falling factorials of X, each times a Stirling number of the second kind."""
+        if not are_whole(r):
+            i = Dummy("i", integer=True)
+            return Sum(numbers.value(_PARTITIONS, {"r": r, "i": i}) * self.falling_moment(numbers, i), (i, 0, r))
+        orders = range(1, min(r, self.high) + 1 if are_whole(self.high) else r + 1)
+        if not orders:
+            return numbers.number(int(r == 0))
+        require_size(len(orders) ** 2 * TERM_BITS, "a moment from {} factorial moments", len(orders), growth=2)
+        counts = numbers.table(_PARTITIONS, "i", 1, orders[-1], {"r": r})
+        return numbers.total(map(mul, counts, self._moments(numbers, orders)))
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
         raise NotImplementedError
@@ -127,7 +147,7 @@ class Law:
 
     def _moments(self, numbers: Numbers, orders: range) -> list[Any]:
         """Several factorial moments, for the laws that can share work between them."""
-        return [self.moment(numbers, r) for r in progress(orders, len(orders), "moments")]
+        return [self.falling_moment(numbers, r) for r in progress(orders, len(orders), "moments")]
 
     def _has_moment(self, r: Any) -> Any:
         """Whether the moment of order r is finite: true, false, or a condition on symbols."""
@@ -150,6 +170,16 @@ class Law:
             return oo
         value = calculate(recipe, digits)
         return value if finite is S.true else Piecewise((value, finite), (oo, True))
+
+    def _past_the_end(self, x: Any, value: Expr, beyond: int) -> Expr:
+        """A symbolic size may turn out to be below x. That is a case apart if the formula is undefined there."""
+        if are_whole(x) and isinstance(self.high, Symbol):
+            try:
+                for size in range(min(x, 2)):  # The further below x, the more negative the formula's lengths are.
+                    EXPRESSIONS.value(value, {self.high.name: size})
+            except Undefined:
+                return Piecewise((value, self.high >= x), (beyond, True))
+        return value
 
     def _require_room(self, digits: int | None, low: Any, high: Any) -> None:
         """Refuse a table that is too large to hold, going by its middle entry."""

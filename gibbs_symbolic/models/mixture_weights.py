@@ -11,14 +11,15 @@ from operator import mul
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz_poly
-from sympy import Expr, Lambda, Sum, oo
+from sympy import Expr, Function, Lambda, Sum, oo
+from sympy.core.function import AppliedUndef
 
 from ..arithmetic import working_precision
 from ..errors import GibbsError, OutOfScope, TooLarge
 from . import symbols
 from .calculation import BALLS, compiled
 from .derivation import Derivation, fisher_weight
-from .family import Family, Shortcut
+from .family import Family, Shortcut, always, never
 from .irrational import EnclosedWeight
 from .symbols import k, n, r, xi
 
@@ -56,9 +57,10 @@ def open_family(alpha: Expr, prior: Expr) -> Family:
     """
     weight = mixture_weight(n, k, alpha, Lambda(xi, prior))
     moment = weight.xreplace({k: k + r}) / ((-alpha) ** r * weight)
-    shortcut = Shortcut("unseen-moment", Derivation.unseen_moment, moment, (r >= 0,))
-    is_geometric = prior.free_symbols == {xi} and _prior_ratio(Lambda(xi, prior)) is not None
-    return Family("mixture", Derivation(alpha, weight, prior), shortcuts=(shortcut,) if is_geometric else ())
+    is_known = prior.free_symbols == {xi} and not prior.has(AppliedUndef)
+    when = always if is_known and _prior_ratio(Lambda(xi, prior)) is not None else never
+    shortcut = Shortcut("unseen-moment", Derivation.unseen_moment, moment, (alpha < 0, r >= 0), when)
+    return Family("mixture", Derivation(alpha, weight, prior), shortcuts=(shortcut,))
 
 
 def check_series(prior: Expr) -> None:
@@ -134,3 +136,6 @@ def _prior_ratio(prior: Lambda) -> tuple[fmpz_poly, fmpz_poly] | None:
         return None
     up, down = ((polynomial.degree(), abs(polynomial.leading_coefficient())) for polynomial in ratio)
     return ratio if up < down else None
+
+
+ANY_MIXTURE = open_family(symbols.alpha, Function("p")(xi))

@@ -98,7 +98,7 @@ class Model:
 
         A maximum at the edge of the domain gives the warning `FitAtEdge`; if there is none, `NoMaximum` is raised.
         """
-        return fitting.fit(cls, sample, n, k)
+        return fitting.fit(cls, in_order(sample), n, k)
 
     def _eppf(self, histogram: Histogram, numbers: Numbers) -> Any:
         n, k = totals(histogram)

@@ -1,8 +1,7 @@
 """The two-parameter family of Pitman and Yor, with Dirichlet's model at alpha = 0 and Fisher's below it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from sympy import Expr, Ne, Sum, binomial, harmonic
@@ -51,8 +50,7 @@ def _given_species(model: Derivation) -> Iterator[Shortcut]:
             (m - 1) * (m * total - 2 * first) + second,
         ),
     ):
-        lemma = (moment, quantity(model) * total)
-        yield Shortcut(f"conditional-{name}", quantity, moment / total, between(1, j, m), lemmas=(lemma,))
+        yield Shortcut(f"conditional-{name}", quantity, moment / total, between(1, j, m))
 
 
 def _may_divide(values: Values, certified: bool) -> bool:
@@ -60,8 +58,7 @@ def _may_divide(values: Values, certified: bool) -> bool:
     return bool(values["alpha"].is_number or not are_whole(values["m"]) or values["m"] > _SMALL_M)
 
 
-@cache
-def pitman_yor_family() -> Family:
+def _pitman_yor_family() -> Family:
     def growth(order: Any) -> Expr:
         return rising(theta + n + order * alpha, m) / rising(theta + n, m)
 
@@ -71,12 +68,6 @@ def pitman_yor_family() -> Family:
     variance = scale * ((scale + 1) * growth(2) - scale * growth(1) ** 2 - growth(1))
     moment = rising(scale, r) * Sum((-1) ** (r - i) * binomial(r, i) * growth(i), (i, 0, r))
     derivation = Derivation(alpha, rising(theta + alpha, k - 1, alpha) / rising(theta + 1, n - 1))
-    # The rising moments of scale + K_m are single terms, and (19) writes falling(K_m, r) in those.
-    in_rising = (-1) ** (r - i) * binomial(r, i) * rising(scale + i, r - i) * rising(scale + j, i)
-    lemmas = (
-        (rising(scale, r) * growth(r), Sum(rising(scale + j, r) * derivation.new_species(), (j, 0, m))),
-        (falling(j, r), Sum(in_rising, (i, 0, r))),
-    )
     return Family(
         "pitman-yor",
         derivation,
@@ -88,22 +79,15 @@ def pitman_yor_family() -> Family:
         (
             Shortcut("mean", Derivation.new_species_mean, mean, nonzero),
             Shortcut("second-moment", Derivation.new_species_second_moment, second, nonzero),
-            Shortcut(
-                "variance",
-                Derivation.new_species_variance,
-                variance,
-                nonzero,
-                lemmas=((variance, second + mean - mean**2),),
-            ),
-            Shortcut("moment", Derivation.new_species_moment, moment, (*nonzero, r >= 0), _may_divide, lemmas=lemmas),
+            Shortcut("variance", Derivation.new_species_variance, variance, nonzero),
+            Shortcut("moment", Derivation.new_species_moment, moment, (*nonzero, r >= 0), _may_divide),
             *_urn_shortcuts(alpha),
             *_given_species(derivation),
         ),
     )
 
 
-@cache
-def dirichlet_family() -> Family:
+def _dirichlet_family() -> Family:
     def is_finite_sum(values: Values, certified: bool) -> bool:
         """A harmonic number at a fraction is irrational, so an exact rational comes from the terms."""
         return not certified and are_whole(values["m"])
@@ -131,8 +115,11 @@ def dirichlet_family() -> Family:
     )
 
 
-# The usual family is built with the module, so that a first lookup does not wait for it.
-_PITMAN_YOR = pitman_yor_family()
+PITMAN_YOR, DIRICHLET = _pitman_yor_family(), _dirichlet_family()
+# Fisher's model has the same formulas on another domain, at theta = -alpha xi.
+FISHER = replace(
+    PITMAN_YOR, name="fisher", domain=(NEGATIVE_ALPHA, Condition(theta > 0, "theta", "it must be positive"))
+)
 
 
 class Beta(NamedTuple):
@@ -149,7 +136,7 @@ class _StickBreaking(Model):
 
     @property
     def family(self) -> Family:
-        return dirichlet_family() if self.alpha == 0 else _PITMAN_YOR
+        return DIRICHLET if self.alpha == 0 else PITMAN_YOR
 
     @property
     def values(self) -> Values:
@@ -220,6 +207,10 @@ class Fisher(_StickBreaking):
 
     def __repr__(self) -> str:
         return f"Fisher(alpha={self.alpha}, species={self.xi})"
+
+    @property
+    def family(self) -> Family:
+        return FISHER
 
     @property
     def most_species(self) -> Any:

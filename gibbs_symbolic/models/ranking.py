@@ -8,7 +8,7 @@ from sympy import Expr, oo
 
 from .. import quantiles
 from ..arithmetic import progress, to_fmpq, working_precision
-from ..errors import GibbsError
+from ..errors import GibbsError, TooLarge
 from ..quantiles.table import LONGEST_TABLE
 from .calculation import BALLS, RATIONALS, NotRational, Numbers
 from .sizes import are_whole
@@ -23,10 +23,10 @@ _START_BITS = 64
 
 
 def quantiles_of(law: "Law", levels: list[Expr]) -> list[Any]:
-    """For each level q, the least x with cdf(x) >= q."""
+    """For each level q, the least possible x with cdf(x) >= q."""
     with working_precision(_START_BITS):
         judge = _judge(law, _bounds(law))
-        return [law.low if q == 0 else _top(law) if q == 1 else quantiles.quantile(judge, to_fmpq(q)) for q in levels]
+        return [_end(law, q == 1) if q in (0, 1) else quantiles.quantile(judge, to_fmpq(q)) for q in levels]
 
 
 def highest_density_of(law: "Law", level: Expr) -> Runs:
@@ -65,8 +65,13 @@ def _judge(law: "Law", bounds: quantiles.Bounds) -> quantiles.Judge:
     return quantiles.Judge(bounds, rational(law._pmf), rational(law._cdf))
 
 
-def _top(law: "Law") -> Any:
-    """The greatest possible value: ``high`` is only a bound on it."""
-    if law.high is oo:
+def _end(law: "Law", greatest: bool) -> Any:
+    """The greatest or the least possible value: ``high`` and ``low`` are only bounds on them."""
+    if greatest and law.high is oo:
         return oo
-    return next(x for x in range(law.high, law.low - 1, -1) if law.pmf(x, digits=1) != 0)
+    last = law.low + LONGEST_TABLE if law.high is oo else law.high
+    values = range(last, law.low - 1, -1) if greatest else range(law.low, last + 1)
+    for x in progress(values[:LONGEST_TABLE], LONGEST_TABLE, "the end of the support"):
+        if not law.pmf(x, digits=1).is_zero:
+            return x
+    raise TooLarge(f"{law.name} has chance 0 at each of the {LONGEST_TABLE:,} values from {values[0]} on")

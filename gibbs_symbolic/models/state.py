@@ -10,12 +10,13 @@ import flint
 from sympy import Expr
 
 from ..arithmetic import progress, working_precision
+from ..arithmetic.limits import repeated
 from . import symbols
 from .calculation import EXPRESSIONS, Numbers
 from .derivation import Derivation
-from .family import Quantity, ThreeTerms, derived
+from .family import Quantity, ThreeTerms, derived, linear_parts
 from .sizes import are_whole, plain
-from .symbols import M, Values
+from .symbols import Values
 
 if TYPE_CHECKING:
     from .model import Model
@@ -56,7 +57,7 @@ class State:
 
     def value(self, quantity: Quantity, numbers: Numbers) -> Any:
         values = self.values
-        constant, slope = _linear_parts(self.model.family.route(quantity, values, numbers.certified))
+        constant, slope = linear_parts(self.model.family.route(quantity, values, numbers.certified))
         value = numbers.value(constant, values)
         if slope is None:
             return value
@@ -82,7 +83,9 @@ class State:
             column = list(numbers.table(along, "s", low, max(totals), self.at(a=extra).values))
             return [column[total - low] for total in totals]
         each = progress(totals, len(totals), "sets of species")
-        return [self.at(a=plain(total + extra)).value(Derivation.avoid, numbers) for total in each]
+        # Formulas in symbols share one allowance for being multiplied out.
+        with repeated(len(totals) if numbers is EXPRESSIONS else 1):
+            return [self.at(a=plain(total + extra)).value(Derivation.avoid, numbers) for total in each]
 
     def _avoiding_by_recurrence(self, recurrence: ThreeTerms, wanted: set[int], numbers: Numbers) -> dict[int, Any]:
         """The chances by weight, or nothing if separate sums are quicker."""
@@ -146,9 +149,3 @@ class State:
 @lru_cache(maxsize=64)
 def _along(avoid: Expr) -> Expr:
     return avoid.xreplace({symbols.a: symbols.a + symbols.s})
-
-
-@lru_cache(maxsize=1024)
-def _linear_parts(expression: Expr) -> tuple[Expr, Expr | None]:
-    """The part that is free of the mean M, and the coefficient of M if there is one."""
-    return (expression.xreplace({M: 0}), expression.diff(M)) if expression.has(M) else (expression, None)

@@ -8,19 +8,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 from math import comb, factorial, perm
-from typing import Any
+from operator import mul, truediv
+from typing import Any, NamedTuple
 
 from flint import arb, arb_poly
+from sympy import Expr, Mul, S
 
 from ..arithmetic import progress, require_size
-from ..notation import rising
-from .calculation import TERM_BITS, Numbers
+from ..notation import lah, rising, stirling
+from .calculation import EXPRESSIONS, TERM_BITS, Numbers
 from .derivation import Derivation
+from .family import derived
 from .state import State
 from .symbols import a, s
 
 Histogram = tuple[tuple[Any, int], ...]
 Weights = dict[Any, Any]
+Columns = dict[int, list[Any]]
+"""The Stirling number S(j + d, j) at [j][d]."""
 
 # From this many orders on, one triangle of Stirling numbers is quicker than two columns of it for each order.
 MANY_ORDERS = 8
@@ -52,10 +57,10 @@ def expected(state: State, orders: range, numbers: Numbers) -> list[Weights]:
     spare = state["n"] - state["k"]
     if numbers.certified and (state.model.alpha != -1 or len(orders) >= MANY_ORDERS):
         _require_terms((len(orders) + _TERMS_PER_POWER) * (spare + 1))
-        return _from_series(state, orders, numbers)
+        return _in_bulk(state, orders, numbers)
     if len(orders) >= MANY_ORDERS:
         _require_terms((state["k"] + 1) * (spare + 1))
-        return _from_triangle(state, orders, numbers)
+        return _in_bulk(state, orders, numbers)
     if not (numbers.certified and state["l"] == 0):
         _require_terms(spare + 1)
     tables = {r: enumerate(state.at(r=r).table(Derivation.subsets, "s", r, r + spare, numbers), r) for r in orders}
@@ -64,52 +69,79 @@ def expected(state: State, orders: range, numbers: Numbers) -> list[Weights]:
     return [dict(table) for table in tables.values()]
 
 
-def _from_series(state: State, orders: range, numbers: Numbers) -> list[Weights]:
-    """For balls. S(j + d, j) is (j + d)!/j! times the coefficient of u^d in a j-th power, and the factorials cancel."""
-    k, spare, alpha = state["k"], state["n"] - state["k"], numbers.number(state.model.alpha)
-    others = _powers(alpha, range(k - orders[-1], k + 1), spare + 1)
-    chosen = _powers(numbers.number(state.model.alpha - state["l"]), orders, spare + 1)
-    each = numbers.value(_WEIGHT, {"a": 1 - state.model.alpha, "s": state["l"]})
-    return [
-        _times(
-            {r + d: chosen[r][d] * others[k - r][spare - d] for d in range(spare + 1)},
-            perm(k, r) * each**r / others[k][spare],
-        )
-        for r in orders
-    ]
+def _in_bulk(state: State, orders: range, numbers: Numbers) -> list[Weights]:
+    """`Derivation.subsets`, factor by factor, with its Stirling numbers read from columns that all orders share."""
+    formula, spare = derived(state.model.family.derivation, Derivation.subsets), state["n"] - state["k"]
+    parts = [factor.as_base_exp() for factor in Mul.make_args(formula)]
+    triangles = [(base, int(power)) for base, power in parts if isinstance(base, stirling | lah)]
+    others = Mul(*(base**power for base, power in parts if not isinstance(base, stirling | lah)))
+    of_order, of_size = others.as_independent(s, as_Add=False)
+    by_size = list(numbers.table(of_size, "s", orders[0], orders[-1] + spare, state.values))
+    places = {(number, r): _place(number, state.at(r=r), spare) for number, _ in triangles for r in orders}
+    columns = {}
+    for alpha in {place.alpha for place in places.values()}:
+        wanted = sorted({place.column for place in places.values() if place.alpha == alpha})
+        columns[alpha] = (_by_series if numbers.certified else _by_recurrence)(numbers.number(alpha), wanted, spare)
+    found = []
+    for r in progress(orders, len(orders), "sets of species"):
+        scale, weights = numbers.value(of_order, state.at(r=r).values), by_size[r - orders[0] :][: spare + 1]
+        for number, power in triangles:
+            alpha, column, depths = places[number, r]
+            entries = columns[alpha][column]
+            if len(depths) == 1:
+                scale *= entries[depths[0]] ** power
+            else:
+                weights = list(map(mul if power == 1 else truediv, weights, map(entries.__getitem__, depths)))
+        found.append({size: weight * scale for size, weight in enumerate(weights, r)})
+    return found
 
 
-def _powers(alpha: arb, exponents: range, length: int) -> dict[int, arb_poly]:
-    """These powers of the sum of (1 - alpha)_i u^i/(i + 1)!, whose terms are positive, to so many terms."""
-    block = arb_poly(list(accumulate(range(1, length), lambda c, i: c * (i - alpha) / (i + 1), initial=arb(1))))
-    power, bits = arb_poly([1]), f"{exponents[0]:b}"
+class _Place(NamedTuple):
+    """The central Stirling numbers S(column + d, column) of this alpha, for d in ``depths``."""
+
+    alpha: Expr
+    column: int
+    depths: range
+
+
+def _place(number: Expr, state: State, spare: int) -> _Place:
+    """Where a Stirling number of the formula lies as s runs from r to r + spare."""
+    row, column = number.args[:2]
+    alpha = S.NegativeOne if isinstance(number, lah) else number.args[2]
+    first, last = (int(EXPRESSIONS.value(row - column, state.at(s=state["r"] + d).values)) for d in (0, spare))
+    step = 1 if first <= last else -1
+    alpha, column = (EXPRESSIONS.value(each, state.values) for each in (alpha, column))
+    return _Place(alpha, int(column), range(first, last + step, step))
+
+
+def _by_series(alpha: arb, wanted: list[int], depth: int) -> Columns:
+    """For balls. S(j + d, j) is (j + d)!/j! times the coefficient of u^d in a j-th power of positive terms."""
+    block = arb_poly(list(accumulate(range(1, depth + 1), lambda c, i: c * (i - alpha) / (i + 1), initial=arb(1))))
+    columns: Columns = {}
+    power = arb_poly([1])
+    for j in progress(wanted, len(wanted), "Stirling numbers"):
+        power = (power * block).truncate(depth + 1) if j - 1 in columns else _power(block, j, depth + 1)
+        columns[j] = list(map(mul, power.coeffs(), accumulate(range(j + 1, j + depth + 1), mul, initial=arb(1))))
+        columns[j] += [arb(0)] * (depth + 1 - len(columns[j]))
+    return columns
+
+
+def _power(series: arb_poly, exponent: int, length: int) -> arb_poly:
+    """The first terms of a power, by squaring."""
+    power, bits = arb_poly([1]), f"{exponent:b}"
     for bit in progress(bits, len(bits), "Stirling numbers"):
         power = (power * power).truncate(length)
-        power = (power * block).truncate(length) if bit == "1" else power
-    powers = accumulate(exponents[1:], lambda last, _: (last * block).truncate(length), initial=power)
-    return dict(zip(exponents, powers, strict=True))
+        power = (power * series).truncate(length) if bit == "1" else power
+    return power
 
 
-def _from_triangle(state: State, orders: range, numbers: Numbers) -> list[Weights]:
-    n, k, times, alpha = state["n"], state["k"], state["l"], state.model.alpha
-    others = _columns(numbers.number(alpha), k, n - k, numbers)
-    chosen = others if times == 0 else _columns(numbers.number(alpha - times), orders[-1], n - k, numbers)
-    each, places = numbers.value(_WEIGHT, {"a": 1 - alpha, "s": times}), [comb(n, s) for s in range(n + 1)]
-    return [
-        _times(
-            {r + d: chosen[r][d] * others[k - r][n - k - d] * places[r + d] for d in range(n - k + 1)},
-            factorial(r) * each**r / others[k][n - k],
-        )
-        for r in progress(orders, len(orders), "sets of species")
-    ]
-
-
-def _columns(alpha: Any, last: int, depth: int, numbers: Numbers) -> list[list[Any]]:
-    """S(j + d, j) at [j][d], by the triangle's recurrence."""
-    columns = [[numbers.number(int(d == 0)) for d in range(depth + 1)]]
-    for j in progress(range(1, last + 1), last, "Stirling numbers"):
-        steps = ((left, j + d - j * alpha) for d, left in enumerate(columns[-1][1:]))
-        columns.append(list(accumulate(steps, lambda above, step: step[0] + step[1] * above, initial=columns[0][0])))
+def _by_recurrence(alpha: Any, wanted: list[int], depth: int) -> Columns:
+    """For exact numbers, by the triangle's recurrence."""
+    one = alpha**0
+    columns = {0: [one] + [0 * one] * depth}
+    for j in progress(range(1, wanted[-1] + 1), wanted[-1], "Stirling numbers"):
+        steps = ((left, j + d - j * alpha) for d, left in enumerate(columns[j - 1][1:]))
+        columns[j] = list(accumulate(steps, lambda above, step: step[0] + step[1] * above, initial=one))
     return columns
 
 

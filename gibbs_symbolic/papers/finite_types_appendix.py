@@ -1,9 +1,10 @@
 """The appendix of the paper on finitely many types: factorials and connection coefficients, (17)-(24)."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from sympy import Eq, Expr, Function, Ne, Product, Sum, binomial, factorial
+from sympy import Eq, Expr, Function, Ne, Product, S, Sum, binomial, factorial
 from sympy import gamma as Gamma
 
 from ..errors import OutOfScope
@@ -12,7 +13,7 @@ from ..notation import connection, factorial_coefficient, falling, rising, stirl
 from .blocks import compositions, inside, n_i, over, partitions, split, z_i
 from .inductions import BY_PARTS, composition_links, set_partition_links
 from .letters import at, b, beta, eta, h, p, x, y
-from .records import Link, Record, chain
+from .records import Domain, Link, Record, chain
 
 ROW = (n >= 0,)
 TRIANGLE = (k >= 0, k <= n)
@@ -47,10 +48,11 @@ def _from_first(*sides: Expr) -> Iterator[Link]:
         yield Link(f"Side {place} equals the first.", sides[0], in_stirling_numbers(side), instance=True)
 
 
-def _rising(*sides: Expr) -> Iterator[Link]:
+def _factor_by_factor(step: Expr, parameters: Domain, *sides: Expr) -> Iterator[Link]:
+    """Each side is the product of x + i step over i < n. The prover reads `rising` and `falling` as gamma functions."""
     for place, side in enumerate(sides, 1):
-        yield Link(f"Base, for side {place}.", side, 1, (Eq(n, 0), Ne(h, 0)), instance=True)
-        yield Link(f"Step, for side {place}: one more factor.", at(side, n=n + 1), side * (x + n * h))
+        yield Link(f"Base, for side {place}.", side, 1, (Eq(n, 0), *parameters), instance=True)
+        yield Link(f"Step, for side {place}: one more factor.", at(side, n=n + 1), side * (x + n * step))
 
 
 def _multinomial(left: Expr, right: Expr) -> Iterator[Link]:
@@ -94,6 +96,8 @@ RECORDS = (
         rising(x, n),
         Gamma(x + n) / Gamma(x),
         domain=(n >= 0, x > 0),
+        argument=partial(_factor_by_factor, S.One, (x > 0,)),
+        scheme="Induction on n: each side starts at 1 and gains the factor x + n.",
     ),
     _record(
         "falling-gamma",
@@ -101,6 +105,8 @@ RECORDS = (
         falling(x, n),
         Gamma(x + 1) / Gamma(x - n + 1),
         domain=(n >= 0, x > -1),
+        argument=partial(_factor_by_factor, S.NegativeOne, (x > -1,)),
+        scheme="Induction on n: each side starts at 1 and gains the factor x - n.",
     ),
     _record(
         "17",
@@ -109,7 +115,7 @@ RECORDS = (
         Product(x + i * h, (i, 0, n - 1)),
         h**n * rising(x / h, n),
         domain=(n >= 0, Ne(h, 0)),
-        argument=_rising,
+        argument=partial(_factor_by_factor, h, (Ne(h, 0),)),
         scheme="Induction on n: each side starts at 1 and gains the factor x + nh.",
     ),
     _record(

@@ -8,10 +8,10 @@ from sympy import Abs, Eq, Expr, Function, S, Sum, binomial, factorial, oo
 from ..errors import OutOfScope
 from ..models import Fisher
 from ..models.derivation import Derivation, fisher_weight
-from ..models.gnedin_formulas import two_roots
-from ..models.pitman_yor import dirichlet_family, pitman_yor_family
+from ..models.gnedin_formulas import TWO_ROOTS
+from ..models.pitman_yor import DIRICHLET, PITMAN_YOR
 from ..models.symbols import alpha, gamma, i, j, k, m, n, xi
-from ..notation import falling, lah, rising
+from ..notation import falling, lah, rising, stirling
 from .blocks import n_i, over
 from .inductions import BY_INDIVIDUALS, BY_SAMPLE_SIZE, partition_links, species_links
 from .letters import (
@@ -38,7 +38,7 @@ Beta = Function("Beta")
 
 def _fisher(alpha: Expr) -> Derivation:
     """The weights that `Fisher` uses: Pitman and Yor's, at theta = -alpha xi."""
-    return Derivation(alpha, at(pitman_yor_family().derivation.V, alpha=alpha, theta=-alpha * xi))
+    return Derivation(alpha, at(PITMAN_YOR.derivation.V, alpha=alpha, theta=-alpha * xi))
 
 
 def _unsigned(formula: Expr) -> Expr:
@@ -50,7 +50,7 @@ def gibbs_form(formula: Expr) -> Iterator[Link]:
 
 
 def _recursion(*sides: Expr) -> Iterator[Link]:
-    for family in (pitman_yor_family(), dirichlet_family(), two_roots()):
+    for family in (PITMAN_YOR, DIRICHLET, TWO_ROOTS):
         model, domain = family.derivation, (*SAMPLE, *(condition.holds for condition in family.domain))
         left, right = (with_weights(at(side, alpha=model.alpha), model) for side in sides)
         yield Link(f"The weights of the family {family.name} obey it.", left, right, domain, instance=True)
@@ -106,7 +106,10 @@ def _shifted_weights(formula: Expr) -> Iterator[Link]:
 
 
 def _lah(non_centrality: Expr, formula: Expr) -> Iterator[Link]:
-    yield Link("It is the Stirling number at alpha = -1.", formula, lah(n, k, non_centrality), instance=True)
+    """`lah` is defined by this very formula, and `stirling` by the triangle's recurrence."""
+    number = stirling(n, k, -1, non_centrality)
+    yield Link("It is the Stirling number at alpha = -1.", formula, number, instance=True)
+    yield Link("So is the toolkit's `lah`.", lah(n, k, non_centrality), number)
     if non_centrality != 0:
         yield Link("It is the count that `Gnedin` uses.", formula, GNEDIN.ways(n, k, -non_centrality), instance=True)
 
@@ -281,7 +284,7 @@ RECORDS = (
         "finite-types/species",
         "The law of the number of species in the sample",
         (
-            V(n, k) * lah(n, k),
+            V(n, k) * stirling(n, k, -1),
             binomial(n, k) * rising(1 - gamma, k - 1) * rising(gamma, n - k) / rising(1 + gamma, n - 1),
         ),
         GNEDIN_SAMPLE,

@@ -5,7 +5,7 @@ from typing import Any
 from sympy import Eq, Expr, Function, S, symbols
 
 from ..models.derivation import Derivation
-from ..models.gnedin_formulas import one_parameter
+from ..models.gnedin_formulas import ONE_PARAMETER
 from ..models.symbols import alpha, gamma, k, m, n
 
 # The size of one block, a number of individuals or of blocks, and an index.
@@ -14,7 +14,7 @@ x, y, z, h, eta, beta = symbols("x y z h eta beta", real=True)
 V = Function("V")
 
 GENERAL = Derivation(alpha, V(n, k))
-GNEDIN = one_parameter().derivation
+GNEDIN = ONE_PARAMETER.derivation
 
 SAMPLE = (k >= 1, k <= n)
 GAMMA = (gamma > 0, gamma < 1)

@@ -12,7 +12,7 @@ from sympy import Add, Eq, Expr, Function, Mul, Ne, S, Sum, binomial, expand, fa
 
 from ..errors import OutOfScope
 from ..models import Gibbs
-from ..models.pitman_yor import pitman_yor_family
+from ..models.pitman_yor import PITMAN_YOR
 from ..models.symbols import alpha, j, k, m, n, r, s, theta, times
 from ..notation import rising, stirling
 from .blocks import inside, n_i, over, sizes, split, summand
@@ -49,7 +49,12 @@ class means(Function):
 @cache
 def _derived() -> Expr:
     """The factorial moment as `reobserved` gives it for general weights, in the paper's letters."""
-    return exchanged(Gibbs(alpha, V).given(n=n, k=k).reobserved(m, times=times).factorial_moment(r))
+    return exchanged(_given_enough(Gibbs(alpha, V).given(n=n, k=k).reobserved(m, times=times).factorial_moment(r), r))
+
+
+def _given_enough(moment: Expr, order: Any) -> Expr:
+    """A moment in the case m >= r l, of which the paper speaks."""
+    return moment.xreplace({m >= order * times: S.true})
 
 
 def _with_t(formula: Expr) -> Expr:
@@ -87,7 +92,7 @@ def _complete(formula: Expr) -> Iterator[Link]:
     term, few = inside(formula, choices, j, r), sizes("n", 2)
     lead, block = split(term, r)
     both = Add(*(at(lead * block, r=1, j=2, n=Add(*few), s=size, n_i=size) for size in few))
-    used = Gibbs(alpha, V).given(few).reobserved(m, times=times).factorial_moment(1)
+    used = _given_enough(Gibbs(alpha, V).given(few).reobserved(m, times=times).factorial_moment(1), 1)
     domain = (*GIBBS, times >= 0, m >= times, *(size >= 1 for size in few))
     yield Link("With two blocks and r = 1, it is what `reobserved` gives.", both, used, domain, instance=True)
     yield from _one_set(term, r + 1)
@@ -151,7 +156,7 @@ def _corollary(formula: Expr) -> Iterator[Link]:
 
 
 def _witness(formula: Expr) -> Link:
-    lhs, rhs = (with_weights(side, pitman_yor_family().derivation) for side in (_spelled(formula), _derived()))
+    lhs, rhs = (with_weights(side, PITMAN_YOR.derivation) for side in (_spelled(formula), _derived()))
     domain = (alpha > 0, alpha < 1, theta > 0, *OBSERVED, r >= 1, r <= j, times >= 0, m >= 1, m >= r * times)
     return Link("Under Pitman and Yor's weights, it is what `reobserved` derives.", lhs, rhs, domain, instance=True)
 

@@ -12,7 +12,7 @@ from typing import Any
 from sympy import Add, Eq, Expr, Function, Ne, Sum, binomial, factorial
 
 from ..models import Gibbs
-from ..models.pitman_yor import dirichlet_family
+from ..models.pitman_yor import DIRICHLET
 from ..models.symbols import alpha, j, k, n, r, s, theta, times
 from ..notation import falling, lah, rising, stirling
 from .blocks import compositions, inside, n_i, over, sizes, split, written_out
@@ -68,6 +68,11 @@ def _bell(formula: Expr) -> Iterator[Link]:
     return composition_links(stirling(n, j, alpha) / lead, block, n, j, ())
 
 
+def _at_any_real(number: Expr, formula: Expr) -> Iterator[Link]:
+    """`stirling` is defined by the triangle's recurrence. `lah` would be the formula itself."""
+    yield Link("The two sides are equal with any real x for j.", at(number, j=x), at(formula, j=x))
+
+
 def _limit(ratio: Expr, limit: Expr) -> Iterator[Link]:
     for name, side, step in (("ratio", in_stirling_numbers(ratio), alpha), ("limit", limit, 0)):
         yield Link(f"Base, for the {name}.", side, 1, (Eq(n, 0), Eq(j, 0)))
@@ -78,7 +83,7 @@ def _limit(ratio: Expr, limit: Expr) -> Iterator[Link]:
 
 
 def _dirichlet(formula: Expr) -> Iterator[Link]:
-    yield Link("They are the weights that `Dirichlet` uses.", formula, dirichlet_family().derivation.V, instance=True)
+    yield Link("They are the weights that `Dirichlet` uses.", formula, DIRICHLET.derivation.V, instance=True)
 
 
 def _first_blocks(formula: Expr) -> Iterator[Link]:
@@ -188,9 +193,11 @@ RECORDS = (
     _record(
         "6",
         "Non-central Lah numbers",
-        lah(r, v, j),
+        stirling(r, v, -1, j),
         factorial(r) / factorial(v) * binomial(r - j - 1, r - v),
         domain=(j >= 1, v >= 0, v <= r),
+        argument=_at_any_real,
+        witness=lambda number, formula: Link("The two sides are equal.", number, formula, instance=True),
         reading="The left side is printed without its parameter j. It is read with it, as in (7).",
     ),
     _record(

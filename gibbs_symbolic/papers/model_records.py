@@ -1,15 +1,24 @@
 """What the models compute by: the general laws, from the one-step rules, and every shortcut, from the general laws."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
-from sympy import Expr, S
+from sympy import Expr, Mul, Pow, S, Sum, binomial, oo
+from sympy import gamma as gamma_function
 
 from ..models import claims
-from ..models.symbols import a, j, m
+from ..models.derivation import Derivation
+from ..models.family import FAMILIES, Family
+from ..models.gnedin_formulas import TWO_PARAMETERS, TWO_ROOTS, gamma_pair, u, v
+from ..models.mixture_weights import ANY_MIXTURE, mixture_weight
+from ..models.shortcuts import Claim
+from ..models.symbols import a, alpha, gamma, i, j, k, m, r, theta, xi, zeta
+from ..notation import rising, stirling
 from .blocks import summand
 from .inductions import BY_SAMPLE_SIZE, new_species_links
 from .letters import GENERAL, GIBBS, SAMPLE
-from .records import Link, Record
+from .records import Domain, Link, Record
 
 
 def _new_species(formula: Expr) -> Iterator[Link]:
@@ -18,6 +27,99 @@ def _new_species(formula: Expr) -> Iterator[Link]:
 
 def _avoid(formula: Expr) -> Iterator[Link]:
     return new_species_links(summand(formula, j, 0, m), GENERAL, a, (*GIBBS, *SAMPLE))
+
+
+def _equal(general: Expr, shortcut: Expr) -> Link:
+    return Link("The two sides are equal.", general, shortcut, instance=True)
+
+
+def _by_moments(family: Family, general: Expr, shortcut: Expr) -> Iterator[Link]:
+    """Each sum of a variance is replaced by the closed form that the family has for it."""
+    closed = {}
+    for each in family.shortcuts:
+        if each.quantity in (Derivation.new_species_mean, Derivation.new_species_second_moment):
+            factor, total = each.quantity(family.derivation).as_independent(Sum, as_Add=False)
+            closed[total] = each.expression / factor
+            yield Link(f"The sum in the {each.name.replace('-', ' ')} closes.", total, closed[total])
+    yield Link("With those closed forms, the two sides are equal.", general.xreplace(closed), shortcut, instance=True)
+
+
+def _by_rising_moments(family: Family, domain: Domain, general: Expr, shortcut: Expr) -> Iterator[Link]:
+    """The rising moments of k + theta/alpha + K_m are single terms, and (19) writes falling(K_m, r) in those."""
+    scale = k + theta / alpha
+    term = (-1) ** (r - i) * binomial(r, i) * rising(scale + i, r - i) * rising(scale + j, i)
+    term *= family.derivation.new_species()
+    over_j, over_i = Sum(term, (j, 0, m)), Sum(term, (i, 0, r))
+    why = "Term {} of the {} is a sum over {}."
+    yield Link(why.format(i, "shortcut", j), summand(shortcut, i, 0, r), over_j, (*domain, i >= 0, i <= r))
+    yield Link(why.format(j, "derivation", i), summand(general, j, 0, m), over_i, (*domain, j >= 0, j <= m))
+
+
+def _divisor(expression: Expr) -> Expr:
+    """The product of the Stirling numbers by which the expression divides."""
+    return Mul(*(part.base for part in Mul.make_args(expression) if _divides_by_stirling(part)))
+
+
+def _divides_by_stirling(part: Expr) -> bool:
+    return isinstance(part, Pow) and isinstance(part.base, stirling) and part.exp == -1
+
+
+def _cleared(divisor: Expr, general: Expr, shortcut: Expr) -> Iterator[Link]:
+    why = "The two sides are equal when multiplied by the Stirling number that the derivation divides by."
+    yield Link(why, general * divisor, shortcut * divisor, instance=True)
+
+
+def _in_roots(domain: Domain, general: Expr, shortcut: Expr) -> Iterator[Link]:
+    def written(expression: Expr) -> Expr:
+        named = expression.xreplace({gamma_pair(gamma, zeta): gamma_function(1 + u) * gamma_function(1 + v)})
+        return named.xreplace({gamma: u + v, zeta: u * v})
+
+    sizes = (written(each) for each in domain if each not in {condition.holds for condition in TWO_PARAMETERS.domain})
+    roots = (*sizes, *(condition.holds for condition in TWO_ROOTS.domain))
+    why = "The two sides are equal at gamma = u + v and zeta = u v."
+    yield Link(why, written(general), written(shortcut), roots, instance=True)
+
+
+def _up_to_m_species(domain: Domain, general: Expr, shortcut: Expr) -> Iterator[Link]:
+    """Both sides times the weight, with each series over the number of species cut at m."""
+
+    def cut(side: Expr) -> Expr:
+        series = (side * ANY_MIXTURE.derivation.V).replace(
+            lambda part: isinstance(part, mixture_weight), lambda weight: weight.rewrite(Sum)
+        )
+        last = {xi: m, j: m - k}
+        endless = (each for each in series.atoms(Sum) if each.limits[0][2] is oo)
+        return series.xreplace({each: each.xreplace({oo: last[each.variables[0]]}) for each in endless})
+
+    why = "Times V(n, k), the two sides are equal for a prior that ends at m."
+    yield Link(why, cut(general), cut(shortcut), (*domain, m >= k + r), instance=True)
+
+
+def _shortcut(claim: Claim) -> Record:
+    """The record of a shortcut. Every argument builds its links from the two sides that it is given."""
+    sides, (family_name, name) = (claim.general, claim.shortcut), claim.id.split("/")
+    record = Record(f"models/{claim.id}", "The general derivation equals a shortcut", sides, claim.domain)
+    family = FAMILIES.get(family_name)
+    if family is TWO_PARAMETERS:
+        scheme = (
+            "At each size, both sides are analytic in gamma and zeta, and are rational but for the moments of the "
+            "number unseen. They agree on the open set where the quadratic has real roots u and v, and so everywhere."
+        )
+        return replace(record, argument=partial(_in_roots, claim.domain), scheme=scheme)
+    if family is ANY_MIXTURE:
+        scheme = "Both sides are series over the number of species, divided by V(n, k). Their partial sums are equal."
+        return replace(record, argument=partial(_up_to_m_species, claim.domain), scheme=scheme)
+    if (divisor := _divisor(claim.general)) != 1:
+        scheme = "The Stirling number is the weight of the event that is given, and so is positive."
+        return replace(record, argument=partial(_cleared, divisor), scheme=scheme)
+    if family and name == "variance":
+        return replace(record, argument=partial(_by_moments, family))
+    if family and name == "moment":
+        scheme = "Both sides are the same finite double sum over i and j."
+        return replace(
+            record, argument=partial(_by_rising_moments, family, claim.domain), scheme=scheme, witness=_equal
+        )
+    return record
 
 
 RECORDS = (
@@ -38,13 +140,5 @@ RECORDS = (
         _avoid,
         scheme=f"Term j is the chance of that event with j new species. {BY_SAMPLE_SIZE}",
     ),
-    *(
-        Record(
-            f"models/{claim.id}",
-            "The general derivation equals a shortcut",
-            (claim.general, claim.shortcut),
-            claim.domain,
-        )
-        for claim in claims()
-    ),
+    *map(_shortcut, claims()),
 )

@@ -1,5 +1,6 @@
 """A change to any recorded formula turns its verdict. For an erratum, the correction is changed."""
 
+from dataclasses import replace
 from itertools import islice
 from random import Random
 
@@ -8,6 +9,9 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from gibbs_symbolic.evaluation import Formula
+from gibbs_symbolic.models.family import FAMILIES
+from gibbs_symbolic.models.shortcuts import claims_of
+from gibbs_symbolic.notation import lah, stirling
 from gibbs_symbolic.papers.catalogue import RECORDS
 from gibbs_symbolic.papers.edits import edits
 from gibbs_symbolic.papers.finite_types_appendix import in_stirling_numbers
@@ -68,3 +72,31 @@ def test_each_change_turns_the_verdict(name):
             assert is_the_same_formula(record, edit.sides, random), edit.change
     assert len(turned) >= 2
     assert any(result.steps and result.steps[-1].verdict.status == "refuted" for result in turned)
+
+
+def broken_families(family, name):
+    """The family with 42 for this shortcut, or for each coefficient of this recurrence."""
+    for each in family.shortcuts:
+        if each.name == name:
+            yield replace(family, shortcuts=(replace(each, expression=sympy.S(42)),), recurrences=())
+    for each in family.recurrences:
+        for part in ("below", "at", "above") if each.name == name else ():
+            yield replace(family, shortcuts=(), recurrences=(replace(each, **{part: sympy.S(42)}),))
+
+
+@pytest.mark.parametrize(
+    ("family", "name"),
+    [(name, each.name) for name, family in FAMILIES.items() for each in (*family.shortcuts, *family.recurrences)],
+)
+def test_a_change_to_what_a_model_evaluates_is_refuted(family, name):
+    record = RECORDS[f"models/{family}/{name}"]
+    claims = [claim for broken in broken_families(FAMILIES[family], name) for claim in claims_of(broken)]
+    assert {decide(record, (claim.general, claim.shortcut)).status for claim in claims} == {"refuted"}
+
+
+@pytest.mark.parametrize("name", ["marginals/6", "finite-types/lah", "finite-types/non-central-lah"])
+def test_lah_numbers_are_compared_with_the_recurrence(name):
+    record = RECORDS[name]
+    first = next(iter(record.argument(*record.printed)))
+    assert (first.lhs - first.rhs).has(stirling)
+    assert not (first.lhs - first.rhs).has(lah)
