@@ -28,6 +28,7 @@ _SIGNS = {
     "nonpositive": sympy.Le,
     "nonzero": sympy.Ne,
 }
+_INDEX_LETTERS = set("ijklmn")
 _FACTORIALS = (rising, falling, sympy.rf, sympy.ff, sympy.binomial)
 
 
@@ -60,6 +61,9 @@ def _counts(expr: Any, weights: Collection[str]) -> tuple[set[str], set[str]]:
         usual |= _standing_as_counts(expr.args[1])
     elif isinstance(expr, AppliedUndef) and expr.name in weights:
         usual.update(*map(_standing_as_counts, expr.args))
+    elif isinstance(expr, (sympy.floor, sympy.ceiling, sympy.Mod, sympy.KroneckerDelta, AppliedUndef)):
+        inside = [expr] if isinstance(expr, (sympy.floor, sympy.ceiling)) else expr.args
+        usual |= _INDEX_LETTERS & set().union(*map(_standing_as_counts, inside))
     if isinstance(expr, (sympy.Sum, sympy.Product, sympy.Limit)):
         return needed & _names([expr]), usual & _names([expr])
     return needed, usual

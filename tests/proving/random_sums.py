@@ -159,6 +159,8 @@ def infinite_trial(random):
     def far_value(point):
         """None if the limit or the series does not settle; an ellipsis if it is a series that does not telescope."""
         with suppress(direct.NoValue):
+            for i in range(0 if is_limit else 40):  # A pole may lie among the first terms.
+                direct.value(expr.function, point | {"k": i})
             near, far = (direct.value(term, point | {"k": 10**e}) for e in (30, 40))
             if is_limit or expr.function != term:
                 start = 0 if is_limit else direct.value(term, point | {"k": 0})

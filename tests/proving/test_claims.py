@@ -128,6 +128,11 @@ def test_only_counts_are_taken_to_be_integers():
         assert gs.prove(lhs, rhs, [z > 0]).status == "refuted"
 
 
+def test_an_index_letter_in_a_floor_or_a_delta_is_an_integer_and_the_verdict_says_so():
+    assert gs.prove("floor(n/2) + ceil(n/2) = n").conditions == ("n is taken to be an integer",)
+    assert gs.prove(r"\delta_{i,j}^2 = \delta_{i,j}")
+
+
 def test_an_assumed_remainder_leaves_no_trace_in_a_closed_form():
     assert gs.closed_form(Sum(k, (k, 0, n)), [Eq(n % 2, 0)]).expand() == n**2 / 2 + n / 2
     assert gs.closed_form(Sum(k, (k, 0, n)), [Eq(n % 3, 1), Eq(n % 2, 0)]).expand() == n**2 / 2 + n / 2
