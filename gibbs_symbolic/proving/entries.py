@@ -98,7 +98,8 @@ def _with_symbols(parts: list[Any]) -> Form | None:
 
 
 def _calls(expr: Any) -> set[Any]:
-    return {call for call in expr.atoms(AppliedUndef) if len(call.args) == 1 and entry_of(f"{call.name}_1")}
+    numbers = (call for call in expr.atoms(AppliedUndef) if call.is_commutative and call.is_extended_real is not False)
+    return {call for call in numbers if len(call.args) == 1 and entry_of(f"{call.name}_1")}
 
 
 def _symbol(call: Any) -> sympy.Symbol:

@@ -4,7 +4,7 @@ from flint import fmpq
 
 from ..checker.statements import Scope
 from ..errors import ClosedFormNotFound, GibbsError
-from ..terms.cases import Cases, Goal, Residues, Split, forced, rounded, toward_unit_slope, walls
+from ..terms.cases import Cases, Goal, Residues, Split, forced, rounded, without_floors
 from ..terms.cells import Cell
 from ..terms.definedness import require_defined
 from ..terms.expressions import Expr, substitute, subtract, walk
@@ -29,7 +29,7 @@ def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
     """The value, with ``if`` and ``remainder`` nodes where it has several forms."""
     if depth > MAX_CASES:
         raise ClosedFormNotFound("the value has too many cases")
-    cases: Cases | None = _without_floors(goal.cell)
+    cases: Cases | None = without_floors(goal.cell)
     if cases is None:
         try:
             return Closer(scope, proves=lambda claim: provable(claim, scope)).value(goal)
@@ -47,15 +47,6 @@ def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
         if _agree(present[wide], present[1 - wide], goals[1 - wide].cell, scope):
             return present[wide]
     return ("if", rounded(cases.form), present[1], present[0])
-
-
-def _without_floors(cell: Cell) -> Residues | None:
-    """The remainders that turn each floor into a linear form."""
-    for wall in walls(cell):
-        quotients = [v for v in wall.variables if len(cell.origin) <= v < cell.ring.open.start]
-        if quotients and any(slope % wall.row[0][quotients[-1]] for slope in wall.row[0]):
-            return toward_unit_slope(wall, quotients[-1])
-    return None
 
 
 def _agree(one: Expr, other: Expr, cell: Cell, scope: Scope) -> bool:

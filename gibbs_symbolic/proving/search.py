@@ -7,7 +7,7 @@ from ..checker.rules import apply
 from ..checker.statements import Rejected, Scope
 from ..errors import GibbsError, OutOfScope
 from ..terms.algebra import Algebra
-from ..terms.cases import Cases, Equal, Goal, Residues, Split, forced
+from ..terms.cases import Cases, Equal, Goal, Residues, Split, forced, without_floors
 from ..terms.cells import Cell
 from ..terms.collect import Group
 from ..terms.deadline import tick
@@ -141,6 +141,8 @@ class Search:
 
     def _look_into(self, goal: Goal, left: list[Group]) -> None:
         """Terms remain. Ask for cases in which some vanish, or else report points at which they do not."""
+        if cases := without_floors(goal.cell):
+            raise cases
         reader, edges = Reader(goal.cell), []
         for term in Algebra(goal.cell).terms(goal.expr):
             for key, exponent in term.functions("gamma", "stirling"):

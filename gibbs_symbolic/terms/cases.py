@@ -131,3 +131,12 @@ def in_every_case(goal: Goal, test: Callable[[Goal], None]) -> None:
         except Cases as cases:
             waiting += reversed((forced(goal.cell) or cases).of(goal))
     raise TooLarge(f"there are more than {MAX_CASES} cases")
+
+
+def without_floors(cell: Cell) -> Residues | None:
+    """The remainders that turn each floor into a linear form."""
+    for wall in walls(cell):
+        quotients = [v for v in wall.variables if len(cell.origin) <= v < cell.ring.open.start]
+        if quotients and any(slope % wall.row[0][quotients[-1]] for slope in wall.row[0]):
+            return toward_unit_slope(wall, quotients[-1])
+    return None
