@@ -9,7 +9,16 @@ from typing import Any, NamedTuple
 import click
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.cli.options import Command, ModelChoice, count_of, file_options, model_options, value_of, values_of
+from gibbs_symbolic.cli.options import (
+    Command,
+    ModelChoice,
+    count_of,
+    file_options,
+    model_options,
+    require_quantile_sizes,
+    value_of,
+    values_of,
+)
 from gibbs_symbolic.cli.values import value_record, value_text
 from gibbs_symbolic.errors import GibbsError
 
@@ -137,6 +146,8 @@ def lookup(
         if "sizes" in arguments:
             raise GibbsError("give either --sizes or --file, not both")
         arguments["sizes"] = gs.read_sample(file, **reading)
+    if typed.keys() & {"quantile", "interval", "highest_density"}:
+        require_quantile_sizes(arguments.get("n", 0), arguments.get("m", 0))
     chosen = model.build()
     results = _results(quantity, _answer(quantity, chosen, arguments, digits), typed, digits)
     if as_json:

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 import click
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.arithmetic import whole
-from gibbs_symbolic.errors import GibbsError
+from gibbs_symbolic.arithmetic import exact, whole
+from gibbs_symbolic.errors import GibbsError, TooLarge
 
 Command = Callable[..., None]
 # A formula may start with a minus sign, so commands that take one have no short options.
 FORMULA_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+_MOST_DIGITS = 50  # of n and m in the search for a quantile, which takes steps for each digit
 
 
 class Family(NamedTuple):
@@ -81,6 +83,11 @@ def items_of(text: str, may_be_one: bool = False) -> list[str]:
 def values_of(text: str) -> list[Any]:
     """The values in a list such as ``3,1,1``."""
     return [count_of(item) for item in items_of(text)]
+
+
+def require_quantile_sizes(*sizes: Any) -> None:
+    if any(size.is_Rational and size > 10**_MOST_DIGITS for size in (exact(size, "n or m") for size in sizes)):
+        raise TooLarge(f"for an interval, n and m can be at most 10^{_MOST_DIGITS}; lookup gives means at any size")
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,12 @@ import gibbs_symbolic as gs
 
 from .. import display, prediction
 from ..arithmetic import decimal_text, exact, fraction_text, whole
-from ..errors import GibbsError, TooLarge
+from ..errors import GibbsError
 from ..prediction import Prediction, Row, Summary
 from .exits import require_new
-from .options import ModelChoice, count_of, file_options, items_of, model_options, value_of
+from .options import ModelChoice, count_of, file_options, items_of, model_options, require_quantile_sizes, value_of
 
 JSON_VERSION = 1
-_MOST_DIGITS = 50  # of n and m, since the search for an interval takes steps for each digit
 
 
 @click.command()
@@ -75,8 +74,7 @@ def predict(
     if digits is None:
         digits = 15 if as_json or as_csv else 8
     sizes = [_size(item, posterior.n) for item in items]
-    if any(isinstance(size, int) and size > 10**_MOST_DIGITS for size in (posterior.n, *sizes)):
-        raise TooLarge(f"n and m can be at most 10^{_MOST_DIGITS} here; gibbs lookup gives means at any size")
+    require_quantile_sizes(posterior.n, *sizes)
     if plot and not any(sizes):
         raise GibbsError("--plot needs an m of at least 1")
     result = prediction.predict(posterior, sizes, value_of(level), digits)

@@ -42,7 +42,9 @@ def joined(columns: list[Column]) -> list[str]:
 
 
 def without_total_rows(names: list[Column], values: list[Column]) -> tuple[list[Column], list[Column]]:
-    kept = _parts(joined(names) or [""] * len(values[0].texts), values, across=False)
+    kept = _parts(joined(names), values, across=False)
+    if not names or len(kept) == len(values[0].texts):
+        return names, values
     return [column.at(kept) for column in names], [column.at(kept) for column in values]
 
 

@@ -130,4 +130,4 @@ def _tally(labels: list, sizes: list[int], lines: list[int], total: bool, keep_c
             remedy = 'add them up with the option total (--total), or set layout to "observations" for one a row'
             raise fault(line, f"{label!r} has a {'row' if lines.count(line) == 1 else 'column'} already: {remedy}")
         tally[label] += size
-    return by_label(tally, True if keep_case is None and not total else keep_case)
+    return by_label(tally, keep_case) if total or keep_case is False else as_sample(tally.values())

@@ -118,6 +118,7 @@ def test_a_file_and_an_infinite_mean(tmp_path):
         ("species --n 3 --theta 1 --cdf sqrt(-1)", "not a real number"),
         ("weight --n 3 --k 2 --alpha -1 --prior 2:1/2,2:1/2,3:1/2", "2 species twice"),
         ("weight --n 3 --k 2 --alpha -1 --prior 2:1/2,1+1:1/2,3:1/2", "2 species twice"),
+        ("new-species --gamma 1/2 --n 5 --k 2 --m 1e5000 --interval 0.95", "at most 10^50"),
         ("stick-breaking --i 1 --gamma 1/2", "has no stick-breaking"),
         ("eppf --theta 1 --file missing.csv", "missing.csv: No such file"),
         ("new-species --gamma 1/2 --n 9 --k 2 --m 10^12 --table", "too large"),
