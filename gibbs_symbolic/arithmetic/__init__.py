@@ -1,7 +1,7 @@
 """Exact and certified arithmetic on plain numbers, and the conversions between number types."""
 
+from . import sympy_numbers
 from .balls import certify, to_ball, working_precision
-from .brief import printable
 from .conversions import to_fmpq, to_mpq, to_sympy
 from .digits import decimal_text, fraction_text
 from .inputs import exact, whole
@@ -13,10 +13,10 @@ __all__ = [
     "decimal_text",
     "exact",
     "fraction_text",
-    "printable",
     "progress",
     "require_size",
     "size_limit",
+    "sympy_numbers",
     "to_ball",
     "to_fmpq",
     "to_mpq",

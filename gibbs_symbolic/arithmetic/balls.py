@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from numbers import Number
 from threading import RLock
 from typing import Any
 
@@ -75,13 +76,27 @@ def working_precision(precision: int) -> Iterator[None]:
         yield
 
 
+class _Zero(sympy.Float):
+    """The float 0, which also equals the integer 0. SymPy's own does not."""
+
+    __slots__ = ()
+    __hash__ = sympy.Float.__hash__
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, (Number, sympy.Number)) and not other
+
+    def _sympyrepr(self, printer: Any) -> str:
+        return str(printer._print(sympy.Float(0, precision=self._prec)))
+
+
 def certified(ball: arb, digits: int) -> sympy.Float | None:
     """The middle of the ball, if it is narrow enough or exactly zero."""
     bits = libmp.dps_to_prec(digits)
     if not (ball.is_finite() and (ball.is_zero() or ball.rel_accuracy_bits() > bits + 8)):
         return None
     mantissa, exponent = ball.mid().man_exp()
-    return sympy.Float._new(libmp.from_man_exp(int(mantissa), int(exponent), bits, "n"), bits, zero=False)
+    kind = sympy.Float if mantissa else _Zero
+    return kind._new(libmp.from_man_exp(int(mantissa), int(exponent), bits, "n"), bits, zero=False)
 
 
 def uncertain(digits: int) -> OutOfScope:

@@ -11,7 +11,7 @@ from typing import Any
 
 import sympy
 from flint import fmpq, fmpz
-from gmpy2 import mpq
+from gmpy2 import iroot, mpq
 from sympy.printing.pretty.stringpict import prettyForm
 
 from .digits import binary_float, brief_parts, fraction_text
@@ -35,6 +35,17 @@ def rational(value: mpq) -> sympy.Rational:
     return sympy.Rational.from_coprime_ints(int(p), int(q))
 
 
+def plain(number: sympy.Rational) -> sympy.Rational:
+    """The number as SymPy's own, for use in an expression: two that hold numbers of different types are unequal."""
+    return sympy.Rational.from_coprime_ints(number.p, number.q) if isinstance(number, LongRational) else number
+
+
+def is_too_long(number: sympy.Rational) -> bool:
+    """Whether it has more digits than Python prints."""
+    value = getattr(number, "mpq", number)
+    return bool(max(value.numerator.bit_length(), value.denominator.bit_length()) > PRINTED_BITS)
+
+
 def _long(kind: type, value: mpq) -> "LongRational":
     number: LongRational = sympy.Basic.__new__(kind)
     number.mpq = value
@@ -55,9 +66,7 @@ def _in_gmp(name: str, operation: Callable[[Any, Any], Any]) -> Callable[[Any, A
     def method(self: "LongRational", other: Any) -> Any:
         operand = _operand(other)
         if operand is None or (operand == 0 and operation in _DIVISIONS):
-            from .brief import printable  # which builds on this module
-
-            return printable(getattr(super(LongRational, self), name)(other))
+            return getattr(plain(self), name)(other)
         result = operation(self.mpq, operand)
         return sympy.S(result) if isinstance(result, bool) else rational(mpq(result))
 
@@ -104,13 +113,22 @@ class LongRational(sympy.Rational):
         return rational(abs(self.mpq))
 
     def _eval_power(self, exponent: sympy.Expr) -> sympy.Expr | None:
-        return rational(self.mpq**exponent.p) if exponent.is_Integer else super()._eval_power(exponent)
+        """A root is taken if it is rational, and otherwise stays as written: SymPy would try to factor the number."""
+        if not exponent.is_Rational:
+            return super()._eval_power(exponent)
+        whole, rest = divmod(exponent.p, exponent.q)
+        if not rest:
+            return rational(self.mpq**whole)
+        if self.mpq < 0:
+            return sympy.S.NegativeOne**exponent * (-self) ** exponent
+        if whole:
+            return rational(self.mpq**whole) * self ** (exponent - whole)
+        parts = self.mpq.as_integer_ratio()
+        roots = [iroot(part, min(exponent.q, part.bit_length())) for part in parts]  # a higher root only 1 has
+        return rational(mpq(roots[0][0], roots[1][0]) ** rest) if all(exact for _, exact in roots) else None
 
     def _as_mpf_val(self, prec: int) -> tuple[Any, ...]:
         return binary_float(self.mpq.numerator, self.mpq.denominator, prec)
-
-    def _prints_whole(self) -> bool:
-        return bool(max(self.mpq.numerator.bit_length(), self.mpq.denominator.bit_length()) <= PRINTED_BITS)
 
     def __str__(self) -> str:
         """Every digit, so that nothing is lost in writing a result to a file."""
@@ -120,7 +138,7 @@ class LongRational(sympy.Rational):
         return self._sympystr(None)
 
     def _sympystr(self, printer: Any) -> str:
-        if self._prints_whole():
+        if not is_too_long(self):
             return fraction_text(self.mpq)
         return "<{}, {}>".format(*brief_parts(self.mpq))
 
@@ -128,7 +146,7 @@ class LongRational(sympy.Rational):
         return prettyForm(self._sympystr(printer))
 
     def _latex(self, printer: Any) -> str:
-        if self._prints_whole():
+        if not is_too_long(self):
             return str(printer._print_Rational(self))
         decimal, note = brief_parts(self.mpq)
         mantissa, _, exponent = decimal.partition("e")
@@ -136,7 +154,7 @@ class LongRational(sympy.Rational):
         return rf"{mantissa}\ldots{scale}\ \text{{({note})}}"
 
     def _sympyrepr(self, printer: Any) -> str:
-        return f"{type(self).__name__}({fraction_text(self).replace('/', ', ')})"
+        return f"{type(self).__name__}({fraction_text(self.mpq).replace('/', ', ')})"
 
 
 class LongInteger(LongRational, sympy.Integer):

@@ -3,6 +3,9 @@
 k! S(n, k) is the k-th difference of i**n at 0.
 """
 
+from itertools import pairwise
+from math import comb
+
 from flint import arb, fmpz, fmpz_poly
 from gmpy2 import divexact, mpq, mpz
 
@@ -12,13 +15,25 @@ from .progress import progress
 from .stirling import is_sparse
 from .stirling_balls import QUICK_BITS, despite_cancellation
 
+# FLINT takes indices in machine words, and near the diagonal its work grows with n.
+_FLINT_N = 2**31
+
 
 def number(n: int, k: int) -> mpq:
     """S(n, k), which is 0 unless 0 <= k <= n."""
     if not 0 <= k <= n:
         return mpq(0)
+    if k in (0, 1, n):
+        return mpq(k > 0 or n == 0)
     require_size(_number_bits(n, k), "an exact Stirling number with n = {}", n, growth=2)
-    return mpq(int(fmpz.stirling_s2(n, k))) if 0 < k < n else mpq(k == n)
+    if n > _FLINT_N:  # Only a number near the diagonal fits. It is a polynomial in k, of degree 2(n - k).
+        values = [fmpz.stirling_s2(j + n - k, j) for j in range(2 * (n - k) + 1)]
+        total = mpz(0)
+        for j in range(len(values)):
+            total += comb(k, j) * int(values[0])
+            values = [b - a for a, b in pairwise(values)]
+        return mpq(total)
+    return mpq(int(fmpz.stirling_s2(n, k)))
 
 
 def _number_bits(n: int, k: int) -> int:

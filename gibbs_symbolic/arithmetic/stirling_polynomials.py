@@ -7,7 +7,6 @@ import sympy
 from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from . import stirling
-from .brief import printable
 from .conversions import to_fmpq, to_sympy
 from .limits import SYMBOLIC_BITS, require_size
 
@@ -35,7 +34,7 @@ def stirling_expressions(n: int, ks: range, alpha: sympy.Expr, r: sympy.Expr) ->
     require_size(terms * SYMBOLIC_BITS, "a polynomial Stirling number with n = {}", n, growth=symbols + (len(ks) > 1))
     context = fmpq_mpoly_ctx.get(("x", 2), "lex")
     a, b = (context.constant(to_fmpq(x)) if x.is_Rational else context.gen(i) for i, x in enumerate((alpha, r)))
-    return [printable(polynomial_expression(p, (alpha, r))) for p in stirling_polynomials(n, ks, a, b)]
+    return [polynomial_expression(p, (alpha, r)) for p in stirling_polynomials(n, ks, a, b)]
 
 
 def connection_expression(n: int, k: int, eta: sympy.Expr, beta: sympy.Expr) -> sympy.Expr:
@@ -47,7 +46,7 @@ def connection_expression(n: int, k: int, eta: sympy.Expr, beta: sympy.Expr) -> 
     for i, x in enumerate((beta, eta)):
         if x.is_Rational:
             homogeneous = homogeneous.subs({i: to_fmpq(x)})
-    return printable(polynomial_expression(homogeneous, (beta, eta)))
+    return polynomial_expression(homogeneous, (beta, eta))
 
 
 def polynomial_expression(polynomial: fmpq_mpoly, symbols: Iterable[sympy.Expr]) -> sympy.Expr:

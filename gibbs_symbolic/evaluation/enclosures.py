@@ -32,10 +32,11 @@ _CONSTANTS: dict[Any, Callable[[], arb]] = {
     sympy.oo: arb.pos_inf,
     -sympy.oo: arb.neg_inf,
 }
-_SAME_NAME = ("log", "sin", "cos", "tan", "cot", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "erfc", "zeta")
+_SAME_NAME = ("sin", "cos", "tan", "cot", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "erfc", "zeta")
 _FUNCTIONS: dict[Any, Callable[..., arb]] = {
     **{getattr(sympy, name): getattr(arb, name) for name in _SAME_NAME},
     sympy.Abs: abs,
+    sympy.log: lambda x, base=None: x.log() if base is None else x.log() / base.log(),
     sympy.loggamma: arb.lgamma,
     sympy.Ei: arb.ei,
     sympy.expint: lambda s, x: x.expint(s),

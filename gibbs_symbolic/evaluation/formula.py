@@ -10,7 +10,7 @@ import sympy
 from flint import arb, fmpz_poly
 from gmpy2 import mpq
 
-from ..arithmetic import exact, printable, progress, to_sympy
+from ..arithmetic import exact, progress, to_sympy
 from ..arithmetic.balls import certified, checked_digits, precisions, uncertain, working_precision
 from ..arithmetic.inputs import without_floats
 from ..arithmetic.long import rational
@@ -120,7 +120,7 @@ class Formula:
         return env
 
     def _result(self, value: Value) -> sympy.Expr:
-        return rational(value) if type(value) is mpq else printable(tidied(to_sympy(value), self._has_sum))
+        return rational(value) if type(value) is mpq else tidied(to_sympy(value), self._has_sum)
 
     def _digits(self, env: Env, digits: int) -> sympy.Expr:
         closed_form = None

@@ -12,6 +12,8 @@ import sympy
 from gmpy2 import mpq
 
 from ..arithmetic import require_size, to_mpq, to_sympy
+from ..arithmetic.long import plain
+from ..arithmetic.powers import raised
 from ..arithmetic.products import gamma_quotient
 from ..arithmetic.progressions import fold
 from ..errors import Undefined
@@ -49,7 +51,7 @@ def from_sympy(expr: sympy.Basic) -> Value:
 def add(values: Iterable[Value]) -> Value:
     rationals, rest = _separated(values)
     total = fold(rationals, operator.add) if len(rationals) > FEW else reduce(operator.add, rationals or [0])
-    return from_sympy(sympy.Add(to_sympy(total), *rest)) if rest else total
+    return from_sympy(sympy.Add(plain(to_sympy(total)), *rest)) if rest else total
 
 
 def multiply(values: Iterable[Value]) -> Value:
@@ -65,13 +67,13 @@ def power(base: Value, exponent: Value) -> Value:
             raise Undefined("division by zero")
         if type(exponent) is int and (abs(exponent) <= 8 or base == 0):  # such powers need no estimate of size
             return mpq(base) ** min(exponent, 8)
-        if base > 0 or type(exponent) is int:
+        if base:
             whole = gamma_quotient({}, [(base, int(exponent // 1))])
-            return multiply([whole, from_sympy(to_sympy(base) ** to_sympy(exponent % 1))])
+            return multiply([whole, from_sympy(raised(to_sympy(base), to_sympy(exponent % 1)))])
     if type(exponent) is int and (base.is_Mul or base.is_Pow):  # SymPy raises each factor at once
         bits = sum(x.p.bit_length() + x.q.bit_length() for x in base.atoms(sympy.Rational))
         require_size(bits * abs(exponent), "an exact power with exponent {}", abs(exponent))
-    return from_sympy(to_sympy(base) ** to_sympy(exponent))
+    return from_sympy(raised(to_sympy(base), to_sympy(exponent)))
 
 
 def shown(name: str, args: Iterable[Value]) -> str:

@@ -14,7 +14,7 @@ import flint
 import sympy
 from gmpy2 import gcd, mpq, mpz
 
-from ..arithmetic import certify, printable, require_size, to_ball, to_fmpq, to_mpq, to_sympy
+from ..arithmetic import certify, require_size, to_ball, to_fmpq, to_mpq, to_sympy
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
 from ..evaluation import Formula
 from ..evaluation.rational_functions import tidied
@@ -121,7 +121,7 @@ def calculate(recipe: Recipe, digits: int | None) -> sympy.Expr:
         except NotRational:
             value = to_sympy(recipe(EXPRESSIONS))
             # Each formula's own value is tidy already, and only their sums are not.
-            return printable(tidied(value, from_sum=True) if value.is_Add else value)
+            return tidied(value, from_sum=True) if value.is_Add else value
     try:
         return certify(lambda: recipe(BALLS), digits)
     except OutOfScope:

@@ -9,10 +9,10 @@ from math import isqrt
 from typing import Any
 
 import flint
-from sympy import Expr, Function, Max, Product, S, Sum, binomial, ceiling, factorial, sqrt, symbols
+from sympy import Expr, Max, Product, S, Sum, binomial, ceiling, factorial, sqrt, symbols
 from sympy import gamma as gamma_function
 
-from ..notation import falling, rising
+from ..notation import Special, falling, rising
 from .calculation import BALLS
 from .derivation import Derivation
 from .family import Condition, Family, Shortcut, ThreeTerms, between
@@ -25,7 +25,7 @@ FIRST_NOT_POSITIVE = ceiling(Max(1, (gamma - sqrt(Max(0, gamma**2 - 4 * zeta))) 
 """The least whole i >= 1 at which i^2 - gamma i + zeta can fail to be positive."""
 
 
-class gamma_pair(Function):
+class gamma_pair(Special):
     """``gamma_pair(gamma, zeta)`` is Gamma(1+u) Gamma(1+v), where u + v = gamma and u v = zeta."""
 
     nargs = 2
@@ -35,12 +35,6 @@ class gamma_pair(Function):
         gap = flint.acb(BALLS.number(gamma**2 - 4 * zeta)).sqrt()
         middle = flint.acb(BALLS.number(gamma)) + 2
         return (((middle - gap) / 2).gamma() * ((middle + gap) / 2).gamma()).real
-
-    def _eval_evalf(self, prec: int) -> Expr:
-        gamma, zeta = self.args
-        gap = sqrt(gamma**2 - 4 * zeta)
-        product = (gamma_function(1 + (gamma - gap) / 2) * gamma_function(1 + (gamma + gap) / 2))._eval_evalf(prec)
-        return product.as_real_imag()[0] if self.is_number else None
 
 
 def _one_parameter() -> Family:

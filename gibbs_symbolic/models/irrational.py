@@ -1,14 +1,13 @@
 """Weights that are not rational: exact as named functions, and numbers through their enclosures."""
 
 from flint import arb
-from mpmath.libmp import prec_to_dps
-from sympy import Expr, Function, S
+from sympy import Expr, S
 
-from ..arithmetic import certify
 from ..errors import Undefined
+from ..notation import Special
 
 
-class EnclosedWeight(Function):
+class EnclosedWeight(Special):
     """V(n, k) of a model, whose parameters are the further arguments. ``sympy.N`` gives certified digits of it."""
 
     is_real = True
@@ -31,6 +30,3 @@ class EnclosedWeight(Function):
         """The bounds hold only on the model's domain, and values put into a symbolic result may lie outside it."""
         if not (n.is_Integer and k.is_Integer and all(x.is_positive for x in (n, k, *positive))):
             raise Undefined(f"{cls.__name__} has no value at n = {n} and k = {k} with these parameters")
-
-    def _eval_evalf(self, prec: int) -> Expr | None:
-        return certify(lambda: self.enclose(*self.args), prec_to_dps(prec) + 2) if self.is_number else None

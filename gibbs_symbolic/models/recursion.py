@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from sympy import Expr, Function, Mul, Product, S, binomial, factorial, gamma
+from sympy import Expr, Mul, Product, S, binomial, factorial, gamma
 
 from ..errors import GibbsError
-from ..notation import falling, rising
+from ..notation import Special, falling, rising
 from .derivation import Derivation
 from .own import at_numbers, is_zero
 from .sizes import is_positive
@@ -42,7 +42,7 @@ def check_step(alpha: Expr, weights: Weight, n: int, k: int) -> None:
         )
 
 
-def checked_function(alpha: Expr, weight: Weight) -> type[Function]:
+def checked_function(alpha: Expr, weight: Weight) -> type[Special]:
     """A SymPy function for weights that are taken only at numbers. Each is checked against the row above it."""
     linked = 1
 
@@ -50,7 +50,7 @@ def checked_function(alpha: Expr, weight: Weight) -> type[Function]:
     def weights(n: int, k: int) -> Expr:
         return at_numbers(weight, "weight", n, k)
 
-    class V(Function):
+    class V(Special):
         @classmethod
         def eval(cls, n: Expr, k: Expr) -> Expr | None:
             nonlocal linked

@@ -1,12 +1,14 @@
 """Factorials and connection coefficients as SymPy functions."""
 
-from .base import Notation
+from . import sympy_hooks
+from .base import Notation, Special
 from .bell import bell_polynomial
 from .coefficients import connection, factorial_coefficient, lah, stirling, stirling2, stirling_row
 from .factorials import falling, rising
 
 __all__ = [
     "Notation",
+    "Special",
     "bell_polynomial",
     "connection",
     "factorial_coefficient",
@@ -16,4 +18,5 @@ __all__ = [
     "stirling",
     "stirling2",
     "stirling_row",
+    "sympy_hooks",
 ]

@@ -10,7 +10,8 @@ from ..arithmetic import stirling as numeric
 from ..arithmetic.products import rising_product
 from ..arithmetic.stirling_polynomials import connection_expression, stirling_expressions
 from ..errors import GibbsError
-from .base import Notation, require_rational, rounded
+from . import stirling_calculus
+from .base import LimitOf, Notation, require_rational, rounded
 from .factorials import rising
 
 # Past this row, a Stirling number is too long to read as a polynomial, and stays as written until it is expanded.
@@ -19,7 +20,7 @@ MAX_POLYNOMIAL = 100
 
 def _whole_indices(n: sympy.Expr, k: sympy.Expr) -> bool:
     for name, index in (("n", n), ("k", k)):
-        if index.is_number and not index.is_Integer:
+        if index.is_number and not (index.is_Integer or (index.is_Float and (index % 1).is_zero)):
             raise GibbsError(f"{name} must be an integer in a Stirling or Lah number, not {index}")
     return bool(n.is_Integer and k.is_Integer)
 
@@ -41,7 +42,39 @@ def _enclosed(n: sympy.Expr, k: sympy.Expr, alpha: sympy.Expr, r: sympy.Expr) ->
     return stirling_balls.number(int(n), int(k), to_mpq(alpha), to_mpq(r))
 
 
-class stirling(Notation):
+class Triangle(Notation):
+    """A number with indices n and k, which is 0 unless 0 <= k <= n."""
+
+    @property
+    def parameters(self) -> tuple[sympy.Expr | None, sympy.Expr]:
+        """alpha and r. The second kind has no alpha."""
+        raise NotImplementedError
+
+    def _at(self, n: Any, k: Any) -> sympy.Expr:
+        return self.func(n, k, *self.args[2:])
+
+    def near(self, limit_of: LimitOf) -> sympy.Expr | None:
+        (n, k), (alpha, r) = self.counts, self.parameters
+        if n.is_Integer and k.is_Integer:
+            return self.doit(deep=False)
+        if limit_of(n) is sympy.oo:
+            return stirling_calculus.for_large_n(self._at, n, k, alpha, r, limit_of)
+        return self if alpha is not None and stirling_calculus.is_smooth(n, k, alpha, r, limit_of) else None
+
+    def derivative(self, symbol: sympy.Symbol) -> sympy.Expr | None:
+        """The generating function in n is a product, so each derivative is a binomial convolution with a column."""
+        (n, k), (alpha, r) = self.counts, self.parameters
+        if alpha is None or symbol in n.free_symbols | k.free_symbols:
+            return None
+        i = sympy.Dummy("i", integer=True)
+        by_r = sympy.factorial(i - 1) * self._at(n - i, k)
+        by_alpha = stirling(i - 1, 1, 0, alpha - 1) * self._at(n - i, k - 1)
+        slopes = ((r.diff(symbol), by_r), (alpha.diff(symbol), by_alpha))
+        sums = (slope * sympy.Sum(sympy.binomial(n, i) * term, (i, 1, n)) for slope, term in slopes if slope)
+        return -sympy.Add(*sums)
+
+
+class stirling(Triangle):
     """``stirling(n, k, alpha, r=0)`` is the S with (x-r)_n = sum over k of S * rising(x, k, alpha)."""
 
     nargs = 4
@@ -66,11 +99,15 @@ class stirling(Notation):
     def enclose(cls, *args: sympy.Expr) -> arb:
         return _enclosed(*args)
 
+    @property
+    def parameters(self) -> tuple[sympy.Expr, sympy.Expr]:
+        return self.args[2], self.args[3]
+
     def written(self, printer: Any) -> str:
         return _written(printer, *self.args)
 
 
-class lah(Notation):
+class lah(Triangle):
     """``lah(n, k, r=0)`` is ``stirling(n, k, -1, r)``: n!/k! * binomial(n-r-1, n-k) for 0 <= k <= n, else 0."""
 
     nargs = 3
@@ -89,12 +126,16 @@ class lah(Notation):
         n, k, r = args
         return _enclosed(n, k, sympy.S.NegativeOne, r)
 
+    @property
+    def parameters(self) -> tuple[sympy.Expr, sympy.Expr]:
+        return sympy.S.NegativeOne, self.args[2]
+
     def written(self, printer: Any) -> str:
         n, k, r = self.args
         return _written(printer, n, k, sympy.S.NegativeOne, r)
 
 
-class stirling2(Notation):
+class stirling2(Triangle):
     """``stirling2(n, k)`` is the Stirling number of the second kind: the number of partitions of n into k blocks.
 
     >>> stirling2(4, 2), stirling2(10**6, 500, digits=5)
@@ -114,6 +155,10 @@ class stirling2(Notation):
     def enclose(cls, *args: sympy.Expr) -> arb:
         _whole_indices(*args)
         return second_kind.enclosure(*map(int, args))
+
+    @property
+    def parameters(self) -> tuple[None, sympy.Expr]:
+        return None, sympy.S.Zero
 
     def written(self, printer: Any) -> str:
         return r"\genfrac{{\{{}}{{\}}}}{{0pt}}{{}}{{{}}}{{{}}}".format(*map(printer._print, self.args))
@@ -147,7 +192,8 @@ def factorial_coefficient(n: Any, k: Any, alpha: Any, r: Any = 0, *, digits: int
     >>> factorial_coefficient(4, 2, "1/2")
     15/16
     """
-    return _scaled(exact(alpha, "alpha"), exact(k, "k"), stirling(n, k, alpha, r, evaluate=False), digits)
+    n, k, alpha, r = exact(n, "n"), exact(k, "k"), exact(alpha, "alpha"), exact(r, "r")
+    return _scaled(alpha, k, stirling(n, k, alpha, r, evaluate=False), digits)
 
 
 def connection(n: Any, k: Any, eta: Any, beta: Any, *, digits: int | None = None) -> sympy.Expr:
@@ -174,6 +220,6 @@ def _scaled(base: sympy.Expr, exponent: sympy.Expr, written: Notation, digits: i
     number = written.func(*written.args)
     if number == 0:
         return number
-    if number.is_Rational and base.is_Rational:  # SymPy's own product would not stay printable
+    if number.is_Rational and base.is_Rational:  # SymPy's own product would take a slow gcd
         return to_sympy(to_mpq(number) * rising_product(to_mpq(base), int(exponent), 0))
     return base**exponent * number
