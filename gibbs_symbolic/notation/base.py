@@ -76,6 +76,8 @@ class Special(sympy.Function):
 
     def _eval_as_leading_term(self, x: sympy.Symbol, logx: Any, cdir: Any) -> sympy.Expr:
         form = self._near_zero(x, cdir)
+        if form == 0:  # SymPy would search a sum of such terms for ever. This sends ``limit`` on to its next method.
+            raise sympy.PoleError(f"{self} has no leading term, since it is 0 close to this point")
         if form == self:
             return self.func(*(arg.limit(x, 0) if x in arg.free_symbols else arg for arg in self.args))
         return form.as_leading_term(x, logx=logx, cdir=cdir)

@@ -70,6 +70,7 @@ def test_each_tool_agrees_with_the_gamma_form(ours, gammas):
         (stirling(n, 2, h) / gamma(n - h), 2 / sympy.sqrt(sympy.pi)),
         (stirling(n, 2, 0) / gamma(n) / log(n), 1),
         (lah(n, 2 * n), 0),
+        (stirling(n, 1, 1), 0),
         (gs.Gnedin("1/2").species(n).pmf(2), Rational(1, 8)),
     ],
     ids=str,
