@@ -23,8 +23,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from gibbs_symbolic.checker.statements import read_statement
 from gibbs_symbolic.errors import NoClosedForm
 from gibbs_symbolic.proving import closed_form, prove
-from gibbs_symbolic.proving.claims import Claim
-from gibbs_symbolic.proving.operators import MAX_ORDER, Operators
+from gibbs_symbolic.proving.statements.claims import Claim
+from gibbs_symbolic.proving.tactics.operators import MAX_ORDER, Operators
 from gibbs_symbolic.terms.cases import Goal
 from tests.proving.identities import PROBLEMS, read
 

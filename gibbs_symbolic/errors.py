@@ -21,6 +21,10 @@ class OutOfScope(GibbsError):
     """An expression is of a kind that the requested method does not cover."""
 
 
+class Inapplicable(Exception):
+    """A method or a rule of proof does not apply. That says nothing against the input, and users never meet it."""
+
+
 class NoClosedForm(GibbsError):
     """It is proved that the sum has no hypergeometric closed form."""
 

@@ -3,18 +3,30 @@
 Every goal's expression is defined on its cell. A rule that brings in an expression first shows that it is defined.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
-from ..terms.algebra import Algebra
+from ..terms.cancellation import Algebra
 from ..terms.cases import Equal, Goal, Residues, Split
 from ..terms.definedness import require_defined
-from ..terms.expressions import Expr, add, flatten, limit_over, mul, substitute, subtract, sum_over, variables_of
+from ..terms.expressions import (
+    add,
+    body_at,
+    flatten,
+    limit_over,
+    mul,
+    reciprocal,
+    substitute,
+    subtract,
+    sum_over,
+    variables_of,
+)
 from ..terms.polynomials import OPEN_INDICES, Poly
-from .series import far_limit, series
+from ..terms.syntax import Expr
+from .series_rules import far_limit, series
 from .statements import Scope, require
 
-Step = Mapping[str, Any]
+Step = dict[str, Any]
 
 
 def algebra(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
@@ -44,7 +56,7 @@ def _gathered(goal: Goal, step: Step, scope: Scope) -> tuple[int, Poly, Poly | N
     """Take a common range out of some sums: the index, its limits, the summand, and all that is left."""
     cell, k = goal.cell, _new_index(goal, step["index"], scope)
     low, high = scope.integer(step["low"]), None if step["high"] is None else scope.integer(step["high"])
-    require(k not in variables_of(("+", low, high)), "a limit holds the index")
+    require(k not in variables_of(low, high), "a limit holds the index")
     require(high is None or cell.implies(high - low + 1), "the limits may be reversed")
     require(step["sums"], "no sum is named")
     parts, rest = flatten(goal.expr, cell)
@@ -60,7 +72,7 @@ def _gathered(goal: Goal, step: Step, scope: Scope) -> tuple[int, Poly, Poly | N
             require(sign == 1, "the direction is neither 1 nor -1")
         require(cell.implies(low - first), "the range starts too early")
         require(last is None or (high is not None and cell.implies(last - high)), "the range ends too late")
-        body = node.at(scope.ring.variables[k] * sign + offset)
+        body = body_at(node, scope.ring.variables[k] * sign + offset)
         summands.append(mul(coefficient, body))
         left.append(mul(coefficient, sum_over(k, first, low - 1, body)))
         if high is not None:
@@ -103,7 +115,8 @@ def swap(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     after = goal.cell.between(j, j_low, j_high).between(k, k_low, k_high)
     for one, other in ((before, after), (after, before)):
         require(all(one.implies(form) for form, _ in other.inequalities[-4:]), "the two ranges differ")
-    swapped = sum_over(j, j_low, j_high, sum_over(k, k_low, k_high, mul(coefficient, node.at(scope.ring.variables[j]))))
+    body = mul(coefficient, body_at(node, scope.ring.variables[j]))
+    swapped = sum_over(j, j_low, j_high, sum_over(k, k_low, k_high, body))
     require_defined(swapped, goal.cell)
     kept = extra if extra is scope.ring.zero else sum_over(k, low, high, extra)
     return [Goal(add(swapped, kept, rest), goal.cell)]
@@ -115,11 +128,11 @@ def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     starts, inner = [Split(form).of(goal)[0] for form in where], goal.cell.given(*where)
     measure, lead = scope.integer(step["measure"]), scope.expr(step["lead"])
     require(inner.implies(measure), "the measure may be negative")
-    require_defined(add(lead, ("^", lead, ring.minus_one)), inner)
+    require_defined(add(lead, reciprocal(lead, ring)), inner)
     total = [mul(lead, goal.expr)]
     for tree, shift in step["earlier"]:
         values = {scope.variable(name): scope.names[name] + scope.integer(by) for name, by in shift.items()}
-        require(all(variable < ring.open.stop for variable in values), "a parameter is shifted")
+        require(all(variable in ring.integers for variable in values), "a parameter is shifted")
         require(inner.implies(measure - measure.substitute(values) - 1), "the measure does not fall")
         stays = (inner.implies(form.substitute(values), strict) for form, strict in goal.cell.inequalities)
         require(all(stays), "an earlier point may lie outside the cell")

@@ -8,12 +8,14 @@ from typing import Any
 
 from flint import fmpq
 
-from ..errors import GibbsError, OutOfScope
+from ..errors import Inapplicable
 from ..terms.cases import Goal
 from ..terms.cells import Cell, Inequality, Weights
 from ..terms.deadline import tick
-from ..terms.expressions import Expr, add, as_poly, bound_index, bound_sum, divisors, mul, polynomial, subtract
+from ..terms.expressions import add, as_poly, bound_index, divisors, mul, polynomial, subtract, unless_short
 from ..terms.polynomials import Poly, Ring
+from ..terms.sequences import RULES_BY_HEAD
+from ..terms.syntax import Binomial, Call, Entry, Expr, Falling, Gamma, Harmonic, If, Limit, Log, Power, Rising, Sum
 
 FORMAT = "gibbs_symbolic certificate"
 VERSION = 1
@@ -21,10 +23,10 @@ VERSION = 1
 SLACK = Fraction(1, 10**6)
 MAX_VARIABLES = 1000
 
-_ARITY = {"rising": 3, "falling": 3, "binomial": 2, "gamma": 1, "harmonic": 2, "log": 1, "lah": 3, "stirling": 5}
+_FUNCTIONS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Gamma, Rising, Falling, Binomial, Harmonic, Log)}
 
 
-class Rejected(GibbsError):
+class Rejected(Inapplicable):
     """The certificate is malformed, or one of its steps does not follow."""
 
 
@@ -78,27 +80,29 @@ class Scope:
             case ["*", _, *_]:
                 return mul(*map(self.expr, tree[1:]))
             case ["^", base, exponent]:
-                return ("^", self.expr(base), self.poly(exponent))
+                return Power(self.expr(base), self.poly(exponent))
             case ["exp", exponent]:
-                return ("^", ring.variables[-1], self.poly(exponent))
+                return Power(ring.e, self.poly(exponent))
             case ["floor", _]:
                 return self.floors[repr(tree)]
             case ["if", form, yes, no]:
-                return ("if", self.poly(form), self.expr(yes), self.expr(no))
+                return If(self.poly(form), self.expr(yes), self.expr(no))
             case ["call", str(name), *arguments]:
-                return ("call", name, *map(self.poly, arguments))
+                return Call(name, tuple(map(self.poly, arguments)))
             case ["sum", str(name), low, high, body]:
                 index, inner = self._inside(name, body)
-                return bound_sum(index, self.poly(low), None if high is None else self.poly(high), inner)
+                return unless_short(Sum(index, self.poly(low), None if high is None else self.poly(high), inner))
             case ["limit", str(name), body]:
-                return ("limit", *self._inside(name, body))
-            case [str(head), *arguments] if _ARITY.get(head) == len(arguments):
-                return (head, *map(self.poly, arguments))
+                return Limit(*self._inside(name, body))
+            case [str(head), *arguments] if head in _FUNCTIONS and len(arguments) == len(_FUNCTIONS[head]._fields) - 1:
+                return _FUNCTIONS[head](*map(self.poly, arguments))
+            case [str(head), *arguments] if head in RULES_BY_HEAD and len(arguments) == RULES_BY_HEAD[head].arity:
+                return Entry(tuple(map(self.poly, arguments)), head)
         raise Rejected(f"not an expression: {str(tree)[:60]}")
 
     def _inside(self, name: str, body: Any) -> tuple[int, Expr]:
         if any(name in names_in(floor) for floor in _floors(body)):
-            raise OutOfScope("a floor or a remainder of the index of a sum")
+            raise Inapplicable("a floor or a remainder of the index of a sum")
         index = bound_index(self.ring, _nesting(body))
         inside = copy(self)
         inside.names = {**self.names, name: self.ring.variables[index]}
@@ -144,21 +148,21 @@ def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scop
     for floor in floors.values():
         fraction = scope.poly(floor[1]) - scope.poly(floor)
         if fraction.has_parameters or not fraction.is_linear:
-            raise OutOfScope("a floor or a remainder of a form that is not linear in the integers")
+            raise Inapplicable("a floor or a remainder of a form that is not linear in the integers")
         inequalities += [Inequality(fraction), Inequality(1 - fraction, strict=True)]
     for relation, tree in assuming:
         form = scope.poly(tree)
         require(form.is_linear and relation in (">=", ">", "!="), "an assumption is not a linear inequality")
         if relation == "!=":
             require(form.is_integer, "only integers can be assumed to differ")
-            sides = [("if", form - 1, side, ("if", -form - 1, side, ring.zero)) for side in sides]
+            sides = [If(form - 1, side, If(-form - 1, side, ring.zero)) for side in sides]
         elif form.has_parameters and relation == ">=":
             # Parameters are taken as generic, so they need room to move: prove it on a slightly wider, open domain.
             inequalities.append(Inequality(form + ring.number(fmpq(SLACK.numerator, SLACK.denominator)), strict=True))
         else:
             inequalities.append(Inequality(form, relation == ">"))
     if "'exp'" in repr(statement):
-        e = ring.variables[-1] * 1000
+        e = ring.e * 1000
         inequalities += [Inequality(e - 2718, strict=True), Inequality(2719 - e, strict=True)]
     weights = {}
     for name, known in statement["weights"].items():

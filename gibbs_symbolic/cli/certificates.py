@@ -9,7 +9,7 @@ import sympy
 import gibbs_symbolic as gs
 from gibbs_symbolic.cli.exits import write_new
 from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.proving.readback import to_expr
+from gibbs_symbolic.proving.statements.readback import to_expr
 from gibbs_symbolic.text import whole_text
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
 from ..proving import prove
-from ..proving.claims import Claim
-from ..proving.inputs import conditions_of
 from ..proving.prover import TIMEOUT
+from ..proving.statements.arguments import conditions_of
+from ..proving.statements.claims import Claim
 from ..terms.deadline import seconds
 from ..text import is_named_quantity, symbols_in
 from .edits import edits

@@ -7,16 +7,16 @@ from typing import Any
 import sympy
 
 from ..checker.statements import Scope, read_statement
-from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, TooLarge, Undefined
+from ..errors import ClosedFormNotFound, GibbsError, Inapplicable, NoClosedForm, OutOfScope, TooLarge, Undefined
 from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, seconds, time_limit
 from ..terms.definedness import require_defined
-from .claims import Claim
-from .inputs import expression_of
 from .piecewise import by_cases
 from .prover import TIMEOUT, decide
-from .refuting import Refuted, Refuter
-from .trees import tree
+from .refuting.refuter import Refuted, Refuter
+from .statements.arguments import expression_of
+from .statements.claims import Claim
+from .statements.json_trees import tree
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def opened(expr: Any, assuming: Any, timeout: Any, sought: str) -> Iterator[tupl
             yield claim, Goal(side, cell), scope
     except OutOfTime:
         raise ClosedFormNotFound(f"no {sought} found: out of time; a larger timeout may find one") from None
-    except (ClosedFormNotFound, OutOfScope, TooLarge, UndefinedOn, RecursionError) as error:
+    except (ClosedFormNotFound, Inapplicable, OutOfScope, TooLarge, RecursionError) as error:
         raise ClosedFormNotFound(f"no {sought} found: {error}") from None
 
 
@@ -67,7 +67,7 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
         except NoClosedForm as error:
             if not claim.is_wide:
                 raise ClosedFormNotFound("there is none in general, but there may be on this narrow domain") from None
-            raise NoClosedForm(f"{error}{' (for general parameters)' * any(scope.ring.parameters[:-1])}") from None
+            raise NoClosedForm(f"{error}{' (for general parameters)' * any(scope.ring.parameters)}") from None
         if len(result.atoms(sympy.Sum)) > len(claim.lhs.atoms(sympy.Sum)):
             raise ClosedFormNotFound("its recurrence only leads to more sums")
         if isinstance(result, sympy.Piecewise) and any(isinstance(each, sympy.Ne) for each in claim.assumptions):

@@ -8,15 +8,14 @@ from typing import Any
 
 import sympy
 
-from ..checker.rules import apply
+from ..checker.rules import Step, apply
 from ..checker.statements import Scope, goal_of, read_statement
-from ..errors import GibbsError
+from ..errors import Inapplicable
 from ..terms.cases import Cases, Goal
 from ..terms.polynomials import BOUND_INDICES
-from .ranges import Step
-from .readback import to_expr
-from .tidy import tidy
-from .trees import Tree, tree
+from .solving.tidy import tidy
+from .statements.json_trees import Tree, tree
+from .statements.readback import to_expr
 
 # Longer expressions are cut short here; the certificate holds them whole.
 WIDTH = 400
@@ -31,8 +30,10 @@ def _indices(node: Tree) -> list[str]:
 class _Writer:
     def __init__(self, statement: dict[str, Any], scope: Scope) -> None:
         self.scope, names = scope, scope.ring.names
-        own = [name for name in _indices(["+", statement["lhs"], statement["rhs"]]) if name.isalpha()]
-        spare = (name for name in chain(dict.fromkeys([*own, *"ijl"]), (f"i{i}" for i in count())) if name not in names)
+        written = [name for name in _indices(["+", statement["lhs"], statement["rhs"]]) if name.isalpha()]
+        spare = (
+            name for name in chain(dict.fromkeys([*written, *"ijl"]), (f"i{i}" for i in count())) if name not in names
+        )
         ordered = sorted(names, key=lambda name: name in BOUND_INDICES or name.startswith("#q"))
         self.symbols = {name: sympy.Symbol(next(spare) if name[0] in "#%" else name) for name in ordered}
         self.integers = frozenset([*statement["integers"], *(name for name in names if name[0] == "#")])
@@ -54,7 +55,7 @@ class _Writer:
         g, remainder = step["antidifference"], step["remainder"]
         if not g:
             return f"For {span} the summand is {self.text(remainder)}.", ["Term by term:", ""]
-        with suppress(Cases, GibbsError):
+        with suppress(Cases, Inapplicable):
             low, high = self.scope.poly(step["low"]), None if step["high"] is None else self.scope.poly(step["high"])
             inside = goal.cell.between(self.scope.variable(step["index"]), low, high)
             g = tree(tidy(self.scope.expr(g), inside))

@@ -3,14 +3,24 @@
 from flint import fmpq
 
 from ..checker.statements import Scope
-from ..errors import ClosedFormNotFound, GibbsError
-from ..terms.cases import Cases, Goal, Residues, Split, forced, rounded, without_floors
+from ..errors import Inapplicable
+from ..terms.cases import (
+    Cases,
+    Goal,
+    Residues,
+    Split,
+    forced,
+    rounded,
+    without_floors,
+)
 from ..terms.cells import Cell
 from ..terms.definedness import require_defined
-from ..terms.expressions import Expr, substitute, subtract, walk
-from .closing import Closer
-from .ranges import THIN
+from ..terms.expressions import nodes, substitute, subtract
+from ..terms.syntax import ByRemainder, Expr, If
 from .search import Search
+from .solving.closing import Closer
+from .solving.relations import NoSolution
+from .tactics.regions import SLICE_WIDTH
 
 # Answers with more nested cases than this are no closed forms.
 MAX_CASES = 24
@@ -20,15 +30,15 @@ def provable(goal: Goal, scope: Scope) -> bool:
     try:
         require_defined(*goal)
         Search(scope).prove(goal)
-    except GibbsError:
+    except Inapplicable:
         return False
     return True
 
 
 def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
-    """The value, with ``if`` and ``remainder`` nodes where it has several forms."""
+    """The value, with `If` and `ByRemainder` nodes where it has several forms."""
     if depth > MAX_CASES:
-        raise ClosedFormNotFound("the value has too many cases")
+        raise NoSolution("the value has too many cases")
     cases: Cases | None = without_floors(goal.cell)
     if cases is None:
         try:
@@ -43,14 +53,14 @@ def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
     if not isinstance(cases, Split) or len(present) == 1:
         return present[0]
     # The wider case comes first: its formula often covers the other too.
-    for wide in (0, 1) if goals[1].cell.implies(THIN - cases.form) else (1, 0):
+    for wide in (0, 1) if goals[1].cell.implies(SLICE_WIDTH - cases.form) else (1, 0):
         if _agree(present[wide], present[1 - wide], goals[1 - wide].cell, scope):
             return present[wide]
-    return ("if", rounded(cases.form), present[1], present[0])
+    return If(rounded(cases.form), present[1], present[0])
 
 
 def _agree(one: Expr, other: Expr, cell: Cell, scope: Scope) -> bool:
-    plain = not any(isinstance(part, tuple) and part[0] == "remainder" for part in walk(("+", one, other)))
+    plain = not any(nodes((one, other), ByRemainder))
     return one == other or (plain and provable(Goal(subtract(one, other, cell.ring), cell), scope))
 
 
@@ -61,4 +71,4 @@ def _by_remainder(cases: Residues, goals: list[Goal], values: list[Expr | None],
     for one in back.values():
         if all(_agree(substitute(one, {v: x * q + r}), value, goals[r].cell, scope) for r, value in present.items()):
             return one
-    return ("remainder", x, *(back.get(r, scope.ring.zero) for r in range(q)))
+    return ByRemainder(x, tuple(back.get(r, scope.ring.zero) for r in range(q)))

@@ -7,17 +7,17 @@ import sympy
 
 from ..checker import replay
 from ..checker.statements import FORMAT, VERSION, goal_of, read_statement
-from ..errors import GibbsError
+from ..errors import GibbsError, Inapplicable
 from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..terms.definedness import require_defined
-from .claims import Claim
-from .conditions import conditions
 from .links import decide_links
 from .piecewise import by_cases
-from .refuting import Refuted, Refuter
+from .refuting.refuter import Refuted, Refuter
 from .search import Search, Stuck
-from .trees import tree
+from .statements.claims import Claim
+from .statements.conditions import conditions
+from .statements.json_trees import tree
 from .verdicts import Verdict
 
 TIMEOUT = 20
@@ -55,7 +55,7 @@ def decide(claim: Claim) -> Verdict:
                 with time_limit(time_left() * (1 - RESERVE)):
                     certificate = _certificate(claim, refuter)
                     return verdict("proved", certificate=certificate, conditions=(*claim.readings, *conditions(claim)))
-            except (GibbsError, OutOfTime, RecursionError) as error:
+            except (GibbsError, Inapplicable, OutOfTime, RecursionError) as error:
                 failure, agreed = error, refuter.agreed
             _look_further(claim, refuter, failure)
     except Refuted as refuted:
@@ -92,7 +92,7 @@ def _look_further(claim: Claim, refuter: Refuter, failure: Exception) -> None:
 def _refute_by_closed_forms(claim: Claim) -> None:
     """The evaluator takes no limits, and not every series or huge sum; it can evaluate what they are proved to be."""
     sides, cell, scope = read_statement(claim.statement())
-    with suppress(GibbsError):
+    with suppress(GibbsError, Inapplicable):
         closed = claim.about(*(claim.expr(tree(by_cases(Goal(side, cell), scope))) for side in sides))
         for side, value in ((claim.lhs, closed.lhs), (claim.rhs, closed.rhs)):
             _certificate(claim.about(side, value))

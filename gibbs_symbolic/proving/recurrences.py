@@ -7,23 +7,23 @@ from typing import Any
 import sympy
 
 from ..checker.statements import Scope, read_statement
-from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm
-from ..terms.cases import Goal, walls
+from ..errors import ClosedFormNotFound, GibbsError, Inapplicable, NoClosedForm
+from ..terms.cases import Goal, integer_bounds
 from ..terms.cells import Cell
 from ..terms.definedness import require_defined
 from ..terms.polynomials import Poly
 from ..text.sequences import entries_in, unified
-from .claims import Claim
 from .closed_forms import opened
-from .inputs import expression_of
-from .lowering import MAX_DELAY, lowest_relations
-from .operators import factored
 from .piecewise import by_cases
 from .prover import FIRST_POINTS, TIMEOUT, decide
-from .refuting import Refuted, Refuter
-from .relations import Relation
-from .translation import name_of
-from .trees import tree
+from .refuting.refuter import Refuted, Refuter
+from .solving.lowering import MAX_DELAY, lowest_relations
+from .solving.relations import Relation
+from .statements.arguments import expression_of
+from .statements.claims import Claim
+from .statements.json_trees import tree
+from .statements.translation import name_of
+from .tactics.operators import factored
 
 # Starting values are listed past the zeros of the leading coefficient, up to this far from the first index.
 MAX_STARTING_VALUES = 100
@@ -100,7 +100,7 @@ def _without_gaps(claim: Claim, n: sympy.Symbol) -> Claim:
     lines = [(each.lhs - each.rhs).expand() for each in gaps if isinstance(each, sympy.Ne)]
     past = [sympy.Gt(line * line.coeff(n), 0) for line in lines if abs(line.coeff(n)) == 1]
     for wider in [claim.without(gaps), claim.without(gaps).about(claim.lhs, claim.rhs, *past)] if gaps else [claim]:
-        with suppress(GibbsError):
+        with suppress(GibbsError, Inapplicable):
             (side, _), cell, _ = read_statement(wider.statement())
             require_defined(side, cell)
             return wider
@@ -128,7 +128,7 @@ def _without_floors(expr: Any) -> Any:
 
 
 def _starts(cell: Cell, n: int) -> list[Poly]:
-    return [cell.ring.variables[n] - wall for wall in walls(cell) if wall.slope(n).whole == 1]
+    return [cell.ring.variables[n] - bound for bound in integer_bounds(cell) if bound.slope(n).whole == 1]
 
 
 def _proved(claim: Claim, goal: Goal, scope: Scope, relation: Relation, first: Poly, start: Poly) -> Recurrence | None:
@@ -138,7 +138,9 @@ def _proved(claim: Claim, goal: Goal, scope: Scope, relation: Relation, first: P
     v, n = relation.n, claim.symbols[scope.ring.names[relation.n]]
     coefficients, rhs = tuple(shown(factored(c)) for c in relation.coefficients), shown(relation.rhs)
     lhs = sympy.Add(*(c * _at(claim, n, n + i) for i, c in enumerate(coefficients)))
-    ends = [wall + slope * relation.order for wall in walls(goal.cell) if (slope := wall.slope(v).offset) < 0]
+    ends = [
+        bound + slope * relation.order for bound in integer_bounds(goal.cell) if (slope := bound.slope(v).offset) < 0
+    ]
     verdict = decide(claim.about(lhs, rhs, n >= shown(start), *(shown(end) >= 0 for end in ends)))
     if not verdict:
         return None
@@ -150,7 +152,7 @@ def _proved(claim: Claim, goal: Goal, scope: Scope, relation: Relation, first: P
         if goal.substitute({v: index}).cell.is_empty:
             continue
         initial[shown(index)] = _at(claim, n, shown(index))
-        with suppress(ClosedFormNotFound, NoClosedForm):
+        with suppress(Inapplicable, NoClosedForm):
             value = shown(by_cases(goal.substitute({v: index}), scope))
             if _is_confirmed(claim.about(claim.lhs, value, sympy.Eq(n, shown(index), evaluate=False))):
                 initial[shown(index)] = value

@@ -1,8 +1,9 @@
 """From a formal term back to an expression that has as few poles as possible."""
 
 from ..terms.collect import MAX_GAP
-from ..terms.expressions import Expr, add, mul
+from ..terms.expressions import add, mul
 from ..terms.polynomials import Poly, Ring
+from ..terms.syntax import Expr, Gamma, Power
 from ..terms.term import Term
 
 
@@ -14,8 +15,8 @@ def _count(term: Term, x: Poly) -> int:
 
 def _move(term: Term, x: Poly, exponent: int, step: int) -> Poly:
     """Put Gamma(x + step), for a step of 1 or -1, in the place of one Gamma(x) above or below the line."""
-    term.bump(("gamma", x), -exponent)
-    term.bump(("gamma", x + step), exponent)
+    term.bump(Gamma(x), -exponent)
+    term.bump(Gamma(x + step), exponent)
     term.include(x if step > 0 else x - 1, -exponent * step)
     return x + step
 
@@ -23,7 +24,7 @@ def _move(term: Term, x: Poly, exponent: int, step: int) -> Poly:
 def absorbed(term: Term) -> Term:
     """Take linear factors into the gammas: 1/(x Gamma(x)) is 1/Gamma(x + 1), which has a value at x = 0."""
     term = term.copy()
-    places = [(key[1], 1 if e > 0 else -1) for key, e in term.functions("gamma") for _ in range(min(abs(e), MAX_GAP))]
+    places = [(x, 1 if e > 0 else -1) for x, e in term.gammas() for _ in range(min(abs(e), MAX_GAP))]
     for i, (x, exponent) in enumerate(places):
         if exponent < 0 and x.base.is_integer:
             poles = [poly for poly, e in term.polys() if e < 0 and poly.is_linear]
@@ -49,8 +50,8 @@ def _gap(pole: Poly, x: Poly) -> int | None:
 
 def expression(term: Term) -> Expr:
     ring = term.ring
-    factors = (key if exponent == 1 else ("^", key, ring.number(exponent)) for key, exponent in term.factors.items())
-    return mul(ring.number(term.scale), *factors, *(("^", key, power) for key, power in term.powers.items()))
+    factors = (key if exponent == 1 else Power(key, ring.number(exponent)) for key, exponent in term.factors.items())
+    return mul(ring.number(term.scale), *factors, *(Power(key, power) for key, power in term.powers.items()))
 
 
 def regular_total(ring: Ring, terms: list[Term]) -> Expr:

@@ -7,11 +7,12 @@ from math import comb
 
 from flint import fmpq
 
-from ..errors import OutOfScope
+from ..errors import Inapplicable
 from ..terms.collect import groups
 from ..terms.deadline import tick
-from ..terms.expressions import Expr, mul
+from ..terms.expressions import mul
 from ..terms.polynomials import Poly, coefficients
+from ..terms.syntax import Expr, Gamma, Power, Rising
 from ..terms.term import Term
 from .gosper import polynomial_part
 from .linear import dependencies
@@ -47,7 +48,7 @@ def gamma_product(ratio: Term, n: int) -> Term | None:
         return None
     term = part * found[0].raised(ratio.ring.variables[n])
     for x, exponent in found[1]:
-        term.bump(("gamma", x), exponent)
+        term.bump(Gamma(x), exponent)
     return term
 
 
@@ -59,10 +60,10 @@ def rising_product(ratio: Term, n: int, start: Poly) -> Expr | None:
         if (found := linear_factors(rest, n)) is None:
             return None
     (rate, roots), length = found, ring.variables[n] - start
-    powers = [("^", ring.number(rate.scale), length), *(("^", poly, length * e) for poly, e in rate.polys())]
-    risings = [(("rising", x.substitute({n: start}), length, ring.one), e) for x, e in roots]
+    powers = [Power(ring.number(rate.scale), length), *(Power(poly, length * e) for poly, e in rate.polys())]
+    risings = [(Rising(x.substitute({n: start}), length, ring.one), e) for x, e in roots]
     ends = [each for poly, e in part.polys() for each in ((poly, e), (poly.substitute({n: start}), -e))]
-    return mul(*powers, *(("^", base, ring.number(e)) for base, e in risings + ends))
+    return mul(*powers, *(Power(base, ring.number(e)) for base, e in risings + ends))
 
 
 def _choices(operator: list[Poly], n: int) -> Iterator[list[tuple[Poly, int]]]:
@@ -95,7 +96,7 @@ def _twisted(operator: list[Poly], ratio: Term, n: int) -> list[Poly]:
 def _polynomial_solutions(operator: list[Poly], n: int) -> Iterator[Poly]:
     ring, size = operator[0].ring, degree_bound(operator, None, n) + 1
     if size > MAX_ANSATZ:
-        raise OutOfScope(f"a solution may be a polynomial of degree {size - 1}")
+        raise Inapplicable(f"a solution may be a polynomial of degree {size - 1}")
     index = ring.gens[n]
     columns = {j: sum(p.top * (index + i) ** j for i, p in enumerate(operator)) for j in range(size)}
     for solution in dependencies(ring, equations(columns, n), size) if size else []:
@@ -119,8 +120,10 @@ class Hypergeometric:
         for choice in _choices(operator, n):
             tick()
             for rate, exponents in rates(sum(poly.degree(n) * e for poly, e in choice)):
-                own = ring.total(_second_coefficient(poly, n) * e for poly, e in choice)
-                if exponents is not None and not any((d := (x - own).whole) is not None and d >= 0 for x in exponents):
+                exponent = ring.total(_second_coefficient(poly, n) * e for poly, e in choice)
+                if exponents is not None and not any(
+                    (d := (x - exponent).whole) is not None and d >= 0 for x in exponents
+                ):
                     continue
                 if rate is None:
                     self.complete = False

@@ -5,7 +5,7 @@ from random import Random
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
-from ..errors import OutOfScope
+from ..errors import Inapplicable
 from ..terms.deadline import tick
 from ..terms.polynomials import Ring
 
@@ -18,7 +18,7 @@ def _pivots(matrix: fmpq_mat) -> tuple[fmpq_mat, list[int]]:
 
 
 def dependencies(ring: Ring, rows: list[Row], width: int, last_only: bool = False) -> Iterator[Row]:
-    """For each column that depends on those before it, polynomial weights that make them add up to zero.
+    """For each column that depends on those before it, polynomial multipliers that make them add up to zero.
 
     The rank at one random point tells which columns and rows matter. It is never above the true rank,
     so no dependency is missed.
@@ -36,7 +36,7 @@ def dependencies(ring: Ring, rows: list[Row], width: int, last_only: bool = Fals
         kept = [{j: rows[i][j] for j in (*support, column) if j in rows[i]} for i in chosen]
         solution = _kernel(ring, kept, [*support, column])
         if not last_only and any(sum(row[j] * x for j, x in solution.items() if j in row) != 0 for row in rows):
-            raise OutOfScope("a linear system lost rank at the trial point")
+            raise Inapplicable("a linear system lost rank at the trial point")
         yield solution
 
 

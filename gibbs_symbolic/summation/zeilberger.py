@@ -10,16 +10,17 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
-from ..errors import TooLarge
+from ..errors import Inapplicable
 from ..terms.cells import Cell
 from ..terms.collect import Group, combined, groups
 from ..terms.expressions import variables_of
 from ..terms.polynomials import Poly, coefficients
+from ..terms.syntax import Call, Entry, Harmonic
 from ..terms.term import Term
 from .gosper import abramov_ansatz, gosper_ansatz
 from .linear import Row, dependencies
-from .sequences import is_explicit, moving_functions, on_one_level, slide
 from .shifts import degree
+from .sliding import is_explicit, moving_functions, on_one_level, slide
 
 # The linear system has one unknown for each degree; past this its solution takes minutes.
 MAX_ANSATZ = 300
@@ -54,26 +55,29 @@ class _Unknown(NamedTuple):
 
 def _height(term: Term, k: int) -> int:
     """A shifted harmonic number or inner sum sheds terms of a lower height."""
-    return sum(exponent for key, exponent in term.functions("harmonic", "call") if k in variables_of(key))
+    return sum(
+        exponent for key, exponent in term.functions() if isinstance(key, (Harmonic, Call)) and k in variables_of(key)
+    )
 
 
 def _unknown(common: Term, size: int, k: int, recurrences: Mapping[str, InnerRecurrence]) -> _Unknown | None:
     moving = moving_functions(common, k)
     if not moving:
         harmonics = Term(common.ring)
-        harmonics.factors = dict(common.functions("harmonic"))
+        harmonics.factors = dict(common.of_kind(Harmonic))
         if found := gosper_ansatz(common / harmonics, size, k):
             base = found.base * harmonics
             return _Unknown(found.degree, [(1, -base.shifted({k: 1})), (0, base)], [(0, base)])
-    elif len(moving) == 1 and moving[0][1] in recurrences and common.factors[moving[0]] == 1:
-        return _multiple_of_recurrence(common, size, k, recurrences[moving[0][1]])
+    match moving:
+        case [Call(name) as call] if name in recurrences and common.factors[call] == 1:
+            return _multiple_of_recurrence(common, call, size, k, recurrences[name])
     return None
 
 
-def _multiple_of_recurrence(common: Term, size: int, k: int, recurrence: InnerRecurrence) -> _Unknown | None:
+def _multiple_of_recurrence(common: Term, key: Call, size: int, k: int, recurrence: InnerRecurrence) -> _Unknown | None:
     """Add y(k) times an inner sum's recurrence, which is zero, and slide each of its terms to the sum's place."""
-    (key,), (first,) = moving_functions(common, k), moving_functions(recurrence.shifts[0], k)
-    offset = next(b.offset - a.offset for a, b in zip(first[2:], key[2:], strict=True) if k in a.variables)
+    ((first, _),) = recurrence.shifts[0].of_kind(Call)
+    offset = next(b.offset - a.offset for a, b in zip(first.arguments, key.arguments, strict=True) if k in a.variables)
     slid = [term.shifted({k: offset - i}) for i, term in enumerate(recurrence.shifts)][::-1]
     if key not in slid[0].factors:
         return None
@@ -97,7 +101,7 @@ def _unknowns(totals: list[list[Term]], k: int, problem: Problem) -> tuple[list[
                 size = max(degree(c, k) + more for c, more in zip(cofactors, extra, strict=True) if not c.is_zero())
                 if (unknown := _unknown(common, size, k, problem.recurrences)) and unknown.degree >= 0:
                     if unknown.degree > MAX_ANSATZ:
-                        raise TooLarge(f"an antidifference may need a polynomial of degree {unknown.degree}")
+                        raise Inapplicable(f"an antidifference may need a polynomial of degree {unknown.degree}")
                     unknowns.append(unknown)
         found = groups(totals + [[term] for unknown in unknowns for _, term in unknown.parts])
     return unknowns, found
@@ -115,7 +119,7 @@ def equations(columns: Mapping[int, fmpq_mpoly], k: int) -> list[Row]:
 def telescoper(problems: Sequence[Problem], k: int, cell: Cell, alone: Sequence[list[Term]] = ()) -> Telescoper | None:
     """One set of coefficients for all the problems.
 
-    The Stirling numbers in `alone`, one total for each coefficient, must cancel with no telescoping.
+    The named sequences in `alone`, one total for each coefficient, must cancel with no telescoping.
     """
     ring, count = cell.ring, len(problems[0].summands) if problems else len(alone)
     index = ring.gens[k]
@@ -136,7 +140,7 @@ def telescoper(problems: Sequence[Problem], k: int, cell: Cell, alone: Sequence[
                     columns[start + j] = sum(x**j * image for x, image in parts)
             rows += equations(columns, k)
     for common, cofactors in groups(on_one_level(list(alone), None, cell)):
-        if any(not is_explicit(key) for key, _ in common.functions("stirling")):
+        if any(not is_explicit(key) for key, _ in common.of_kind(Entry)):
             rows += equations({i - count: cofactor for i, cofactor in enumerate(cofactors)}, k)
     width += count
     rows = [{column % width: entry for column, entry in row.items()} for row in rows]
@@ -146,10 +150,10 @@ def telescoper(problems: Sequence[Problem], k: int, cell: Cell, alone: Sequence[
     scale = fmpq(lcm(*(int(c.q) for c in numbers)), gcd(*(int(c.p) for c in numbers)))
     scale *= 1 if solution[width - 1].leading_coefficient() > 0 else -1
     solution = {j: x * scale for j, x in solution.items()}
-    weights = [ring.poly(solution[j]) if j in solution else ring.zero for j in range(width - count, width)]
+    multipliers = [ring.poly(solution[j]) if j in solution else ring.zero for j in range(width - count, width)]
     antidifferences = []
     for slid, placed in layouts:
-        terms = [term * Term.of(weight) for weight, total in zip(weights, slid, strict=True) for term in total]
+        terms = [term * Term.of(c) for c, total in zip(multipliers, slid, strict=True) for term in total]
         for start, unknown in placed:
             for step, share in unknown.share:
                 x = sum(
@@ -157,4 +161,4 @@ def telescoper(problems: Sequence[Problem], k: int, cell: Cell, alone: Sequence[
                 )
                 terms.append(share * Term.of(ring.poly(x)))
         antidifferences.append(combined(terms))
-    return Telescoper(weights, antidifferences)
+    return Telescoper(multipliers, antidifferences)

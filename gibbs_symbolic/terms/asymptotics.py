@@ -1,16 +1,17 @@
 """Limits of terms and convergence of series, by Stirling's formula."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq
 
-from ..errors import OutOfScope
+from ..errors import Inapplicable
 from .cases import Split, UndefinedOn
 from .cells import Cell
 from .collect import groups, reflected, residual
-from .expressions import Expr, variables_of
+from .expressions import variables_of
+from .normal_form import Reader
 from .polynomials import Poly
-from .reader import Reader
+from .syntax import Binomial, Expr, Falling, Gamma, Harmonic, Log, Rising
 from .term import Term, product
 
 
@@ -28,12 +29,12 @@ class Eventually(Reader):
 
     def is_nonnegative(self, x: Poly) -> bool:
         if self.index in x.variables and x.slope(self.index).variables:
-            raise OutOfScope("an argument in a limit or a series is not linear in the index")
+            raise Inapplicable("an argument in a limit or a series is not linear in the index")
         return super().is_nonnegative(x)
 
     def is_integer(self, x: Poly) -> bool:
         if not x.has_parameters and not (x - x.substitute({self.index: self.ring.zero})).is_integer:
-            raise OutOfScope("an argument in a limit or a series moves by a fraction of the index")
+            raise Inapplicable("an argument in a limit or a series moves by a fraction of the index")
         return super().is_integer(x)
 
     def _require_some_nonzero(self, candidates: list[Poly]) -> None:
@@ -46,16 +47,18 @@ class Eventually(Reader):
             if self.index in factor.variables:
                 self._require_one_sign(factor.lead(self.index))
 
-    def _factorial(self, head: str, arguments: list[Poly], power: int) -> list[Term]:
-        if len(arguments) == 3 and arguments[2] and self.index in variables_of(("*", *arguments)):
-            self._require_one_sign(arguments[2])
-        return super()._factorial(head, arguments, power)
+    def _factorial(self, expr: Rising | Falling | Binomial, power: int) -> list[Term]:
+        if not isinstance(expr, Binomial) and expr.step and self.index in variables_of(expr):
+            self._require_one_sign(expr.step)
+        return super()._factorial(expr, power)
 
     def _require_one_sign(self, x: Poly) -> None:
         """Where a leading coefficient or a step is zero, a limit can jump. So here generic is not enough."""
         for factor, _ in x.factors[1]:
             if factor.has_parameters and not any(self.cell.implies(side, strict=True) for side in (factor, -factor)):
-                raise OutOfScope("a leading coefficient or a step in a limit or a series may be zero: assume its sign")
+                raise Inapplicable(
+                    "a leading coefficient or a step in a limit or a series may be zero: assume its sign"
+                )
 
 
 class Growth(NamedTuple):
@@ -65,23 +68,23 @@ class Growth(NamedTuple):
     rate: Term
     exponent: Poly
     lead: Term
-    harmonics: list[Any]
+    harmonics: list[Harmonic]
 
 
 def _whole_slope(x: Poly, k: int) -> int:
     if (slope := x.slope(k).whole) is None:
-        raise OutOfScope("a term of a limit or a series is not hypergeometric")
+        raise Inapplicable("a term of a limit or a series is not hypergeometric")
     return slope
 
 
 def _growth(term: Term, eventually: Eventually) -> Growth:
     """Each polynomial stands for its leading term. Below the line, that must be nowhere zero, however it got there."""
     ring, k = term.ring, eventually.index
-    for key, _ in list(term.functions("gamma")):
-        if _whole_slope(key[1], k) < 0:
-            if key[1].is_integer or k in (key[1] - key[1].integer_part).variables:
-                raise OutOfScope("a term of a limit or a series is not hypergeometric")
-            term = reflected(term, key)
+    for x, _ in term.gammas():
+        if _whole_slope(x, k) < 0:
+            if x.is_integer or k in (x - x.integer_part).variables:
+                raise Inapplicable("a term of a limit or a series is not hypergeometric")
+            term = reflected(term, x)
     factorials, count, harmonics = 0, 0, []
     rate, lead, exponent = Term(ring), Term(ring, term.scale), ring.zero
     for key, e in term.factors.items():
@@ -92,25 +95,25 @@ def _growth(term: Term, eventually: Eventually) -> Growth:
                 eventually.require_nonzero(key)
             lead.include(key.lead(k), e)
             exponent += key.degree(k) * e
-        elif key[0] == "gamma":
+        elif isinstance(key, Gamma):
             # Gamma(ak + b) ~ sqrt(2 pi) (ak)^(ak + b - 1/2) exp(-ak)
-            a = _whole_slope(key[1], k)
-            power = (key[1] - ring.variables[k] * a - ring.number(fmpq(1, 2))) * e
+            a = _whole_slope(key.x, k)
+            power = (key.x - ring.variables[k] * a - ring.number(fmpq(1, 2))) * e
             factorials, count, exponent = factorials + a * e, count + e, exponent + power
             rate.include(ring.number(a), a * e)
             lead *= Term(ring, a).raised(power)
-        elif key[0] == "harmonic" and e > 0 and _whole_slope(key[1], k) > 0:
+        elif isinstance(key, Harmonic) and e > 0 and _whole_slope(key.x, k) > 0:
             harmonics += [key] * e
         else:
-            raise OutOfScope(f"the growth of a {key[0]} in a limit or a series is not known")
+            raise Inapplicable(f"the growth of a {key.head} in a limit or a series is not known")
     for key, power in term.powers.items():
         if k in variables_of(key) or (k in power.variables and not isinstance(key, Poly)):
-            raise OutOfScope("a term of a limit or a series is not hypergeometric")
+            raise Inapplicable("a term of a limit or a series is not hypergeometric")
         slope = _whole_slope(power, k)
         rate.include(key, slope)
         lead.include_power(key, power - ring.variables[k] * slope)
     half = ring.number(fmpq(1, 2))
-    lead = lead.include(("gamma", half), count) * Term(ring, 2).raised(half * count)
+    lead = lead.include(Gamma(half), count) * Term(ring, 2).raised(half * count)
     return Growth(factorials, rate, exponent, lead, harmonics)
 
 
@@ -152,11 +155,11 @@ def limit_terms(body: Expr, k: int, cell: Cell) -> list[Term]:
     """H(sk + b) is log k + log s + Euler's constant + o(1), so the coefficients of such numbers must cancel."""
     found, unbounded = [], []
     for _, rate, exponent, lead, harmonics in growths(body, k, cell):
-        if exponent or rate.scale < 0 or len(harmonics) > 1 or any(key[2].whole != 1 for key in harmonics):
+        if exponent or rate.scale < 0 or len(harmonics) > 1 or any(key.order.whole != 1 for key in harmonics):
             _require_negative(exponent, cell, "a limit that may not exist")
         elif harmonics:
             unbounded.append(lead)
-            found += product([lead], Reader(cell).terms(("log", harmonics[0][1].slope(k))))
+            found += product([lead], Reader(cell).terms(Log(harmonics[0].x.slope(k))))
         else:
             found.append(lead)
     if residual(unbounded):

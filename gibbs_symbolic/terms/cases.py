@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from math import gcd
 from typing import NamedTuple
 
-from ..errors import OutOfScope, TooLarge, Undefined
+from ..errors import Inapplicable, TooLarge
 from .cells import Cell
-from .expressions import Expr, substitute
+from .expressions import substitute
 from .polynomials import Poly
+from .syntax import Expr
 
 MAX_MODULUS = 64
 # The division into cases need not end by itself. Real statements need a few dozen.
@@ -27,7 +28,7 @@ class Goal(NamedTuple):
         return Goal(substitute(self.expr, values), self.cell.substitute(values))
 
 
-class UndefinedOn(Undefined):
+class UndefinedOn(Inapplicable):
     """The expression could not be shown to have a value on this cell."""
 
     def __init__(self, reason: str, cell: Cell) -> None:
@@ -51,7 +52,7 @@ class Split(Cases):
 
     def of(self, goal: Goal) -> list[Goal]:
         if self.form.has_parameters or not self.form.is_linear:
-            raise OutOfScope("the result turns on the sign of a form that is not linear in the integers")
+            raise Inapplicable("the result turns on the sign of a form that is not linear in the integers")
         return [Goal(goal.expr, goal.cell.given(-self.form, strict=True)), Goal(goal.expr, goal.cell.given(self.form))]
 
 
@@ -64,8 +65,8 @@ class Residues(Cases):
 
     def of(self, goal: Goal) -> list[Goal]:
         ring = goal.cell.ring
-        if self.variable >= ring.open.stop or not 2 <= self.modulus <= MAX_MODULUS:
-            raise OutOfScope(f"the result turns on remainders by {self.modulus}")
+        if self.variable not in ring.integers or not 2 <= self.modulus <= MAX_MODULUS:
+            raise Inapplicable(f"the result turns on remainders by {self.modulus}")
         multiple = ring.variables[self.variable] * self.modulus
         return [goal.substitute({self.variable: multiple + r}) for r in range(self.modulus)]
 
@@ -81,7 +82,7 @@ class Equal(Cases):
         cell = goal.cell
         gap = cell.ring.variables[self.variable] - self.value
         if not (gap.is_integer and gap.is_linear and cell.implies(gap) and cell.implies(-gap)):
-            raise OutOfScope("the cell does not force this value")
+            raise Inapplicable("the cell does not force this value")
         return [goal.substitute({self.variable: self.value})]
 
 
@@ -94,8 +95,8 @@ def rounded(form: Poly, strict: bool = False) -> Poly:
     )
 
 
-def walls(cell: Cell) -> list[Poly]:
-    """The cell's inequalities in integer variables, rounded."""
+def integer_bounds(cell: Cell) -> list[Poly]:
+    """The cell's inequalities in integer variables, as rounded forms that are at least 0."""
     linear = (each for each in cell.inequalities if each.form.variables and each.form.is_linear)
     return list(dict.fromkeys(rounded(*each) for each in linear if not each.form.has_parameters))
 
@@ -108,7 +109,7 @@ def toward_unit_slope(form: Poly, variable: int) -> Residues:
 
 def forced(cell: Cell) -> Cases | None:
     """The step that removes an equation hidden among the cell's inequalities."""
-    for form in walls(cell):
+    for form in integer_bounds(cell):
         if cell.implies(-form):
             slopes = form.row[0]
             variable = min(reversed(form.variables), key=lambda v: abs(slopes[v]))
@@ -135,8 +136,9 @@ def in_every_case(goal: Goal, test: Callable[[Goal], None]) -> None:
 
 def without_floors(cell: Cell) -> Residues | None:
     """The remainders that turn each floor into a linear form."""
-    for wall in walls(cell):
-        quotients = [v for v in wall.variables if len(cell.origin) <= v < cell.ring.open.start]
-        if quotients and any(slope % wall.row[0][quotients[-1]] for slope in wall.row[0]):
-            return toward_unit_slope(wall, quotients[-1])
+    for bound in integer_bounds(cell):
+        quotients = [v for v in bound.variables if len(cell.origin) <= v < cell.ring.open.start]
+        if quotients and any(slope % bound.row[0][quotients[-1]] for slope in bound.row[0]):
+            return toward_unit_slope(bound, quotients[-1])
     return None
+    raise Inapplicable(f"there are more than {MAX_CASES} cases")

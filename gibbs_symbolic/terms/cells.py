@@ -115,7 +115,7 @@ class Cell:
 
     @cached_property
     def is_empty(self) -> bool:
-        return project(self.rows, self.ring.parameters.start) is None
+        return project(self.rows, self.ring.reals.start) is None
 
     def implies(self, form: Poly, strict: bool = False) -> bool:
         """Whether the form is at least 0, or above 0, on the whole cell."""
@@ -134,7 +134,7 @@ class Cell:
             return True
         if not all(any(s[v] * slopes[v] > 0 for s, _, _ in self.rows) for v in form.variables):
             return False
-        return project([*self.rows, (*(-form).row, not strict)], self.ring.parameters.start) is None
+        return project([*self.rows, (*(-form).row, not strict)], self.ring.reals.start) is None
 
     def _nonlinear(self, form: Poly, strict: bool) -> bool:
         content, factors = form.factors

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
 from .deadline import tick
 from .gammas import shift_ratio
 from .polynomials import Poly, raw_power, raw_product
+from .syntax import Gamma, Harmonic
 from .term import Term, replaced
 
 # Gammas further apart than this count as unrelated, since their ratio is a polynomial of that degree.
@@ -22,37 +23,38 @@ class Group(NamedTuple):
     cofactors: list[fmpq_mpoly]
 
 
-def _anchors(keys: Iterable[Any]) -> dict[Any, Any]:
-    """Map each function to the lowest one whose first argument is a nearby whole number away."""
+def _anchors(arguments: Iterable[Poly]) -> dict[Poly, Poly]:
+    """Map each argument to the lowest one that is a nearby whole number away."""
     families = defaultdict(list)
-    for key in dict.fromkeys(keys):
-        families[key[0], key[1].base, *key[2:]].append(key)
-    anchors: dict[Any, Any] = {}
+    for x in dict.fromkeys(arguments):
+        families[x.base].append(x)
+    anchors: dict[Poly, Poly] = {}
     for family in families.values():
-        family.sort(key=lambda key: key[1].offset)
-        for before, key in zip([None, *family], family, strict=False):
-            near = before is not None and key[1].offset - before[1].offset <= MAX_GAP
-            anchors[key] = anchors[before] if near else key
+        family.sort(key=lambda x: x.offset)
+        for before, x in zip([None, *family], family, strict=False):
+            anchors[x] = anchors[before] if before is not None and x.offset - before.offset <= MAX_GAP else x
     return anchors
 
 
 def _align_harmonics(totals: Sequence[list[Term]]) -> Sequence[list[Term]]:
-    keys = (key for total in totals for term in total for key, _ in term.functions("harmonic"))
-    for key, anchor in _anchors(keys).items():
-        if key != anchor:
-            ring, steps = key[1].ring, shift_ratio(anchor[1] + 1, key[1].offset - anchor[1].offset)
-            value = [Term(ring).include(anchor), *(Term(ring).include(x, -key[2].whole) for x, _ in steps)]
-            totals = [replaced(total, key, value) for total in totals]
+    keys = [key for total in totals for term in total for key, _ in term.of_kind(Harmonic)]
+    for order in dict.fromkeys(key.order for key in keys):
+        for x, anchor in _anchors(key.x for key in keys if key.order is order).items():
+            if x is not anchor:
+                between = shift_ratio(anchor + 1, x.offset - anchor.offset)
+                steps = (Term(x.ring).include(y, -order.offset) for y, _ in between)
+                value = [Term(x.ring).include(Harmonic(anchor, order)), *steps]
+                totals = [replaced(total, Harmonic(x, order), value) for total in totals]
     return totals
 
 
-def _align_gammas(term: Term, anchors: dict[Any, Any]) -> Term:
+def _align_gammas(term: Term, anchors: dict[Poly, Poly]) -> Term:
     result = term.copy()
-    for key, exponent in term.functions("gamma"):
-        if (anchor := anchors[key]) != key:
-            result.bump(key, -exponent)
-            result.bump(anchor, exponent)
-            for factor, _ in shift_ratio(anchor[1], key[1].offset - anchor[1].offset):
+    for x, exponent in term.gammas():
+        if (anchor := anchors[x]) is not x:
+            result.bump(Gamma(x), -exponent)
+            result.bump(Gamma(anchor), exponent)
+            for factor, _ in shift_ratio(anchor, x.offset - anchor.offset):
                 result.include(factor, exponent)
     return result
 
@@ -78,7 +80,7 @@ def _over_common_factor(members: list[tuple[int, Term]], count: int) -> Group:
 def groups(totals: Sequence[list[Term]]) -> list[Group]:
     """Sort the terms of several totals into groups of similar ones, leaving out groups that cancel."""
     totals = _align_harmonics(totals)
-    anchors = _anchors(key for total in totals for term in total for key, _ in term.functions("gamma"))
+    anchors = _anchors(x for total in totals for term in total for x, _ in term.gammas())
     similar = defaultdict(list)
     for position, total in enumerate(totals):
         for term in total:
@@ -97,59 +99,54 @@ def combined(terms: list[Term]) -> list[Term]:
 
 def rational(term: Term) -> Term | None:
     """The term as a rational function, if it is one."""
-    anchors = _anchors(key for key, _ in term.functions("gamma"))
+    anchors = _anchors(x for x, _ in term.gammas())
     term = _align_gammas(term, anchors)
     return term if term.is_rational else None
 
 
-def reflected(term: Term, key: Any) -> Term:
+def reflected(term: Term, x: Poly) -> Term:
     """Rewrite Gamma(c + L), for whole L and c not whole, as (-1)^L Gamma(c) Gamma(1 - c)/Gamma(1 - c - L)."""
-    x, exponent = key[1], term.factors[key]
-    c = x - x.integer_part
-    result = term.without(key).include_power(term.ring.minus_one, x.integer_part * exponent)
-    return (
-        result.include(("gamma", c), exponent).include(("gamma", 1 - c), exponent).include(("gamma", 1 - x), -exponent)
-    )
+    c, exponent = x - x.integer_part, term.factors[Gamma(x)]
+    result = term.without(Gamma(x)).include_power(term.ring.minus_one, x.integer_part * exponent)
+    return result.include(Gamma(c), exponent).include(Gamma(1 - c), exponent).include(Gamma(1 - x), -exponent)
 
 
-def _multiplied(term: Term, key: Any, moving: Poly, count: int) -> Term:
+def _multiplied(term: Term, x: Poly, moving: Poly, count: int) -> Term:
     """Gauss's multiplication formula: Gamma(x) by `count` gammas, each with that share of the moving part of x."""
-    x, exponent, ring = key[1], term.factors.get(key, 0), term.ring
-    if not (1 < count <= MAX_GAP and (x - moving).is_constant and exponent):
+    if not (1 < count <= MAX_GAP and (x - moving).is_constant and (exponent := term.factors.get(Gamma(x)))):
         return term
-    start = (x - moving).base or ring.one
-    result = term.without(key).include(("gamma", start), exponent) * Term(ring, count).raised((x - start) * exponent)
+    start = (x - moving).base or x.ring.one
+    result = term.without(Gamma(x)).include(Gamma(start), exponent) * Term(x.ring, count).raised((x - start) * exponent)
     for i in range(count):
-        result.include(("gamma", (x + i) * fmpq(1, count)), exponent)
-        result.include(("gamma", (start + i) * fmpq(1, count)), -exponent)
+        result.include(Gamma((x + i) * fmpq(1, count)), exponent)
+        result.include(Gamma((start + i) * fmpq(1, count)), -exponent)
     return result
 
 
 def canonical(term: Term) -> Term:
     """The same value at every integer point, with each gamma's integer slopes coprime and, where possible, upward."""
-    for key, _ in list(term.functions("gamma")):
-        x, moving = key[1], key[1].integer_part.base
-        rest = x - x.integer_part
-        if moving and rest and rest.is_constant and moving.top.leading_coefficient() < 0 and key in term.factors:
-            term = reflected(term, key)
-    for key, _ in list(term.functions("gamma")):
-        moving = key[1].integer_part.base
-        term = _multiplied(term, key, moving, int(abs(moving.factors[0]).p))
+    for x, _ in term.gammas():
+        moving, rest = x.integer_part.base, x - x.integer_part
+        if moving and rest and rest.is_constant and moving.top.leading_coefficient() < 0 and Gamma(x) in term.factors:
+            term = reflected(term, x)
+    for x, _ in term.gammas():
+        moving = x.integer_part.base
+        term = _multiplied(term, x, moving, int(abs(moving.factors[0]).p))
     return term
 
 
 def _with_equal_slopes(terms: list[Term]) -> list[Term]:
     """Bring gammas of parameters such as Gamma(a) and Gamma(a/2) to one slope."""
-    lines: dict[Any, tuple[Poly, fmpq]] = {}
+    lines: dict[Poly, tuple[Poly, fmpq]] = {}
     units: dict[Poly, fmpq] = {}
-    for key in dict.fromkeys(key for term in terms for key, _ in term.functions("gamma")):
-        if key[1].variables and key[1].is_constant and key[1].is_linear:
-            moving = key[1] - key[1].ring.number(key[1].constant)
+    for x in dict.fromkeys(x for term in terms for x, _ in term.gammas()):
+        if x.variables and x.is_constant and x.is_linear:
+            moving = x - x.ring.number(x.constant)
             size = abs(moving.factors[0])
-            lines[key] = moving * (1 / size), size
-            units[lines[key][0]] = size.gcd(units.get(lines[key][0], size))
-    for key, (line, size) in lines.items():
-        terms = [_multiplied(term, key, line * size, int(size / units[line])) for term in terms]
+            lines[x] = (line := moving * (1 / size)), size
+            units[line] = size.gcd(units.get(line, size))
+    for x, (line, size) in lines.items():
+        terms = [_multiplied(term, x, line * size, int(size / units[line])) for term in terms]
     return terms
 
 

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..errors import OutOfScope
+from ..errors import Inapplicable
 from .asymptotics import Eventually, limit_terms, require_convergent
 from .cases import Goal, UndefinedOn, in_every_case
 from .cells import Cell
-from .expressions import Expr, Sum, add, fresh_index, substitute, variables_of, walk
-from .reader import Reader
+from .expressions import add, binders, body_at, fresh_index, terms_of, variables_of
+from .normal_form import Reader
+from .syntax import Binder, Expr, Limit
 
 
 class Binding(NamedTuple):
     """A sum or a limit that is being looked into, on a cell, with the variable that stands for its index."""
 
-    node: Any
+    node: Binder
     variable: int
     cell: Cell
 
@@ -28,7 +29,7 @@ def require_defined(expr: Expr, cell: Cell, listen: Listener | None = None, with
 
     The listener is given each reader that has read a part of it, and so all the provisos.
     """
-    for part in expr[1:] if isinstance(expr, tuple) and expr[0] == "+" else [expr]:
+    for part in terms_of(expr):
         in_every_case(Goal(part, cell), lambda goal: _require_defined(goal, listen, within))
 
 
@@ -38,13 +39,10 @@ def _require_defined(goal: Goal, listen: Listener | None, within: tuple[Binding,
     for node in reader.opaque:
         k = fresh_index(node, cell)
         index, inside = cell.ring.variables[k], (*within, Binding(node, k, cell))
-        body = substitute(node[-1], {node[1]: index})
-        if not isinstance(node, Sum):
-            if any(
-                isinstance(part, tuple) and part[0] in ("sum", "limit") and k in variables_of(part)
-                for part in walk(body)
-            ):
-                raise OutOfScope("a limit of a sum")
+        body = body_at(node, index)
+        if isinstance(node, Limit):
+            if any(k in variables_of(inner) for inner in binders(body)):
+                raise Inapplicable("a limit of a sum")
             eventually = Eventually(cell, k)
             eventually.terms(body)
             require_defined(add(cell.ring.zero, *eventually.opaque), cell, listen, within)
@@ -52,10 +50,9 @@ def _require_defined(goal: Goal, listen: Listener | None, within: tuple[Binding,
             if listen:
                 listen(eventually, inside)
             continue
-        limits = [node.low] if node.high is None else [node.low, node.high]
-        if any(x.has_parameters or not x.is_linear for x in limits):
-            raise OutOfScope("a limit of a sum is not linear in integer variables")
-        if not all(map(reader.is_integer, limits)):
+        if any(x.has_parameters or not x.is_linear for x in node.ends):
+            raise Inapplicable("a limit of a sum is not linear in integer variables")
+        if not all(map(reader.is_integer, node.ends)):
             raise UndefinedOn("a limit of a sum that is not whole", cell)
         if node.high is None:
             require_convergent(body, k, cell)

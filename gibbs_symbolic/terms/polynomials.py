@@ -9,7 +9,7 @@ from math import comb, gcd, lcm, prod
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from ..errors import TooLarge
+from ..errors import Inapplicable
 from .deadline import tick
 
 MAX_NESTING = 4
@@ -26,18 +26,24 @@ EULER = "%e"
 
 
 class Ring:
-    """The variables of one statement, known by their positions. The integer ones come first."""
+    """The variables of one statement, known by their positions.
+
+    The `integers` come first, and end with the `open` indices. Then come the `bound` indices, and the `reals`: the
+    `parameters` and Euler's number `e`.
+    """
 
     def __init__(self, integers: Sequence[str], parameters: Sequence[str]) -> None:
         self.names = (*integers, *OPEN_INDICES, *BOUND_INDICES, *parameters, EULER)
         self.open = range(len(integers), len(integers) + MAX_NESTING)
         self.bound = range(self.open.stop, self.open.stop + MAX_NESTING)
-        self.parameters = range(self.bound.stop, len(self.names))
+        self.integers, self.reals = range(self.open.stop), range(self.bound.stop, len(self.names))
+        self.parameters = self.reals[:-1]
         self.context = fmpq_mpoly_ctx.get(("x", len(self.names)), "lex")
         self.unit = self.context.constant(1)
         self.gens = self.context.gens()
         self._known: dict[str, Poly] = {}
         self.variables = [self.poly(gen) for gen in self.gens]
+        self.e = self.variables[-1]
         self.zero, self.one, self.minus_one = map(self.number, (0, 1, -1))
 
     def poly(self, top: fmpq_mpoly, bottom: fmpq_mpoly | None = None) -> Poly:
@@ -73,7 +79,7 @@ def raw_power(raw: fmpq_mpoly, exponent: int) -> fmpq_mpoly:
     if len(raw) > 1:
         _require_room(degree, count, comb(min(exponent, MAX_DEGREE) + len(raw), len(raw)))
     elif degree > MAX_MONOMIALS:
-        raise TooLarge(f"a power of degree {degree} is too large")
+        raise Inapplicable(f"a power of degree {degree} is too large")
     require_short(exponent * max((c.height_bits() for c in raw.coeffs()), default=0))
     return raw**exponent
 
@@ -88,12 +94,12 @@ def raw_product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
 
 def _require_room(degree: int, variables: int, monomials: int) -> None:
     if degree > MAX_DEGREE or min(comb(degree + variables, variables), monomials) > MAX_MONOMIALS:
-        raise TooLarge(f"a polynomial of degree {degree} in {variables} variables is too large to multiply out")
+        raise Inapplicable(f"a polynomial of degree {degree} in {variables} variables is too large to multiply out")
 
 
 def require_short(bits: int) -> None:
     if bits > MAX_BITS:
-        raise TooLarge(f"a number of about {bits:,} bits is past the limit of {MAX_BITS:,} for proofs")
+        raise Inapplicable(f"a number of about {bits:,} bits is past the limit of {MAX_BITS:,} for proofs")
 
 
 def coefficients(raw: fmpq_mpoly, variable: int) -> list[fmpq_mpoly]:
@@ -180,12 +186,12 @@ class Poly:
 
     @cached_property
     def has_parameters(self) -> bool:
-        return bool(self.variables) and self.variables[-1] in self.ring.parameters
+        return bool(self.variables) and self.variables[-1] in self.ring.reals
 
     @cached_property
     def is_constant(self) -> bool:
         """Whether it is free of integer variables."""
-        return not self.variables or self.variables[0] in self.ring.parameters
+        return not self.variables or self.variables[0] in self.ring.reals
 
     @cached_property
     def is_integer(self) -> bool:
@@ -218,7 +224,7 @@ class Poly:
     @cached_property
     def integer_part(self) -> Poly:
         """The monomials with whole coefficients and no parameters, and the floor of the constant."""
-        first = self.ring.parameters.start
+        first = self.ring.reals.start
         kept = {m: c for m, c in (self.top // self.bottom).terms() if c.q == 1 and any(m) and not any(m[first:])}
         return self.ring.poly(self.ring.context.from_dict(kept)) + self.offset
 
@@ -241,7 +247,7 @@ class Poly:
             return content, [(self if content == 1 else self.ring.poly(self.top / content), 1)]
         tick()
         if self.top.total_degree() > MAX_DEGREE and len(self.top) > 1:
-            raise TooLarge(f"a polynomial of degree {self.top.total_degree()} is too large to factor")
+            raise Inapplicable(f"a polynomial of degree {self.top.total_degree()} is too large to factor")
         content, parts = self.top.factor()
         found = [(self.ring.poly(part), int(exponent)) for part, exponent in parts]
         if self.is_fraction:
@@ -264,6 +270,6 @@ class Poly:
         """The coefficients of the top's monomials in the parameters: polynomials in the integer variables."""
         parts = [self.top]
         for variable in self.variables:
-            if variable in self.ring.parameters:
+            if variable in self.ring.reals:
                 parts = [c for part in parts for c in coefficients(part, variable) if not c.is_zero()]
         return [self.ring.poly(part) for part in parts]

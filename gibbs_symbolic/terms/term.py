@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import TypeVar
 
 from flint import fmpq, fmpz
 
-from ..errors import TooLarge, Undefined
+from ..errors import Inapplicable
 from .deadline import tick
-from .expressions import Expr, substitute
+from .expressions import substitute
 from .polynomials import Poly, Ring, require_short
+from .syntax import Expr, Gamma
+
+T = TypeVar("T")
 
 # 10^5! takes 10 ms; a proof that needs far larger numbers multiplies thousands of them.
 MAX_NUMBER = 100_000
@@ -19,7 +22,7 @@ MAX_NUMBER = 100_000
 class Term:
     """``scale * prod(key**e for factors) * prod(key**exponent for powers)``.
 
-    A key is a polynomial or a function such as ``("gamma", x)``. The exponent of a power has its
+    A key is a polynomial or a function such as `Gamma`. The exponent of a power has its
     constant term in [0, 1). The ``include`` methods change the term in place, and serve to build one.
     """
 
@@ -27,8 +30,8 @@ class Term:
 
     def __init__(self, ring: Ring, scale: fmpq | int = 1) -> None:
         self.ring, self.scale = ring, fmpq(scale)
-        self.factors: dict[Any, int] = {}
-        self.powers: dict[Any, Poly] = {}
+        self.factors: dict[Expr, int] = {}
+        self.powers: dict[Expr, Poly] = {}
 
     @staticmethod
     def of(poly: Poly) -> Term:
@@ -51,7 +54,7 @@ class Term:
             self._rescale(content, exponent)
             for part, multiplicity in parts:
                 self.bump(part, multiplicity * exponent)
-        elif key[0] == "gamma" and (whole := key[1].whole) is not None and whole <= MAX_NUMBER:
+        elif isinstance(key, Gamma) and (whole := key.x.whole) is not None and whole <= MAX_NUMBER:
             self._rescale(fmpq(fmpz.fac_ui(whole - 1) if whole > 1 else 1), exponent)
             if whole <= 0:
                 self._rescale(fmpq(0), -exponent)
@@ -61,9 +64,9 @@ class Term:
 
     def _rescale(self, number: fmpq, exponent: int) -> None:
         if exponent < 0 and number == 0:
-            raise Undefined("a division by zero")
+            raise Inapplicable("a division by zero")
         if abs(exponent) > MAX_NUMBER and abs(number) != 1:
-            raise TooLarge(f"the exponent {exponent} is past the limit of {MAX_NUMBER} for proofs")
+            raise Inapplicable(f"the exponent {exponent} is past the limit of {MAX_NUMBER} for proofs")
         if exponent != 1 and abs(number) != 1:
             require_short(abs(exponent) * number.height_bits())
         self.scale *= number if exponent == 1 else number**exponent
@@ -137,11 +140,16 @@ class Term:
     def polys(self) -> list[tuple[Poly, int]]:
         return [(key, exponent) for key, exponent in self.factors.items() if isinstance(key, Poly)]
 
-    def functions(self, *heads: str) -> Iterator[tuple[Any, int]]:
-        """The factors with one of these heads; with any head if none is named."""
-        for key, exponent in self.factors.items():
-            if not isinstance(key, Poly) and (not heads or key[0] in heads):
-                yield key, exponent
+    def functions(self) -> list[tuple[Expr, int]]:
+        """The factors that are not polynomials."""
+        return [(key, exponent) for key, exponent in self.factors.items() if not isinstance(key, Poly)]
+
+    def of_kind(self, *kinds: type[T]) -> list[tuple[T, int]]:
+        return [(key, exponent) for key, exponent in self.factors.items() if isinstance(key, kinds)]
+
+    def gammas(self) -> list[tuple[Poly, int]]:
+        """The arguments of the gamma functions, with their exponents."""
+        return [(key.x, exponent) for key, exponent in self.factors.items() if isinstance(key, Gamma)]
 
     @property
     def is_rational(self) -> bool:
@@ -151,7 +159,7 @@ class Term:
 def product(left: list[Term], right: list[Term]) -> list[Term]:
     """Multiply out two totals of terms."""
     if len(left) * len(right) > MAX_NUMBER:
-        raise TooLarge(f"a product has more than {MAX_NUMBER} terms when multiplied out")
+        raise Inapplicable(f"a product has more than {MAX_NUMBER} terms when multiplied out")
     tick()
     return [a * b for a in left for b in right]
 

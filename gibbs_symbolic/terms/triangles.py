@@ -1,65 +1,90 @@
-"""What is taken as known of Stirling numbers and Gibbs weights: their recurrences, and their edges.
+"""Triangles: the named sequences with a recurrence from row to row, and Gibbs weights."""
 
-The key ``("stirling", n, k, alpha, r, step)`` obeys S(n + 1, k) = S(n, k - 1) + (n step - k alpha - r) S(n, k).
-The step is 1, but for the numbers of the second kind, which have step 0 and alpha = -1.
-"""
+from typing import NamedTuple, TypeGuard, TypeVar
 
-from typing import Any
-
+from ..errors import Inapplicable
 from .cells import Cell
-from .expressions import Expr, mul, subtract
+from .deadline import tick
 from .polynomials import Poly
+from .sequences import rules_of
+from .syntax import Call, Entry, Expr
 
-Relation = list[tuple[Poly, Any]]  # coefficient times function, adding up to zero
+# An entry with numeric indices is multiplied out up to this row.
+MAX_ROW = 150
 
-
-def explicit_value(key: Any) -> Expr | None:
-    """A Lah number, or a Stirling number on an edge of its triangle or in column 1, for rows from 0 on."""
-    head, n, k, *rest = key
-    one, minus_one = n.ring.one, n.ring.minus_one
-    if head == "lah":
-        return mul(("gamma", n + 1), ("^", ("gamma", k + 1), minus_one), ("binomial", n - rest[0] - 1, n - k))
-    alpha, r, step = rest
-    if not k or n is k:
-        return ("rising", -r, n - k, step)
-    if k is one and not r:
-        return ("if", n - 1, ("rising", step - alpha, n - 1, step), r)
-    if k is one and alpha and alpha.is_constant and n.variables:
-        difference = subtract(("rising", -r, n, step), ("rising", -r - alpha, n, step), n.ring)
-        return mul(difference, one / alpha)
-    return None
+InTriangle = Entry | Call
+T = TypeVar("T", bound=InTriangle)
 
 
-def indices(key: Any) -> tuple[Poly, Poly]:
-    return (key[1], key[2]) if key[0] == "stirling" else (key[2], key[3])
+class RowRelation(NamedTuple):
+    """The `terms`, each a coefficient and an entry, add up to zero where the forms in `needs` are at least 0."""
+
+    terms: list[tuple[Poly, InTriangle]]
+    needs: list[Poly]
 
 
-def moved(key: Any, rows: int, columns: int) -> Any:
+def has_triangle(key: Expr, cell: Cell) -> TypeGuard[InTriangle]:
+    if isinstance(key, Call):
+        return key.name in cell.weights and len(key.arguments) == 2 and all(x.is_integer for x in key.arguments)
+    return isinstance(key, Entry) and rules_of(key).recurrence is not None
+
+
+def indices(key: InTriangle) -> tuple[Poly, Poly]:
+    return key.arguments[0], key.arguments[1]
+
+
+def direction(key: InTriangle) -> int:
+    """1 if a row follows from the one before, and -1 if from the one after, as for weights."""
+    return 1 if isinstance(key, Entry) else -1
+
+
+def support(key: Entry) -> list[Poly]:
+    """The forms that are at least 0 wherever the entry is not zero."""
     n, k = indices(key)
-    return (key[0], n + rows, k + columns, *key[3:]) if key[0] == "stirling" else (*key[:2], n + rows, k + columns)
+    return [k, n - k]
 
 
-def family(key: Any) -> Any:
+def moved(key: T, rows: int, columns: int) -> T:
+    n, k, *rest = key.arguments
+    return key._replace(arguments=(n + rows, k + columns, *rest))  # type: ignore[return-value]
+
+
+def family(key: T) -> T:
     """The same for all entries of one triangle whose indices differ by whole numbers."""
     n, k = indices(key)
     return moved(key, -n.offset, -k.offset)
 
 
-def has_triangle(key: Any, cell: Cell) -> bool:
-    if key[0] == "call":
-        return key[1] in cell.weights and len(key) == 4 and key[2].is_integer and key[3].is_integer
-    return bool(key[0] == "stirling")
+def row_relation(key: InTriangle, cell: Cell) -> RowRelation:
+    """The relation that gives this entry, which comes first, by two in the row that it follows from."""
+    (n, k), one = indices(key), cell.ring.one
+    if isinstance(key, Call):
+        stay = n - k * cell.weights[key.name].alpha
+        return RowRelation([(-one, key), (one, moved(key, 1, 1)), (stay, moved(key, 1, 0))], [k - 1, n - k])
+    a, b = _recurrence(key)
+    return RowRelation([(-one, key), (a, moved(key, -1, -1)), (b, moved(key, -1, 0))], [n - 1])
 
 
-def triangle(key: Any, cell: Cell) -> tuple[Relation, list[Poly]]:
-    """The relation that gives this entry by two in the next row, and the forms that must be at least 0 for it.
+def _recurrence(key: Entry) -> tuple[Poly, Poly]:
+    if (recurrence := rules_of(key).recurrence) is None:
+        raise Inapplicable(f"{key.head} has no recurrence")
+    return recurrence(*key.arguments)
 
-    The next row is the one before for Stirling numbers, and the one after for weights.
-    """
-    n, k = indices(key)
-    one = cell.ring.one
-    if key[0] == "stirling":
-        alpha, r, step = key[3:]
-        return [(-one, key), (one, moved(key, -1, -1)), ((n - 1) * step - k * alpha - r, moved(key, -1, 0))], [n - 1]
-    alpha = cell.weights[key[1]].alpha
-    return [(-one, key), (one, moved(key, 1, 1)), (n - k * alpha, moved(key, 1, 0))], [k - 1, n - k]
+
+def multiplied_out(key: Entry) -> Poly:
+    """An entry whose indices are numbers with 0 <= k <= n, as a polynomial in its other arguments."""
+    n, k = (x.offset for x in indices(key))
+    if n > MAX_ROW:
+        raise Inapplicable(f"row {n} of a triangle is past the limit of {MAX_ROW} for proofs")
+    ring, rest = key.arguments[0].ring, key.arguments[2:]
+    row = [ring.unit] + [ring.zero.top] * k
+    bottom = ring.unit  # A row is held over the power of this that its number gives.
+    for x in rest:
+        bottom = bottom * x.bottom
+    for i in range(1, n + 1):
+        tick()
+        for j in range(min(i, k), max(0, k - n + i) - 1, -1):
+            pair = _recurrence(Entry((ring.number(i), ring.number(j), *rest), key.head))
+            a, b = (x.top * bottom / x.bottom for x in pair)
+            row[j] = b * row[j] + (a * row[j - 1] if j else 0)
+    return ring.poly(row[k], bottom**n)

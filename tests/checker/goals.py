@@ -8,9 +8,9 @@ import sympy
 import gibbs_symbolic as gs
 from gibbs_symbolic.checker.rules import apply
 from gibbs_symbolic.checker.statements import goal_of, read_statement
-from gibbs_symbolic.errors import Undefined
-from gibbs_symbolic.notation.sums import over_range
-from gibbs_symbolic.proving.trees import tree
+from gibbs_symbolic.errors import Inapplicable, Undefined
+from gibbs_symbolic.notation.sums import OuterSum
+from gibbs_symbolic.proving.statements.json_trees import tree
 from gibbs_symbolic.terms.cases import Cases
 from gibbs_symbolic.terms.definedness import require_defined
 
@@ -84,7 +84,7 @@ def attempt(expr, assuming, step):
     try:
         goal, scope = goal_for(expr, assuming)
         return goal, apply(goal, step, scope)
-    except (gs.GibbsError, Cases):
+    except (Inapplicable, Cases):
         return None
 
 
@@ -100,9 +100,7 @@ def _sympy(node, point):
         return _sympy(rest[1], point | {rest[0]: 10**7 if geometric else FAR})
     if head == "sum":
         index = sympy.Dummy()
-        return over_range(
-            sympy.Sum, _sympy(rest[3], point | {rest[0]: index}), (index, *(_sympy(x, point) for x in rest[1:3]))
-        )
+        return OuterSum(_sympy(rest[3], point | {rest[0]: index}), (index, *(_sympy(x, point) for x in rest[1:3])))
     parts = [_sympy(part, point) for part in rest]
     if head == "if":
         return sympy.Piecewise((parts[1], parts[0].doit() >= 0), (parts[2], True), evaluate=False)

@@ -12,7 +12,7 @@ import pytest
 
 from gibbs_symbolic.checker.rules import RULES
 from gibbs_symbolic.errors import OutOfScope
-from gibbs_symbolic.proving.trees import tree
+from gibbs_symbolic.proving.statements.json_trees import tree
 from tests.checker.goals import (
     HALF,
     attempt,

@@ -16,8 +16,9 @@ from sympy.polys.matrices import DomainMatrix
 
 import gibbs_symbolic as gs
 from gibbs_symbolic.checker.statements import goal_of, read_statement
-from gibbs_symbolic.proving.claims import Claim
+from gibbs_symbolic.errors import Inapplicable
 from gibbs_symbolic.proving.piecewise import provable
+from gibbs_symbolic.proving.statements.claims import Claim
 from gibbs_symbolic.terms.deadline import OutOfTime, time_limit
 from gibbs_symbolic.terms.definedness import require_defined
 from tests.proving import direct
@@ -107,7 +108,7 @@ def points(assuming, *exprs):
 
 def proved_without_trying_points(lhs, rhs, assuming):
     """The search alone, so that a false claim meets the checker's rules and not only the evaluator."""
-    with suppress(gs.GibbsError, OutOfTime), time_limit(SECONDS / 4):
+    with suppress(gs.GibbsError, Inapplicable, OutOfTime), time_limit(SECONDS / 4):
         sides, cell, scope = read_statement(Claim(lhs, rhs, assuming).statement())
         for side in sides:
             require_defined(side, cell)
@@ -115,7 +116,7 @@ def proved_without_trying_points(lhs, rhs, assuming):
     return False
 
 
-def judge(lhs, rhs, assuming):
+def checked_status(lhs, rhs, assuming):
     verdict = gs.prove(lhs, rhs, assuming, timeout=SECONDS)
     if verdict.status == "proved":
         assert all(direct.agree(lhs, rhs, point) for point in points(assuming, lhs, rhs)), verdict
@@ -208,7 +209,7 @@ def trial(seed):
             assert all(direct.agree(total, closed, point) for point in points(assuming, total, closed)), (total, closed)
     for lhs, rhs in claims:
         try:
-            outcomes.append(judge(lhs, sympy.S(rhs), assuming))
+            outcomes.append(checked_status(lhs, sympy.S(rhs), assuming))
         except NotImplementedError:
             outcomes.append("not rational")
     return outcomes

@@ -1,0 +1,69 @@
+"""What callers may pass to the prover."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import sympy
+
+from ...arithmetic import exact
+from ...arithmetic.inputs import without_floats
+from ...errors import GibbsError, TooLarge
+from ...text import links_of, parse, parse_conditions, parse_sides, symbols_in, with_names
+
+# The papers' longest formulas have about 150 parts, 12 deep.
+MAX_PARTS, MAX_DEPTH = 50_000, 100
+
+
+def expression_of(value: Any, name: str) -> Any:
+    """An expression or an equation. Text goes through the grammar."""
+    if isinstance(value, str):
+        return parse(value)
+    if isinstance(value, bool) or value is sympy.true or value is sympy.false:
+        raise GibbsError(f"{name} is {value}, not an expression: pass the two sides of an equation separately")
+    if not isinstance(value, sympy.Basic):
+        return exact(value, name)
+    level, parts = [value], 0
+    for _ in range(MAX_DEPTH):
+        level = [argument for part in level for argument in part.args]
+        if (parts := parts + len(level)) > MAX_PARTS or not level:
+            break
+    if level:
+        raise TooLarge(f"{name} has more than {MAX_PARTS} parts, or is nested more than {MAX_DEPTH} deep")
+    if not isinstance(value, (sympy.Expr, sympy.Eq)):
+        raise GibbsError(f"{name} must be an expression, not {value}")
+    return without_floats(value, name)
+
+
+def statement_of(lhs: Any, rhs: Any, assuming: Any) -> tuple[list[tuple[Any, Any]], list[Any]]:
+    """The links of an equation or of a chain of equations, each as its two sides, and the conditions."""
+    if rhs is not None:
+        chains = [[expression_of(lhs, "lhs"), expression_of(rhs, "rhs")]]
+    elif isinstance(lhs, str):
+        chains = [parse_sides(lhs)]
+    else:
+        equations = [expression_of(each, "lhs") for each in (lhs.args if isinstance(lhs, sympy.And) else [lhs])]
+        chains = [list(each.args) if isinstance(each, sympy.Eq) else [each] for each in equations]
+    if not all(len(sides) > 1 and all(isinstance(side, sympy.Expr) for side in sides) for sides in chains):
+        raise GibbsError("prove needs two expressions, or one equation")
+    conditions = list(conditions_of(assuming, symbols_in(side for sides in chains for side in sides)))
+    if isinstance(lhs, str):
+        chains = [with_names(sides, conditions) for sides in chains]
+    return [(sides[i], sides[j]) for sides in chains for i, j in links_of(sides)], conditions
+
+
+def conditions_of(assuming: Any, symbols: Mapping[str, sympy.Symbol] | None = None) -> Iterator[Any]:
+    """The single conditions in an inequality, a text, or a collection of them. Text is read in these symbols."""
+    if isinstance(assuming, str):
+        assuming = parse_conditions(assuming, symbols)
+    if isinstance(assuming, (sympy.And, Iterable)):
+        for each in assuming.args if isinstance(assuming, sympy.And) else assuming:
+            yield from conditions_of(each, symbols)
+    elif assuming is False or assuming is sympy.false:
+        raise GibbsError("an assumption is False, so no point is admissible; write an equation as sympy.Eq(a, b)")
+    elif isinstance(getattr(assuming, "lts", None), sympy.Abs):
+        inside, compare = assuming.lts.args[0], sympy.Le if "=" in assuming.rel_op else sympy.Lt
+        yield from conditions_of([compare(inside, assuming.gts), compare(-inside, assuming.gts)])
+    elif isinstance(assuming, (sympy.Rel, sympy.Or, sympy.Not)):
+        yield without_floats(assuming, "assuming")
+    elif assuming is not True and assuming is not sympy.true:
+        raise GibbsError(f"assuming must hold SymPy inequalities, not {assuming!r}")

@@ -1,0 +1,230 @@
+"""A user's claim: its sides, which symbols are integers, and what is assumed of them."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from copy import copy
+from itertools import chain, count
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from ...checker.statements import names_in, quotients, read_statement
+from ...errors import GibbsError, Inapplicable, OutOfScope, TooLarge
+from ...notation import falling, rising
+from ...notation.sums import require_indices_in_place
+from ...terms.cells import Cell
+from ...terms.polynomials import BOUND_INDICES
+from .arguments import MAX_PARTS, conditions_of
+from .hypotheses import backward_recursion, first_weight, fixed_parameters
+from .json_trees import Tree, renamed, size
+from .readback import to_expr
+from .translation import ROWS, name_of, to_tree, with_real_floors
+
+_SIGNS = {
+    "positive": sympy.Gt,
+    "nonnegative": sympy.Ge,
+    "negative": sympy.Lt,
+    "nonpositive": sympy.Le,
+    "nonzero": sympy.Ne,
+}
+_INDEX_LETTERS = set("ijklmn")
+_FACTORIALS = (rising, falling, sympy.rf, sympy.ff, sympy.binomial)
+
+
+def _names(exprs: Iterable[Any]) -> set[str]:
+    return {name_of(symbol) for expr in exprs for symbol in expr.free_symbols}
+
+
+def _standing_as_counts(expr: Any) -> set[str]:
+    """The names in a count. A floor is whole in any case, so z in ``floor(z + 1/2)`` is not there to be one."""
+    if isinstance(expr, (sympy.floor, sympy.ceiling)):
+        slopes = expr.args[0].expand().as_coefficients_dict()
+        return _standing_as_counts(expr.args[0]) - {
+            name_of(x) for x, c in slopes.items() if x.is_Symbol and c.is_Integer
+        }
+    return {name_of(expr)} if expr.is_Symbol else set().union(*map(_standing_as_counts, expr.args)) & _names([expr])
+
+
+def _counts(expr: Any, weights: Collection[str]) -> tuple[set[str], set[str]]:
+    """Free names that must be integers for the expression to make sense, and those that stand where a count does."""
+    needed: set[str] = set()
+    usual: set[str] = set()
+    for part in expr.args:
+        more = _counts(part, weights)
+        needed, usual = needed | more[0], usual | more[1]
+    if isinstance(expr, (sympy.Sum, sympy.Product)):
+        needed.update(*(_standing_as_counts(end) for limit in expr.limits for end in limit[1:]))
+    elif row := ROWS.get(expr.func):
+        needed.update(*map(_standing_as_counts, expr.args[: len(row.indices)]))
+    elif isinstance(expr, _FACTORIALS) or (expr.is_Pow and expr.base.is_negative):
+        usual |= _standing_as_counts(expr.args[1])
+    elif isinstance(expr, AppliedUndef) and expr.name in weights:
+        usual.update(*map(_standing_as_counts, expr.args))
+    elif isinstance(expr, (sympy.floor, sympy.ceiling, sympy.Mod, sympy.KroneckerDelta, AppliedUndef)):
+        inside = [expr] if isinstance(expr, (sympy.floor, sympy.ceiling)) else expr.args
+        usual |= _INDEX_LETTERS & set().union(*map(_standing_as_counts, inside))
+    if isinstance(expr, (sympy.Sum, sympy.Product, sympy.Limit)):
+        return needed & _names([expr]), usual & _names([expr])
+    return needed, usual
+
+
+def _form(relation: Any) -> Any:
+    """What the relation compares with 0: it is above it, or at least it, or equal to it, or not."""
+    return relation.rhs - relation.lhs if relation.rel_op[0] == "<" else relation.lhs - relation.rhs
+
+
+class Claim:
+    """``lhs = rhs`` under assumptions, with every symbol sorted into integers and real parameters."""
+
+    def __init__(self, lhs: Any, rhs: Any, assuming: Any) -> None:
+        self.lhs, self.rhs = lhs, rhs
+        require_indices_in_place(sympy.Tuple(lhs, rhs))
+        given = list(conditions_of(assuming))
+        self.hypotheses = [each for each in given if each.has(AppliedUndef)]
+        self.assumptions = [each for each in given if not each.has(AppliedUndef)]
+        self.weights = dict(filter(None, map(backward_recursion, self.hypotheses)))
+        parts = (lhs, rhs, *self.assumptions, *self.weights.values())
+        self.free = sorted({symbol for part in parts for symbol in part.free_symbols}, key=sympy.default_sort_key)
+        self.symbols = {name_of(symbol): symbol for symbol in self.free}
+        needed, usual = _counts(sympy.Tuple(lhs, rhs), self.weights)
+        declared = _names(symbol for symbol in self.free if symbol.is_integer)
+        plain = {name for name in usual & {*self.symbols} if self._may_be_a_count(name)}
+        self.inferred = sorted((needed & {*self.symbols} | plain) - declared)
+        self.integers = sorted(declared.union(self.inferred))
+        self.assumptions = [*self._declared(), *self.assumptions]
+        self.solved = fixed_parameters(self.assumptions, self.integers)
+
+    def without(self, assumptions: Collection[Any]) -> "Claim":
+        """The claim on a wider domain."""
+        claim = copy(self)
+        claim.assumptions = [each for each in self.assumptions if each not in assumptions]
+        return claim
+
+    def about(self, lhs: Any, rhs: Any, *more: Any) -> "Claim":
+        """Another claim in the same symbols, on the same domain or on a part of it."""
+        claim = copy(self)
+        claim.lhs, claim.rhs, claim.assumptions = lhs, rhs, [*self.assumptions, *conditions_of(more)]
+        return claim
+
+    def _bounds(self, name: str) -> tuple[Any, Any]:
+        """The least and the greatest integer that the assumptions on this symbol alone allow."""
+        low, high = -sympy.oo, sympy.oo
+        for each in self.assumptions:
+            if isinstance(each, sympy.Rel) and each.rel_op != "!=" and _names([each]) == {name}:
+                constant, rest = _form(each).as_coeff_Add()
+                slope, symbol = rest.as_coeff_Mul()
+                for sign in ([1, -1] if each.rel_op == "==" else [1]) if symbol.is_Symbol else []:
+                    root = -sign * constant / abs(slope)
+                    least = sympy.ceiling(root) if "=" in each.rel_op else sympy.floor(root) + 1
+                    low, high = (max(low, least), high) if sign * slope > 0 else (low, min(high, -least))
+        return low, high
+
+    def _may_be_a_count(self, name: str) -> bool:
+        low, high = self._bounds(name)
+        return self.symbols[name].is_real is None and bool(low <= high)
+
+    def _declared(self) -> Iterator[Any]:
+        """What the symbols' own assumptions say. A count with no lower bound starts at 0."""
+        for symbol in self.free:
+            if sign := next((sign for sign in _SIGNS if getattr(symbol, f"is_{sign}")), None):
+                yield _SIGNS[sign](symbol, 0, evaluate=False)
+            elif name_of(symbol) in self.inferred:
+                low, high = self._bounds(name_of(symbol))
+                if low is -sympy.oo and high > 0:
+                    yield sympy.Ge(symbol, 0, evaluate=False)
+            if symbol.is_even or symbol.is_odd:
+                yield sympy.Eq(sympy.Mod(symbol, 2, evaluate=False), int(bool(symbol.is_odd)), evaluate=False)
+
+    def _tree(self, expr: Any) -> Tree:
+        if size(tree := to_tree(expr), {}) > 4 * MAX_PARTS:
+            raise TooLarge("the expression has too many cases")
+        tree = renamed(tree, {name: to_tree(value) for name, value in self.solved.items()})
+        return with_real_floors(tree, frozenset(self.symbols) - {*self.integers})
+
+    def _inequalities(self) -> Iterator[list[Any]]:
+        """The linear assumptions. Leaving the others out can only make the statement stronger."""
+        for each in self.assumptions:
+            if isinstance(each, sympy.Rel) and (each.rel_op[0] in "<>" or _names([each]) <= {*self.integers}):
+                form, relation = _form(each), {"<": ">", "<=": ">=", "==": ">="}.get(each.rel_op, each.rel_op)
+                if self._is_linear(form) and (relation != "!=" or form.as_content_primitive()[0].is_Integer):
+                    yield from ([relation, self._tree(x)] for x in ([form, -form] if each.rel_op == "==" else [form]))
+
+    def leaves_gaps(self, assumption: Any) -> bool:
+        """Whether an assumption may exclude a point that lies between two admissible ones."""
+        plain = isinstance(assumption, sympy.Rel) and not assumption.has(sympy.floor, sympy.ceiling, sympy.Mod)
+        return not (plain and assumption.rel_op != "!=" and self._is_linear(_form(assumption)))
+
+    def _is_linear(self, form: Any) -> bool:
+        def plain(part: Any) -> bool:
+            if isinstance(part, (sympy.floor, sympy.ceiling, sympy.Mod)):
+                fixed = all(x.is_Integer for x in part.args[1:])
+                return fixed and _names([part]) <= {*self.integers} and self._is_linear(part.args[0])
+            return bool(part.is_Symbol or part is sympy.S.One)
+
+        return all(c.is_Rational and plain(part) for part, c in form.expand().as_coefficients_dict().items())
+
+    def statement(self) -> dict[str, Any]:
+        """The claim as a certificate holds it."""
+        starts = set(map(first_weight, self.hypotheses))
+        return {
+            "integers": self.integers,
+            "parameters": [name for name in self.symbols if name not in self.integers and name not in self.solved],
+            "assuming": list(self._inequalities()),
+            "weights": {
+                name: {"alpha": self._tree(x), "starts_at_one": name in starts} for name, x in self.weights.items()
+            },
+            "lhs": self._tree(self.lhs),
+            "rhs": self._tree(self.rhs),
+        }
+
+    def cell(self) -> Cell:
+        """The admissible points, as far as linear assumptions tell."""
+        try:
+            return read_statement(self.about(sympy.S.Zero, sympy.S.Zero).statement())[1]
+        except (Inapplicable, OutOfScope) as error:
+            raise GibbsError(f"{error}: {self.domain}") from None
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the domain is no thinner than its cell. Only then does "none exists" on the cell hold for it."""
+        narrowing = [each for each in self.assumptions if getattr(each, "rel_op", "") != "!="]
+        if not all(isinstance(each, sympy.Rel) and self._is_linear(_form(each)) for each in narrowing):
+            return False
+        bounds = [
+            each for each in narrowing if each.rel_op != "==" and not _names([each]) <= {*self.integers, *self.solved}
+        ]
+        with suppress(GibbsError):
+            return bool(
+                self.about(self.lhs, self.rhs, *(sympy.Gt(_form(each), 0, evaluate=False) for each in bounds)).cell()
+            )
+        return False
+
+    @property
+    def readings(self) -> list[str]:
+        """What was taken to be an integer without being declared one."""
+        limits = (limit.args[1] for limit in sympy.Tuple(self.lhs, self.rhs).atoms(sympy.Limit))
+        through = sorted({f"{x} runs through the integers" for x in limits if not x.is_integer})
+        return [*(f"{name} is taken to be an integer" for name in self.inferred), *through]
+
+    @property
+    def domain(self) -> str:
+        kinds = {"integer": self.integers, "real": [name for name in self.symbols if name not in self.integers]}
+        parts = [f"{', '.join(names)} {kind}" for kind, names in kinds.items() if names]
+        return "; ".join(filter(None, [*parts, ", ".join(dict.fromkeys(map(str, self.assumptions + self.hypotheses)))]))
+
+    def expr(self, tree: Tree) -> Any:
+        """A tree in the claim's symbols, and with its indices where it has them."""
+        sides = sympy.Tuple(self.lhs, self.rhs)
+        binders = (node for node in sympy.postorder_traversal(sides) if isinstance(node, (sympy.Sum, sympy.Limit)))
+        written = ([node.args[1]] if isinstance(node, sympy.Limit) else node.variables for node in binders)
+        spare = map(sympy.Symbol, chain("ijl", (f"i{i}" for i in count())))
+        symbols, taken = dict(self.symbols), {symbol.name for symbol in self.free}
+        indices = chain(chain.from_iterable(written), spare)
+        for name in BOUND_INDICES:
+            symbols[name] = next(index for index in indices if index.name not in taken)
+            taken.add(symbols[name].name)
+        symbols |= {f"{call.name}()": call.func for call in sides.atoms(AppliedUndef)}
+        if any(str(name).startswith("#q") for name in names_in(tree)):
+            tree = renamed(tree, quotients(self.statement()))
+        return to_expr(tree, symbols, frozenset(self.integers))

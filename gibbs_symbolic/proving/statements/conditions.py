@@ -1,0 +1,94 @@
+"""A verdict's conditions: the checker's provisos on the parameters, in words, less those that the domain meets."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...checker.statements import read_statement
+from ...terms.cells import Cell
+from ...terms.definedness import Binding, require_defined
+from ...terms.expressions import reciprocal, substitute, variables_of
+from ...terms.normal_form import Proviso, Reader
+from ...terms.polynomials import Poly
+from ...terms.sequences import rules_of
+from ...terms.syntax import Binomial, Call, Entry, Expr, Falling, Gamma, Harmonic, Rising, Sum
+from .claims import Claim
+from .json_trees import tree
+
+
+def _is_met(proviso: Proviso, reader: Reader) -> bool:
+    """Whether signs alone show the proviso to hold. Euler's number is the root of no polynomial."""
+
+    def positive(*forms: Poly) -> bool:
+        return all(reader.implies(form, strict=True) for form in forms)
+
+    def of_one_sign(*forms: Poly) -> bool:
+        return positive(*forms) or positive(*(-form for form in forms))
+
+    subject, ring = proviso.subject, reader.ring
+    match subject:
+        case _ if variables_of(subject).isdisjoint(ring.parameters):
+            return not isinstance(subject, Call)
+        case Poly():
+            return of_one_sign(subject)
+        case Gamma(x):
+            return not proviso.divisor and positive(x)
+        case Harmonic(x):
+            return positive(x + 1)
+        case Entry(arguments):
+            return (margin := rules_of(subject).positive_if(*arguments)) is not None and positive(margin)
+        case Binomial(x, k):
+            return not proviso.divisor or of_one_sign(x, x - k + 1) or positive(x - k + 1)
+        case Rising(x, n, step) | Falling(x, n, step):
+            # The factors above the line are x + i step for 0 <= i < n, and those below it have n <= i < 0.
+            step = step if isinstance(subject, Rising) else -step
+            first, last, count = (x, x + step * (n - 1), n) if proviso.divisor else (x - step, x + step * n, -n)
+            outward = step if proviso.divisor else -step
+            return (
+                reader.implies(-count)
+                or of_one_sign(first, last)
+                or of_one_sign(first, outward)
+                or of_one_sign(last, -outward)
+            )
+    return False
+
+
+def _as_stated(expr: Expr, cell: Cell, within: tuple[Binding, ...]) -> Expr:
+    """Undo the substitutions of cases, which put ``a v + b`` for a variable v, and name indices as their sums do."""
+    variables = cell.ring.variables
+    back = {v: variables[v] + (variables[v] - x) / x.slope(v) for v, x in enumerate(cell.origin) if x.variables == (v,)}
+    return substitute(substitute(expr, back), {each.variable: variables[each.node.bound] for each in within})
+
+
+def conditions(claim: Claim) -> tuple[str, ...]:
+    sides, cell, scope = read_statement(claim.statement())
+    cell = replace(cell, origin=tuple(cell.ring.variables[v] for v in cell.ring.integers))
+    found: list[str] = []
+
+    def text(expr: Expr) -> str:
+        return str(claim.expr(tree(expr)))
+
+    def ranges(subject: Expr, within: tuple[Binding, ...]) -> Iterator[str]:
+        """Those of the indices in the subject, and of the indices in their limits, from the inside out."""
+        needed = variables_of(subject)
+        for i, (node, _, outside) in reversed(list(enumerate(within))):
+            if node.bound in needed:
+                index = text(cell.ring.variables[node.bound])
+                if isinstance(node, Sum):
+                    ends = [_as_stated(end, outside, within[:i]) for end in node.ends]
+                    needed |= variables_of(*ends)
+                    yield f"{index} = {'..'.join([*map(text, ends), 'oo'][:2])}"
+                else:
+                    yield f"large {index}"
+
+    def listen(reader: Reader, within: tuple[Binding, ...]) -> None:
+        for proviso in dict.fromkeys(reader.provisos):
+            if not _is_met(proviso, reader):
+                subject = _as_stated(proviso.subject, reader.cell, within)
+                where = ", ".join(reversed(list(ranges(subject, within))))
+                found.append(f"{text(subject)} {'!= 0' if proviso.divisor else 'is finite'}{where and ' for '}{where}")
+
+    for divisor in scope.divisors:
+        require_defined(reciprocal(divisor, cell.ring), cell, listen)
+    for side in sides:
+        require_defined(side, cell, listen)
+    return tuple(dict.fromkeys(found))

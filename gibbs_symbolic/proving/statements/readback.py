@@ -1,0 +1,64 @@
+"""From the JSON trees of a certificate back to SymPy expressions."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy
+
+from ...arithmetic import exact
+from ...errors import OutOfScope
+from ...notation.sums import over_range
+from ...terms.sequences import RULES_BY_HEAD
+from .json_trees import Tree
+from .translation import FLOOR, HEADS, ROWS, ZETA
+
+
+def _piecewise(form: Any, yes: Any, no: Any) -> Any:
+    """One flat list of cases, unless that would join conditions."""
+    constant, rest = form.as_coeff_Add()
+    holds = rest >= -constant
+    first, second = (part.args if isinstance(part, sympy.Piecewise) else [(part, sympy.true)] for part in (yes, no))
+    cases = [(value, (holds & condition).simplify()) for value, condition in first]
+    if any(isinstance(condition, (sympy.And, sympy.Or)) for _, condition in cases):
+        cases = [(yes, holds)]
+    return sympy.Piecewise(*cases, *second)
+
+
+def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset[str]) -> Any:
+    """The SymPy expression of a tree. A gamma of integer variables is written as a factorial."""
+    if isinstance(tree, (int, str)):
+        return sympy.Integer(tree) if isinstance(tree, int) else symbols[tree]
+    head, *arguments = tree
+    if head == "number":
+        return exact(arguments[0], "a number")
+    if head in ("sum", "limit"):
+        symbols = {arguments[0]: sympy.Symbol(arguments[0]), **symbols}
+        integers |= {arguments[0]}
+    parts = [sympy.oo if part is None else to_expr(part, symbols, integers) for part in arguments[head == "call" :]]
+    for function, row in ROWS.items():
+        count = len(row.indices) + len(row.parameters)
+        if (head, *parts[count:]) == row.stored:
+            return function(*parts[:count])
+    if head in RULES_BY_HEAD:
+        raise OutOfScope(f"these {head} numbers have no spelling")
+    match head:
+        case "call" if arguments[0] == ZETA:
+            return sympy.EulerGamma if parts[0] == 1 else sympy.zeta(parts[0])
+        case "call" if arguments[0] == FLOOR:
+            return sympy.floor(*parts)
+        case "call":
+            return symbols.get(f"{arguments[0]}()", sympy.Function(arguments[0]))(*parts)
+        case "sum":
+            return over_range(sympy.Sum, parts[3], (parts[0], parts[1], parts[2]))
+        case "limit":
+            return sympy.Limit(parts[1], parts[0], sympy.oo)
+        case "if":
+            return _piecewise(*parts)
+        case "remainder":
+            cases = [(part, sympy.Eq(sympy.Mod(parts[0], len(parts) - 1), r)) for r, part in enumerate(parts[1:-1])]
+            return sympy.Piecewise(*cases, (parts[-1], True))
+        case "gamma":
+            whole = all(c.is_Integer for c in parts[0].as_coefficients_dict().values())
+            counts = {symbols[name] for name in integers if name in symbols}
+            return sympy.factorial(parts[0] - 1) if whole and parts[0].free_symbols <= counts else sympy.gamma(parts[0])
+    return {**HEADS, "^": sympy.Pow, "harmonic": sympy.harmonic}[head](*parts)

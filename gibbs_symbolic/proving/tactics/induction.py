@@ -1,0 +1,57 @@
+"""Steps of induction, from the recurrences that remove a goal's sums."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from ...checker.rules import Step
+from ...errors import Inapplicable
+from ...terms.cases import Goal, Split, integer_bounds
+from ...terms.cells import Cell
+from ...terms.polynomials import Poly
+from ..refuting.points import bounds
+from ..statements.json_trees import tree
+from .operators import Operator, Operators, change, conditions, factored
+from .telescoping import Reducer
+
+# Past this order only the most promising variable is tried.
+MAX_ORDER_IN_EVERY_VARIABLE = 3
+
+
+def _measures(cell: Cell, v: int) -> list[Poly]:
+    """Forms that are at least 0 on the cell. A variable that has no bound is first split at 0."""
+    if v not in cell.variables:
+        raise Split(cell.ring.variables[v])
+    low = bounds(cell, v)[0]
+    return ([] if low is None else [cell.ring.variables[v] - int(low // 1)]) + integer_bounds(cell)
+
+
+def _step(operator: Operator, measure: Poly, where: list[Poly]) -> Step:
+    lead, *earlier = (tree(factored(c)) for c in operator.coefficients)
+    moves = ({measure.ring.names[v]: by for v, by in shift.items()} for shift in operator.shifts[1:])
+    pairs = [[c, move] for c, move in zip(earlier, moves, strict=True)]
+    return {
+        "rule": "induction",
+        "measure": tree(measure),
+        "where": list(map(tree, where)),
+        "lead": lead,
+        "earlier": pairs,
+    }
+
+
+def inductions(goal: Goal, orders: Iterable[int], reducer: Reducer) -> Iterator[Step]:
+    """One induction for each variable, lowest orders first. The reducer is told the antidifferences."""
+    operators, done = Operators(goal), set()
+    for order in orders:
+        for v in operators.variables()[: None if order <= MAX_ORDER_IN_EVERY_VARIABLE else 1]:
+            measures = _measures(goal.cell, v)
+            direction = -1 if any(change(measure, {v: -1}) < 0 for measure in measures) else 1
+            for shifts in [] if v in done else operators.shift_sets(v, order, direction):
+                falling = [measure for measure in measures if all(change(measure, shift) < 0 for shift in shifts[:-1])]
+                if not falling or (operator := operators.find(shifts)) is None or len(operator.shifts) == 1:
+                    continue
+                done.add(v)
+                if (where := conditions(operator, goal.cell)) is not None:
+                    step = _step(operator, falling[0], where)
+                    with suppress(Inapplicable):
+                        reducer.remember(goal, operator, reducer.after(step, goal))
+                    yield step

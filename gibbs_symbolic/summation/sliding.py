@@ -1,0 +1,81 @@
+"""Summands that hold named sequences, unknown functions or inner sums.
+
+Modulo differences G(k + 1) - G(k), such a term can be slid along k. With the triangles, that brings every
+term to one standard position, where the coefficients must simply cancel.
+"""
+
+from ..terms.cells import Cell
+from ..terms.collect import MAX_GAP
+from ..terms.expressions import variables_of
+from ..terms.sequences import rules_of
+from ..terms.syntax import Call, Entry, Sum
+from ..terms.term import Term, replaced
+from ..terms.triangles import InTriangle, direction, family, has_triangle, indices, moved, row_relation, support
+
+
+def _level(key: InTriangle, k: int | None) -> int:
+    """A height that sliding along k keeps, and on which the triangle has one entry alone at the top."""
+    row, column = indices(key)
+    down, across = (None, None) if k is None else (row.slope(k).whole, column.slope(k).whole)
+    if down and not across:
+        return -column.offset * direction(key)
+    if down and down == across:
+        return (column.offset - row.offset) * direction(key)
+    return row.offset * direction(key)
+
+
+def on_one_level(totals: list[list[Term]], k: int | None, cell: Cell) -> list[list[Term]]:
+    while True:
+        keys = {key: None for total in totals for term in total for key, e in term.functions() if e > 0}
+        levels = {key: _level(key, k) for key in keys if has_triangle(key, cell)}
+        high = [key for key in levels if any(family(key) == family(x) and levels[x] < levels[key] for x in levels)]
+        if not high:
+            return totals
+        key = max(high, key=levels.__getitem__)
+        relations = (row_relation(moved(key, i, j), cell).terms for i in (0, 1, -1) for j in (0, 1, -1))
+        relation = next(
+            (each for each in relations if [x for _, x in each if _level(x, k) >= levels[key]] == [key]), None
+        )
+        pivot = next((c for c, x in relation or [] if x == key), None)
+        if relation is None or not pivot:
+            return totals
+        value = [-Term.of(c).include(x) / Term.of(pivot) for c, x in relation if x != key and c]
+        totals = [replaced(total, key, value) for total in totals]
+
+
+def is_explicit(key: Entry) -> bool:
+    """Whether an entry has a formula, or lies outside its triangle."""
+    return rules_of(key).formula(*key.arguments) is not None or any((x.whole or 0) < 0 for x in support(key))
+
+
+def moving_functions(term: Term, k: int) -> list[Entry | Call | Sum]:
+    return [key for key in term.factors if isinstance(key, (Entry, Call, Sum)) and k in variables_of(key)]
+
+
+def _place(term: Term, k: int) -> tuple[tuple[str, ...], int] | None:
+    """What a term's first moving function is when slid to position 0, and its position."""
+    places = []
+    for key in (key for key in moving_functions(term, k) if not isinstance(key, Sum)):
+        for x in key.arguments:
+            if slope := x.slope(k).whole:
+                shape = (key.head, key.name if isinstance(key, Call) else "", *(str(y.base.top) for y in key.arguments))
+                places.append((shape, x.offset // slope))
+                break
+    return min(places, default=None)
+
+
+def slide(totals: list[list[Term]], k: int) -> tuple[list[list[Term]], list[list[Term]]]:
+    """Write each total as ``rest + G(k + 1) - G(k)`` with the rest in standard position: the rests and the Gs."""
+    lowest: dict[tuple[str, ...], int] = {}
+    for shape, position in filter(None, (_place(term, k) for total in totals for term in total)):
+        lowest[shape] = min(position, lowest.get(shape, position))
+    rests: list[list[Term]] = [[] for _ in totals]
+    antidifferences: list[list[Term]] = [[] for _ in totals]
+    for total, rest, antidifference in zip(totals, rests, antidifferences, strict=True):
+        for term in total:
+            place = _place(term, k)
+            for _ in range(min(place[1] - lowest[place[0]], MAX_GAP) if place else 0):
+                term = term.shifted({k: -1})
+                antidifference.append(term)
+            rest.append(term)
+    return rests, antidifferences

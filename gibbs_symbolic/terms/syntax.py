@@ -1,0 +1,127 @@
+"""The kinds of expression that the prover holds. Each is an immutable node whose leaves are polynomials.
+
+A node's `head` is its name in a certificate. It also keeps nodes of two kinds from comparing equal.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .polynomials import Poly
+
+
+class Add(NamedTuple):
+    terms: tuple[Expr, ...]
+    head: str = "+"
+
+
+class Mul(NamedTuple):
+    factors: tuple[Expr, ...]
+    head: str = "*"
+
+
+class Power(NamedTuple):
+    base: Expr
+    exponent: Poly
+    head: str = "^"
+
+
+class If(NamedTuple):
+    """`yes` where the form is at least 0, and `no` elsewhere."""
+
+    form: Poly
+    yes: Expr
+    no: Expr
+    head: str = "if"
+
+
+class ByRemainder(NamedTuple):
+    """``values[x % len(values)]``. It stands in closed forms, and never in a certificate."""
+
+    x: Poly
+    values: tuple[Expr, ...]
+    head: str = "remainder"
+
+
+class Sum(NamedTuple):
+    """`bound` is the variable of the index, and `high` is `None` for a series."""
+
+    bound: int
+    low: Poly
+    high: Poly | None
+    body: Expr
+    head: str = "sum"
+
+    @property
+    def ends(self) -> list[Poly]:
+        return [self.low] if self.high is None else [self.low, self.high]
+
+    @property
+    def length(self) -> int | None:
+        """The number of terms, if that is a fixed number."""
+        count = None if self.high is None or not self.low.is_integer else (self.high - self.low + 1).whole
+        return None if count is None or count < 0 else count
+
+
+class Limit(NamedTuple):
+    """The limit as the bound variable runs to infinity through the integers."""
+
+    bound: int
+    body: Expr
+    head: str = "limit"
+
+
+class Gamma(NamedTuple):
+    x: Poly
+    head: str = "gamma"
+
+
+class Rising(NamedTuple):
+    x: Poly
+    n: Poly
+    step: Poly
+    head: str = "rising"
+
+
+class Falling(NamedTuple):
+    x: Poly
+    n: Poly
+    step: Poly
+    head: str = "falling"
+
+
+class Binomial(NamedTuple):
+    x: Poly
+    n: Poly
+    head: str = "binomial"
+
+
+class Harmonic(NamedTuple):
+    x: Poly
+    order: Poly
+    head: str = "harmonic"
+
+
+class Log(NamedTuple):
+    x: Poly
+    head: str = "log"
+
+
+class Entry(NamedTuple):
+    """An entry of the sequence that `head` names in the table of `sequences`. Its indices come first."""
+
+    arguments: tuple[Poly, ...]
+    head: str
+
+
+class Call(NamedTuple):
+    """A value of an unknown function."""
+
+    name: str
+    arguments: tuple[Poly, ...]
+    head: str = "call"
+
+
+Function = Gamma | Rising | Falling | Binomial | Harmonic | Log | Entry | Call
+Binder = Sum | Limit
+Expr = Poly | Add | Mul | Power | If | ByRemainder | Binder | Function
