@@ -11,7 +11,7 @@ import gibbs_symbolic as gs
 from gibbs_symbolic.terms.asymptotics import limit_terms, require_convergent
 from gibbs_symbolic.terms.cases import Equal, Split, UndefinedOn, forced
 from gibbs_symbolic.terms.collect import rational, residual
-from gibbs_symbolic.terms.expressions import as_poly, flatten, substitute
+from gibbs_symbolic.terms.expressions import as_poly, flatten, substitute, subtract
 from gibbs_symbolic.terms.normal_form import Reader
 from gibbs_symbolic.terms.sequences import SEQUENCES
 from gibbs_symbolic.terms.syntax import Entry, Falling, Gamma, Log, Rising
@@ -110,8 +110,8 @@ def test_the_rules_of_a_sequence_agree_with_the_evaluator(row):
     for indices in product(range(-1, 6), repeat=len(row.indices)):
         arguments = [*indices, *(Fraction(random.randint(-4, 4), 2) for _ in row.parameters)]
         entry = Entry(tuple(RING.number(fmpq(str(x))) for x in (*arguments, *row.stored[1:])), row.stored[0])
-        value = sum(each.scale for each in Reader(EVERYWHERE).terms(entry))
-        assert str(value) == str(getattr(gs, row.name)(*arguments))
+        value = RING.number(fmpq(str(getattr(gs, row.name)(*arguments))))
+        assert not residual(Reader(EVERYWHERE).terms(subtract(entry, value, RING)))
 
 
 def test_a_triangle_multiplies_out_with_fractions_of_parameters():
