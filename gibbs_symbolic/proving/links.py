@@ -8,9 +8,9 @@ import sympy
 
 from ..terms.deadline import seconds, time_limit
 from ..text import is_named_quantity, whole_text
-from .entries import forms
 from .statements.arguments import statement_of
 from .statements.claims import Claim
+from .statements.entries import forms
 from .verdicts import Verdict, worst
 
 Decide = Callable[[Claim], Verdict]

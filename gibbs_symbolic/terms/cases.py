@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import gcd
 from typing import NamedTuple
 
-from ..errors import Inapplicable, TooLarge
+from ..errors import Inapplicable
 from .cells import Cell
 from .expressions import substitute
 from .polynomials import Poly
@@ -131,7 +131,7 @@ def in_every_case(goal: Goal, test: Callable[[Goal], None]) -> None:
                 test(goal)
         except Cases as cases:
             waiting += reversed((forced(goal.cell) or cases).of(goal))
-    raise TooLarge(f"there are more than {MAX_CASES} cases")
+    raise Inapplicable(f"there are more than {MAX_CASES} cases")
 
 
 def without_floors(cell: Cell) -> Residues | None:
@@ -141,4 +141,3 @@ def without_floors(cell: Cell) -> Residues | None:
         if quotients and any(slope % bound.row[0][quotients[-1]] for slope in bound.row[0]):
             return toward_unit_slope(bound, quotients[-1])
     return None
-    raise Inapplicable(f"there are more than {MAX_CASES} cases")
