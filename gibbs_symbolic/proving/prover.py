@@ -54,7 +54,11 @@ def decide(claim: Claim) -> Verdict:
             try:
                 with time_limit(time_left() * (1 - RESERVE)):
                     certificate = _certificate(claim, refuter)
-                    return verdict("proved", certificate=certificate, conditions=(*claim.readings, *conditions(claim)))
+                    return verdict(
+                        "proved",
+                        certificate=certificate,
+                        conditions=(*claim.readings, *conditions(claim, certificate["statement"])),
+                    )
             except (GibbsError, Inapplicable, OutOfTime, RecursionError) as error:
                 failure, agreed = error, refuter.agreed
             _look_further(claim, refuter, failure)

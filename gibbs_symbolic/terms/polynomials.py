@@ -118,16 +118,20 @@ class Poly:
     def __init__(self, ring: Ring, top: fmpq_mpoly, bottom: fmpq_mpoly) -> None:
         self.ring, self.top, self.bottom = ring, top, bottom
         self.is_fraction = bottom is not ring.unit
-        self._shifted: dict[int, Poly] = {0: self}
+        # The same few sums and substitutions are asked for again and again.
+        self._sums: dict[Poly | int, Poly] = {0: self}
+        self._images: dict[tuple[tuple[int, Poly], ...], Poly] = {}
 
     def __add__(self, other: Poly | int) -> Poly:
-        if isinstance(other, int):
-            if other not in self._shifted:
-                self._shifted[other] = self._like(self.top + other * self.bottom)
-            return self._shifted[other]
-        if self.is_fraction or other.is_fraction:
-            return self.ring.poly(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
-        return self.ring.poly(self.top + other.top)
+        if other not in self._sums:
+            if isinstance(other, int):
+                total = self._like(self.top + other * self.bottom)
+            elif self.is_fraction or other.is_fraction:
+                total = self.ring.poly(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+            else:
+                total = self.ring.poly(self.top + other.top)
+            self._sums[other] = total
+        return self._sums[other]
 
     def __mul__(self, other: Poly | int | fmpq) -> Poly:
         if not isinstance(other, Poly):
@@ -162,6 +166,11 @@ class Poly:
         """Replace variables, all at once, by polynomials without a bottom."""
         if values.keys().isdisjoint(self.variables):
             return self
+        if (key := tuple(values.items())) not in self._images:
+            self._images[key] = self._composed(values)
+        return self._images[key]
+
+    def _composed(self, values: Mapping[int, Poly]) -> Poly:
         if self.is_linear:  # Most are, and this takes a third of the time of a composition.
             top = self.top
             for variable, slope in zip(self.variables, top.coeffs(), strict=False):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from ...checker.statements import read_statement
 from ...terms.cells import Cell
@@ -59,8 +60,10 @@ def _as_stated(expr: Expr, cell: Cell, within: tuple[Binding, ...]) -> Expr:
     return substitute(substitute(expr, back), {each.variable: variables[each.node.bound] for each in within})
 
 
-def conditions(claim: Claim) -> tuple[str, ...]:
-    sides, cell, scope = read_statement(claim.statement())
+def conditions(claim: Claim, statement: dict[str, Any]) -> tuple[str, ...]:
+    if not (statement["parameters"] or "'call'" in repr(statement)):
+        return ()
+    sides, cell, scope = read_statement(statement)
     cell = replace(cell, origin=tuple(cell.ring.variables[v] for v in cell.ring.integers))
     found: list[str] = []
 
