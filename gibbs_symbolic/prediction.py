@@ -10,8 +10,8 @@ from .arithmetic import exact, whole
 from .errors import GibbsError, OutOfScope, TooLarge
 from .models import Law, Posterior
 from .models.calculation import BALLS
-from .models.derivation import Derivation
-from .models.enclosures import is_dear
+from .models.formulas.derivation import Derivation
+from .models.laws.cdf_bounds import is_dear
 from .samples import Sample
 
 T = TypeVar("T")

@@ -13,15 +13,15 @@ Imports run down this list:
 - formulas: family, derivation, symbols, sizes.
 """
 
-from .gibbs import Gibbs
-from .gnedin import Gnedin
-from .law import Law
-from .mixture import Mixture
+from .families.gibbs import Gibbs
+from .families.gnedin import Gnedin
+from .families.mixture import Mixture
+from .families.pitman_yor import Dirichlet, Fisher, PitmanYor
+from .families.poisson_kingman import NormalizedGeneralizedGamma, StablePoissonKingman
+from .formulas.shortcuts import claims
+from .laws.law import Law
 from .model import Model
-from .pitman_yor import Dirichlet, Fisher, PitmanYor
-from .poisson_kingman import NormalizedGeneralizedGamma, StablePoissonKingman
 from .posterior import Posterior
-from .shortcuts import claims
 
 __all__ = [
     "Dirichlet",

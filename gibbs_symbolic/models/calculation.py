@@ -18,8 +18,8 @@ from ..arithmetic import certify, require_size, to_ball, to_fmpq, to_mpq, to_sym
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
 from ..evaluation import Formula
 from ..evaluation.rational_functions import tidied
-from .irrational import EnclosedWeight
-from .symbols import Values, m
+from .formulas.enclosed_weight import EnclosedWeight
+from .formulas.symbols import Values, m
 
 # What one term of a recipe's own sum counts against the size limit, exact or certified: it is a few steps in Python.
 TERM_BITS = 800

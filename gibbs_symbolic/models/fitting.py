@@ -15,7 +15,7 @@ from sympy import Expr, Rational, S
 from ..arithmetic import to_ball, whole, working_precision
 from ..errors import FitAtEdge, GibbsError, NoMaximum, OutOfScope
 from ..samples import Sample, as_sample
-from .sizes import are_whole
+from .formulas.sizes import are_whole
 
 if TYPE_CHECKING:
     from .model import Model

@@ -11,20 +11,20 @@ from ..arithmetic import certify, whole
 from ..errors import GibbsError, OutOfScope
 from ..quantiles import Chain
 from . import fitting
-from .atomic_law import AtomicLaw
-from .blocks import BlockSizes, block_product, histogram_of, in_order, totals
 from .calculation import BALLS, Numbers, calculate
-from .derivation import Derivation
-from .family import Family
-from .formula_laws import SpeciesLaw
-from .frequencies import NewFrequencyLaw
-from .law import Law
+from .formulas.derivation import Derivation
+from .formulas.family import Family
+from .formulas.sizes import are_whole, exceeds, is_positive
+from .formulas.symbols import Values
+from .laws.atomic_law import AtomicLaw
+from .laws.block_sizes import BlockSizes, block_product, histogram_of, in_order, totals
+from .laws.formula_laws import SpeciesLaw
+from .laws.frequencies import NewFrequencyLaw
+from .laws.law import Law
+from .laws.subsets import Histogram
 from .posterior import Posterior, most_seen
 from .simulation import simulate
-from .sizes import are_whole, exceeds, is_positive
 from .state import State
-from .subsets import Histogram
-from .symbols import Values
 
 
 class OneStep(NamedTuple):

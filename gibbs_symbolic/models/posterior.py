@@ -11,17 +11,17 @@ from .. import display
 from ..arithmetic import require_size, whole
 from ..errors import GibbsError
 from ..notation import rising
-from . import symbols
-from .atomic_law import AtomicLaw
-from .blocks import block_product, counts
 from .calculation import Numbers, calculate
-from .derivation import Derivation
-from .formula_laws import FormulaLaw, ShiftedLaw
-from .frequencies import NewFrequencyLaw, OldFrequencyLaw, ReobservedLaw, expected_species
-from .law import Law, constant, point
-from .sizes import are_whole, is_positive, plain, smallest
+from .formulas import symbols
+from .formulas.derivation import Derivation
+from .formulas.sizes import are_whole, is_positive, plain, smallest
+from .laws.atomic_law import AtomicLaw
+from .laws.block_sizes import block_product, counts
+from .laws.formula_laws import FormulaLaw, ShiftedLaw
+from .laws.frequencies import NewFrequencyLaw, OldFrequencyLaw, ReobservedLaw, expected_species
+from .laws.law import Law, constant, point
+from .laws.subsets import Histogram
 from .state import State
-from .subsets import Histogram
 
 if TYPE_CHECKING:
     from .model import Model

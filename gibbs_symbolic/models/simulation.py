@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..arithmetic import progress, whole, working_precision
 from ..errors import GibbsError, TooLarge
 from .calculation import BALLS, RATIONALS, NotRational
-from .derivation import Derivation
+from .formulas.derivation import Derivation
 from .state import State
 
 if TYPE_CHECKING:

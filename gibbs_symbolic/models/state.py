@@ -11,12 +11,12 @@ from sympy import Expr
 
 from ..arithmetic import progress, working_precision
 from ..arithmetic.limits import repeated
-from . import symbols
 from .calculation import EXPRESSIONS, Numbers
-from .derivation import Derivation
-from .family import Quantity, ThreeTerms, derived, linear_parts
-from .sizes import are_whole, plain
-from .symbols import Values
+from .formulas import symbols
+from .formulas.derivation import Derivation
+from .formulas.family import Quantity, ThreeTerms, derived, linear_parts
+from .formulas.sizes import are_whole, plain
+from .formulas.symbols import Values
 
 if TYPE_CHECKING:
     from .model import Model

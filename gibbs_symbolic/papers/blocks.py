@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Expr, Function, Mul, Product, S, Sum, Symbol, symbols
 
 from ..errors import OutOfScope
-from ..models.symbols import i, j, k, m, n, r, s
+from ..models.formulas.symbols import i, j, k, m, n, r, s
 from .letters import p
 
 n_i, m_i, s_i = symbols("n_i m_i s_i", integer=True)

@@ -7,7 +7,7 @@ from typing import Any
 from sympy import Add, Eq, Expr, S, binomial, factorial
 
 from ..models import Gnedin
-from ..models.symbols import gamma, j, k, m, n, s
+from ..models.formulas.symbols import gamma, j, k, m, n, s
 from ..notation import rising
 from .blocks import m_i, n_i, over, s_i, sizes, split, written_out
 from .inductions import BY_INDIVIDUALS, new_block_links, old_block_links

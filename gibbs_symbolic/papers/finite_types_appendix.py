@@ -8,7 +8,7 @@ from sympy import Eq, Expr, Function, Ne, Product, S, Sum, binomial, factorial
 from sympy import gamma as Gamma
 
 from ..errors import OutOfScope
-from ..models.symbols import alpha, gamma, i, k, n, r, s
+from ..models.formulas.symbols import alpha, gamma, i, k, n, r, s
 from ..notation import connection, factorial_coefficient, falling, rising, stirling
 from .blocks import compositions, inside, n_i, over, partitions, split, z_i
 from .inductions import BY_PARTS, composition_links, set_partition_links

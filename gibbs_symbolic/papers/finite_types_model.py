@@ -7,10 +7,10 @@ from sympy import Abs, Eq, Expr, Function, S, Sum, binomial, factorial, oo
 
 from ..errors import OutOfScope
 from ..models import Fisher
-from ..models.derivation import Derivation, fisher_weight
-from ..models.gnedin_formulas import TWO_ROOTS
-from ..models.pitman_yor import DIRICHLET, PITMAN_YOR
-from ..models.symbols import alpha, gamma, i, j, k, m, n, xi
+from ..models.families.gnedin_formulas import TWO_ROOTS
+from ..models.families.pitman_yor import DIRICHLET, PITMAN_YOR
+from ..models.formulas.derivation import Derivation, fisher_weight
+from ..models.formulas.symbols import alpha, gamma, i, j, k, m, n, xi
 from ..notation import falling, lah, rising, stirling
 from .blocks import n_i, over
 from .inductions import BY_INDIVIDUALS, BY_SAMPLE_SIZE, partition_links, species_links

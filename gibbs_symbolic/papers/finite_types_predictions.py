@@ -7,7 +7,7 @@ from sympy import Expr, Limit, Product, Sum, binomial, factorial, oo
 from sympy import gamma as Gamma
 
 from ..errors import OutOfScope
-from ..models.symbols import gamma, i, j, k, m, n, r, s
+from ..models.formulas.symbols import gamma, i, j, k, m, n, r, s
 from ..notation import falling, rising
 from .blocks import s_i, split, summand
 from .finite_types_allocations import NEW, NEW_BLOCKS, RATIO, prediction

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sympy import Eq, Expr, Sum, binomial
 
-from ..models.derivation import Derivation
-from ..models.symbols import j, k, m, n
+from ..models.formulas.derivation import Derivation
+from ..models.formulas.symbols import j, k, m, n
 from .blocks import m_i, n_i, s_i, split
 from .letters import SAMPLE, at, b, joins, opens, t
 from .records import Domain, Link

@@ -4,9 +4,9 @@ from typing import Any
 
 from sympy import Eq, Expr, Function, S, symbols
 
-from ..models.derivation import Derivation
-from ..models.gnedin_formulas import ONE_PARAMETER
-from ..models.symbols import alpha, gamma, k, m, n
+from ..models.families.gnedin_formulas import ONE_PARAMETER
+from ..models.formulas.derivation import Derivation
+from ..models.formulas.symbols import alpha, gamma, k, m, n
 
 # The size of one block, a number of individuals or of blocks, and an index.
 b, t, p, v, kappa = symbols("b t p v varkappa", integer=True)

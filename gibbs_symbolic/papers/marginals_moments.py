@@ -12,8 +12,8 @@ from sympy import Add, Eq, Expr, Function, Mul, Ne, S, Sum, binomial, expand, fa
 
 from ..errors import OutOfScope
 from ..models import Gibbs
-from ..models.pitman_yor import PITMAN_YOR
-from ..models.symbols import alpha, j, k, m, n, r, s, theta, times
+from ..models.families.pitman_yor import PITMAN_YOR
+from ..models.formulas.symbols import alpha, j, k, m, n, r, s, theta, times
 from ..notation import rising, stirling
 from .blocks import inside, n_i, over, sizes, split, summand
 from .finite_types_appendix import C, in_stirling_numbers

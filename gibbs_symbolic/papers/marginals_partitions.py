@@ -12,8 +12,8 @@ from typing import Any
 from sympy import Add, Eq, Expr, Function, Ne, Sum, binomial, factorial
 
 from ..models import Gibbs
-from ..models.pitman_yor import DIRICHLET
-from ..models.symbols import alpha, j, k, n, r, s, theta, times
+from ..models.families.pitman_yor import DIRICHLET
+from ..models.formulas.symbols import alpha, j, k, n, r, s, theta, times
 from ..notation import falling, lah, rising, stirling
 from .blocks import compositions, inside, n_i, over, sizes, split, written_out
 from .finite_types_appendix import CONNECTS, C, coefficient_chain, in_stirling_numbers

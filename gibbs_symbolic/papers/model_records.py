@@ -8,12 +8,12 @@ from sympy import Expr, Mul, Pow, S, Sum, binomial, oo
 from sympy import gamma as gamma_function
 
 from ..models import claims
-from ..models.derivation import Derivation
-from ..models.family import FAMILIES, Family
-from ..models.gnedin_formulas import TWO_PARAMETERS, TWO_ROOTS, gamma_pair, u, v
-from ..models.mixture_weights import ANY_MIXTURE, mixture_weight
-from ..models.shortcuts import Claim
-from ..models.symbols import a, alpha, gamma, i, j, k, m, r, theta, xi, zeta
+from ..models.families.gnedin_formulas import TWO_PARAMETERS, TWO_ROOTS, gamma_pair, u, v
+from ..models.families.mixture_weights import ANY_MIXTURE, mixture_weight
+from ..models.formulas.derivation import Derivation
+from ..models.formulas.family import FAMILIES, Family
+from ..models.formulas.shortcuts import Claim
+from ..models.formulas.symbols import a, alpha, gamma, i, j, k, m, r, theta, xi, zeta
 from ..notation import rising, stirling
 from .blocks import summand
 from .inductions import BY_SAMPLE_SIZE, new_species_links

@@ -8,8 +8,8 @@ from sympy import Function, Rational, S, exp, factorial
 
 import gibbs_symbolic as gs
 from gibbs_symbolic.models import claims
-from gibbs_symbolic.models.family import FAMILIES
-from gibbs_symbolic.models.symbols import M, alpha
+from gibbs_symbolic.models.formulas.family import FAMILIES
+from gibbs_symbolic.models.formulas.symbols import M, alpha
 
 PARAMETERS = {
     "gamma": Rational(2, 7),

@@ -9,8 +9,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from gibbs_symbolic.evaluation import Formula
-from gibbs_symbolic.models.family import FAMILIES
-from gibbs_symbolic.models.shortcuts import claims_of
+from gibbs_symbolic.models.formulas.family import FAMILIES
+from gibbs_symbolic.models.formulas.shortcuts import claims_of
 from gibbs_symbolic.notation import lah, stirling
 from gibbs_symbolic.papers.catalogue import RECORDS
 from gibbs_symbolic.papers.edits import edits

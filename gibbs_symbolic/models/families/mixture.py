@@ -7,20 +7,20 @@ from typing import Any
 
 from sympy import Add, Dummy, Expr, S, Sum, oo
 
-from ..arithmetic import exact, whole
-from ..errors import GibbsError
-from . import symbols
-from .atomic_law import AtomicLaw
-from .calculation import EXPRESSIONS, RATIONALS, NotRational, closed
-from .derivation import Derivation, fisher_weight
-from .formula_laws import UnseenLaw
-from .law import Law
+from ...arithmetic import exact, whole
+from ...errors import GibbsError
+from ..calculation import EXPRESSIONS, RATIONALS, NotRational, closed
+from ..formulas import symbols
+from ..formulas.derivation import Derivation, fisher_weight
+from ..formulas.sizes import are_whole, is_positive
+from ..formulas.symbols import k, n, xi
+from ..laws.atomic_law import AtomicLaw
+from ..laws.formula_laws import UnseenLaw
+from ..laws.law import Law
+from ..state import State
 from .mixture_weights import check_series, open_family
-from .own import NoValue, OwnModel, adopt, agrees, as_formula, at_numbers, is_zero
 from .pitman_yor import NEGATIVE_ALPHA
-from .sizes import are_whole, is_positive
-from .state import State
-from .symbols import k, n, xi
+from .user_model import NoValue, OwnModel, adopt, agrees, as_formula, at_numbers, is_zero
 
 # So many terms of a formula are checked not to be negative, and to be what the function gives at numbers.
 TERMS_CHECKED = 30

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from sympy import Expr, Ne, Sum, binomial, harmonic
 
-from ..arithmetic import exact, to_fmpq, whole
-from ..errors import GibbsError
-from ..notation import falling, rising
-from ..quantiles import Chain
-from .atomic_law import AtomicLaw
-from .derivation import Derivation
-from .family import Condition, Family, Shortcut, between
-from .law import Law
-from .model import Model
-from .sizes import are_whole
-from .state import State
-from .symbols import Values, a, alpha, i, j, k, m, n, r, s, theta
+from ...arithmetic import exact, to_fmpq, whole
+from ...errors import GibbsError
+from ...notation import falling, rising
+from ...quantiles import Chain
+from ..formulas.derivation import Derivation
+from ..formulas.family import Condition, Family, Shortcut, between
+from ..formulas.sizes import are_whole
+from ..formulas.symbols import Values, a, alpha, i, j, k, m, n, r, s, theta
+from ..laws.atomic_law import AtomicLaw
+from ..laws.law import Law
+from ..model import Model
+from ..state import State
 
 NEGATIVE_ALPHA = Condition(alpha < 0, "alpha", "it must be negative when the number of species is finite")
 # Up to here, a sum of Stirling polynomials is multiplied out in a fraction of a second.

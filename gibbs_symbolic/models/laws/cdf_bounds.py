@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 from flint import arb, ctx
 from sympy import Expr, Sum, oo
 
-from ..errors import TooLarge
-from ..notation import stirling
-from ..quantiles import Bounds, Chain, Series, Window
-from ..quantiles.table import LONGEST_TABLE
-from .calculation import BALLS, compiled
-from .derivation import Derivation
-from .irrational import EnclosedWeight
+from ...errors import TooLarge
+from ...notation import stirling
+from ...quantiles import Bounds, Chain, Series, Window
+from ...quantiles.table import LONGEST_TABLE
+from ..calculation import BALLS, compiled
+from ..formulas.derivation import Derivation
+from ..formulas.enclosed_weight import EnclosedWeight
+from ..formulas.sizes import are_whole
 from .ranking import entries
-from .sizes import are_whole
 
 if TYPE_CHECKING:
     from .formula_laws import FormulaLaw

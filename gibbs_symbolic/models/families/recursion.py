@@ -6,12 +6,12 @@ from typing import Any
 
 from sympy import Expr, Mul, Product, S, binomial, factorial, gamma
 
-from ..errors import GibbsError
-from ..notation import Special, falling, rising
-from .derivation import Derivation
-from .own import at_numbers, is_zero
-from .sizes import is_positive
-from .symbols import k, n
+from ...errors import GibbsError
+from ...notation import Special, falling, rising
+from ..formulas.derivation import Derivation
+from ..formulas.sizes import is_positive
+from ..formulas.symbols import k, n
+from .user_model import at_numbers, is_zero
 
 Weight = Callable[..., Any]
 
@@ -69,7 +69,7 @@ def checked_function(alpha: Expr, weight: Weight) -> type[Special]:
 
 def is_proved(model: Derivation, alpha: Expr, weights: Weight) -> bool:
     """Whether the recursion is proved for all n and k. Raises if the prover finds sizes at which it fails."""
-    from ..proving import prove  # The prover is slow to load, and few models need it.
+    from ...proving import prove  # The prover is slow to load, and few models need it.
 
     right = model.old() * model.V.xreplace({n: n + 1}) + model.V.xreplace({n: n + 1, k: k + 1})
     verdict = prove(model.V, right, assuming=(k >= 1, n >= k), timeout=PROOF_SECONDS)

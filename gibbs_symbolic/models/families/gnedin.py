@@ -7,14 +7,14 @@ from typing import Any
 import flint
 from sympy import Expr, S, oo
 
-from ..arithmetic import exact
-from .family import Family
-from .formula_laws import UnseenLaw
+from ...arithmetic import exact
+from ..formulas.family import Family
+from ..formulas.symbols import Values, gamma, k, r, zeta
+from ..laws.formula_laws import UnseenLaw
+from ..laws.law import Law
+from ..model import Model
+from ..state import State
 from .gnedin_formulas import FIRST_NOT_POSITIVE, ONE_PARAMETER, TWO_PARAMETERS, TWO_ROOTS, opens
-from .law import Law
-from .model import Model
-from .state import State
-from .symbols import Values, gamma, k, r, zeta
 
 
 @dataclass(frozen=True, init=False, repr=False)

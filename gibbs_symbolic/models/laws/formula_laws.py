@@ -8,19 +8,20 @@ from typing import Any
 
 from sympy import Dummy, Eq, Expr, KroneckerDelta, Piecewise, S, StrictGreaterThan, Sum, Symbol, binomial, oo
 
-from ..arithmetic import to_sympy
-from ..errors import Undefined
-from ..evaluation.rational_functions import tidied
-from ..notation import falling
-from ..quantiles import Bounds
-from . import enclosures, symbols
-from .calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed, vanishes_at_zero
-from .derivation import Derivation
-from .family import Quantity
+from ...arithmetic import to_sympy
+from ...errors import Undefined
+from ...evaluation.rational_functions import tidied
+from ...notation import falling
+from ...quantiles import Bounds
+from ..calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed, vanishes_at_zero
+from ..formulas import symbols
+from ..formulas.derivation import Derivation
+from ..formulas.family import Quantity
+from ..formulas.sizes import are_whole, plain
+from ..state import State
+from . import cdf_bounds
 from .law import Law
 from .ranking import Runs
-from .sizes import are_whole, plain
-from .state import State
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +37,7 @@ class FormulaLaw(Law):
     moments: tuple[Quantity, ...]
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
-        if numbers.certified and (ball := enclosures.far_pmf(self, x)) is not None:
+        if numbers.certified and (ball := cdf_bounds.far_pmf(self, x)) is not None:
             return ball
         return self.state.at(**{self.index.name: x}).value(self.quantity, numbers)
 
@@ -50,7 +51,7 @@ class FormulaLaw(Law):
         return super()._entries(low, high, digits)
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
-        if numbers.certified and (ball := enclosures.far_cdf(self, x)) is not None:
+        if numbers.certified and (ball := cdf_bounds.far_cdf(self, x)) is not None:
             return ball
         if are_whole(x, self.low) and self.state.recurrence(self.quantity, numbers):
             return super()._cdf(numbers, x)
@@ -68,7 +69,7 @@ class FormulaLaw(Law):
         return super()._variance(numbers)
 
     def _enclosures(self) -> Bounds | None:
-        return enclosures.best(self)
+        return cdf_bounds.best(self)
 
 
 @lru_cache(maxsize=128)

@@ -7,15 +7,16 @@ from typing import Any
 
 from sympy import Dummy, Expr, Piecewise, S, Sum, Symbol, floor, oo
 
-from .. import display
-from ..arithmetic import exact, progress, require_size, to_mpq, whole
-from ..arithmetic.balls import checked_digits
-from ..errors import GibbsError, Undefined
-from ..notation import stirling2
-from ..quantiles import Bounds
-from . import ranking, symbols
-from .calculation import EXPRESSIONS, TERM_BITS, Numbers, Recipe, calculate, calculate_each
-from .sizes import are_whole, exceeds, plain
+from ... import display
+from ...arithmetic import exact, progress, require_size, to_mpq, whole
+from ...arithmetic.balls import checked_digits
+from ...errors import GibbsError, Undefined
+from ...notation import stirling2
+from ...quantiles import Bounds
+from ..calculation import EXPRESSIONS, TERM_BITS, Numbers, Recipe, calculate, calculate_each
+from ..formulas import symbols
+from ..formulas.sizes import are_whole, exceeds, plain
+from . import ranking
 
 # The memory of the shortest entry of a table, with its key.
 ENTRY_BITS = 1000

@@ -14,18 +14,18 @@ from typing import Any
 
 from sympy import Dummy, Eq, Expr, KroneckerDelta, Piecewise, S, Sum, factorial, oo
 
-from ..arithmetic import progress
-from ..notation import falling, lah, rising
+from ...arithmetic import progress
+from ...notation import falling, lah, rising
+from ..calculation import EXPRESSIONS, Numbers, vanishes_at_zero
+from ..formulas.derivation import Derivation
+from ..formulas.family import derived
+from ..formulas.sizes import are_whole, exceeds, is_positive, plain, smallest
+from ..formulas.symbols import a, k, m, n, r, s, times
+from ..state import State
 from . import subsets
-from .calculation import EXPRESSIONS, Numbers, vanishes_at_zero
-from .derivation import Derivation
-from .family import derived
 from .law import Law
 from .moment_law import MomentLaw
-from .sizes import are_whole, exceeds, is_positive, plain, smallest
-from .state import State
 from .subsets import Histogram, Weights
-from .symbols import a, k, m, n, r, s, times
 
 # A formula for a symbolic number of times seen has a term for each of the m, and is written out up to so many.
 _WRITTEN_OUT = 8

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 from flint import arb, arb_poly
 from sympy import Expr, Mul, S
 
-from ..arithmetic import progress, require_size
-from ..notation import lah, rising, stirling
-from .calculation import EXPRESSIONS, TERM_BITS, Numbers
-from .derivation import Derivation
-from .family import derived
-from .state import State
-from .symbols import a, s
+from ...arithmetic import progress, require_size
+from ...notation import lah, rising, stirling
+from ..calculation import EXPRESSIONS, TERM_BITS, Numbers
+from ..formulas.derivation import Derivation
+from ..formulas.family import derived
+from ..formulas.symbols import a, s
+from ..state import State
 
 Histogram = tuple[tuple[Any, int], ...]
 Weights = dict[Any, Any]

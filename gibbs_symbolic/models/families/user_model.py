@@ -8,14 +8,14 @@ from typing import Any
 import sympy
 from sympy import Expr, Integer, Rational, Symbol
 
-from ..arithmetic import exact, working_precision
-from ..errors import GibbsError
-from ..notation import falling, rising
-from .calculation import BALLS
-from .derivation import Derivation
-from .family import Family
-from .model import Model
-from .symbols import Values
+from ...arithmetic import exact, working_precision
+from ...errors import GibbsError
+from ...notation import falling, rising
+from ..calculation import BALLS
+from ..formulas.derivation import Derivation
+from ..formulas.family import Family
+from ..formulas.symbols import Values
+from ..model import Model
 
 
 class NoValue(GibbsError):

@@ -8,11 +8,11 @@ from typing import Any
 import flint
 from sympy import binomial
 
-from ..arithmetic import require_size, working_precision
-from ..errors import GibbsError
-from .calculation import TERM_BITS, Numbers
+from ...arithmetic import require_size, working_precision
+from ...errors import GibbsError
+from ..calculation import TERM_BITS, Numbers
+from ..formulas.sizes import are_whole
 from .law import Law
-from .sizes import are_whole
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,22 +9,22 @@ import sympy
 from sympy import Dummy, Expr, KroneckerDelta, Mul, S, oo
 from sympy.core.function import AppliedUndef
 
-from ..arithmetic import exact
-from ..errors import GibbsError, OutOfScope
-from ..notation import rising
-from . import symbols
-from .atomic_law import AtomicLaw
-from .calculation import EXPRESSIONS
-from .derivation import Derivation
-from .family import Condition
-from .formula_laws import UnseenLaw
-from .irrational import EnclosedWeight
-from .law import Law
-from .own import NoValue, OwnModel, adopt, agrees, as_formula
+from ...arithmetic import exact
+from ...errors import GibbsError, OutOfScope
+from ...notation import rising
+from ..calculation import EXPRESSIONS
+from ..formulas import symbols
+from ..formulas.derivation import Derivation
+from ..formulas.enclosed_weight import EnclosedWeight
+from ..formulas.family import Condition
+from ..formulas.sizes import are_whole
+from ..formulas.symbols import k, n, xi
+from ..laws.atomic_law import AtomicLaw
+from ..laws.formula_laws import UnseenLaw
+from ..laws.law import Law
+from ..state import State
 from .recursion import Weight, check_sign, check_step, checked_function, is_proved, triangle, turning_points
-from .sizes import are_whole
-from .state import State
-from .symbols import k, n, xi
+from .user_model import NoValue, OwnModel, adopt, agrees, as_formula
 
 # The recursion is checked at every n below this, which takes a fraction of a second.
 ROWS_CHECKED = 24

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Expr, Sum, factorial
 
-from ..arithmetic import whole
-from ..errors import GibbsError
-from ..notation import rising
-from ..samples import as_sample
-from .calculation import Numbers, calculate
-from .derivation import Derivation
+from ...arithmetic import whole
+from ...errors import GibbsError
+from ...notation import rising
+from ...samples import as_sample
+from ..calculation import Numbers, calculate
+from ..formulas.derivation import Derivation
+from ..formulas.sizes import is_positive, plain
+from ..formulas.symbols import alpha, k, n, r, s
+from ..state import State
 from .law import constant
-from .sizes import is_positive, plain
-from .state import State
 from .subsets import Histogram
-from .symbols import alpha, k, n, r, s
 
 if TYPE_CHECKING:
-    from .model import Model
+    from ..model import Model
 
 _BLOCK = rising(1 - alpha, s - 1)
 _LABELS = 1 / factorial(s)

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from flint import arb, fmpq
 from sympy import Expr, oo
 
-from .. import quantiles
-from ..arithmetic import progress, to_fmpq, working_precision
-from ..errors import GibbsError, TooLarge
-from ..quantiles.table import LONGEST_TABLE
-from .calculation import BALLS, RATIONALS, NotRational, Numbers
-from .sizes import are_whole
+from ... import quantiles
+from ...arithmetic import progress, to_fmpq, working_precision
+from ...errors import GibbsError, TooLarge
+from ...quantiles.table import LONGEST_TABLE
+from ..calculation import BALLS, RATIONALS, NotRational, Numbers
+from ..formulas.sizes import are_whole
 
 if TYPE_CHECKING:
     from .law import Law

@@ -14,14 +14,14 @@ from flint import arb, ctx, fmpq, fmpz_poly
 from sympy import Expr, Function, Lambda, Sum, oo
 from sympy.core.function import AppliedUndef
 
-from ..arithmetic import working_precision
-from ..errors import GibbsError, OutOfScope, TooLarge
-from . import symbols
-from .calculation import BALLS, compiled
-from .derivation import Derivation, fisher_weight
-from .family import Family, Shortcut, always, never
-from .irrational import EnclosedWeight
-from .symbols import k, n, r, xi
+from ...arithmetic import working_precision
+from ...errors import GibbsError, OutOfScope, TooLarge
+from ..calculation import BALLS, compiled
+from ..formulas import symbols
+from ..formulas.derivation import Derivation, fisher_weight
+from ..formulas.enclosed_weight import EnclosedWeight
+from ..formulas.family import Family, Shortcut, always, never
+from ..formulas.symbols import k, n, r, xi
 
 # Terms are kept in blocks, which all the weights of a row share. The caches hold about 100 MB at most.
 _BLOCK, _REMEMBERED = 128, 4096

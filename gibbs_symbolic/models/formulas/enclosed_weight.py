@@ -3,8 +3,8 @@
 from flint import arb
 from sympy import Expr, S
 
-from ..errors import Undefined
-from ..notation import Special
+from ...errors import Undefined
+from ...notation import Special
 
 
 class EnclosedWeight(Special):

@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Expr, Ge, Le, S, Symbol, oo
 
-from ..errors import GibbsError
+from ...errors import GibbsError
 from .derivation import Derivation
 from .symbols import M, Values
 

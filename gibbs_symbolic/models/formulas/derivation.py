@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from sympy import Expr, Mul, Product, S, Sum, binomial, expand, factorial, oo
 from sympy import gamma as gamma_function
 
-from ..notation import falling, lah, rising, stirling
+from ...notation import falling, lah, rising, stirling
 from .symbols import a, j, k, m, n, r, s, times, xi
 
 

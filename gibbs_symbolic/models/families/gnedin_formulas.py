@@ -12,12 +12,12 @@ import flint
 from sympy import Expr, Max, Product, S, Sum, binomial, ceiling, factorial, sqrt, symbols
 from sympy import gamma as gamma_function
 
-from ..notation import Special, falling, rising
-from .calculation import BALLS
-from .derivation import Derivation
-from .family import Condition, Family, Shortcut, ThreeTerms, between
-from .sizes import are_whole
-from .symbols import M, Values, a, gamma, i, j, k, m, n, r, s, xi, zeta
+from ...notation import Special, falling, rising
+from ..calculation import BALLS
+from ..formulas.derivation import Derivation
+from ..formulas.family import Condition, Family, Shortcut, ThreeTerms, between
+from ..formulas.sizes import are_whole
+from ..formulas.symbols import M, Values, a, gamma, i, j, k, m, n, r, s, xi, zeta
 
 u, v = symbols("u v", real=True)
 

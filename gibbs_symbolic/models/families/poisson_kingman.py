@@ -8,14 +8,14 @@ from flint import arb, ctx
 from sympy import Dummy, Expr, Integral, S, Sum, Symbol, exp, factorial, oo, symbols
 from sympy import gamma as gamma_function
 
-from ..arithmetic import exact
-from .calculation import BALLS
-from .derivation import Derivation
-from .family import Condition, Family
+from ...arithmetic import exact
+from ..calculation import BALLS
+from ..formulas.derivation import Derivation
+from ..formulas.enclosed_weight import EnclosedWeight
+from ..formulas.family import Condition, Family
+from ..formulas.symbols import alpha, k, n
+from ..model import Model
 from .integrals import stable_integral, tilted_integral
-from .irrational import EnclosedWeight
-from .model import Model
-from .symbols import alpha, k, n
 
 beta, t = symbols("beta t", real=True)
 

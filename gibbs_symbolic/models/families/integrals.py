@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 
 from flint import acb, arb, ctx
 
-from ..errors import TooLarge
+from ...errors import TooLarge
 
 # A weight of a real sample takes from 30 to a few hundred nodes. This many take a few seconds.
 _MOST_NODES = 300_000

@@ -6,14 +6,14 @@ from typing import Any
 
 from sympy import Eq, Expr, Piecewise, S, Symbol, oo
 
-from ..arithmetic import to_sympy
-from ..notation import falling
-from ..quantiles import joined
-from . import symbols
-from .calculation import Numbers
+from ...arithmetic import to_sympy
+from ...notation import falling
+from ...quantiles import joined
+from ..calculation import Numbers
+from ..formulas import symbols
+from ..formulas.sizes import plain
 from .law import Law, constant
 from .ranking import Runs, highest_density_of, quantiles_of
-from .sizes import plain
 
 _ATOM = Symbol("p") * falling(symbols.j, symbols.r)
 

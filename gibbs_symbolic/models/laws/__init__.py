@@ -1,0 +1,1 @@
+"""The laws that models and posteriors return."""
