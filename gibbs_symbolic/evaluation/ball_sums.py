@@ -1,4 +1,4 @@
-"""Enclosures of sums over one stretch: long sums with most of their terms bounded, and infinite tails."""
+"""Enclosures of sums over one segment: long sums with most of their terms bounded, and infinite tails."""
 
 import math
 from collections.abc import Iterator
@@ -12,55 +12,55 @@ from ..arithmetic import progress, require_size, to_ball, to_mpq, working_precis
 from ..arithmetic.limits import STEP_BITS
 from ..arithmetic.splitting import polynomial_values
 from ..errors import OutOfScope
-from .polynomials import J, Ratio
-from .series import envelope, growth
-from .stretches import Stretch
-from .sums import LONG, require_nested, require_terms, telescoped
-from .tables import cores, entries
+from .convergence import envelope, growth
+from .exact_sums import LONG, require_nested, require_terms, telescoped
+from .ratios import J, Ratio
+from .segments import Segment
+from .tables import entries, pure_values
 
 # A tail is accurate enough when its error is this many bits above the rounding of the sum.
 SLACK_BITS = 24
 
 
 class Shape(NamedTuple):
-    """The term ratio up/down of a stretch with its weight, and the points near which its size may pass 1."""
+    """The term ratio up/down of a segment with its polynomial, and the points near which its size may pass 1."""
 
     up: fmpz_poly
     down: fmpz_poly
     turns: list[int]
 
 
-def ball_sum(stretch: Stretch) -> arb:
-    """The sum over a finite stretch."""
-    if stretch.others:
-        require_terms(stretch.length)
-        require_nested(stretch)
-        return sum(progress(entries(stretch), stretch.length, "summing"), arb(0))
-    if stretch.core_at(stretch.low).is_zero() or not stretch.weight:
+def ball_sum(segment: Segment) -> arb:
+    """The sum over a finite segment."""
+    if segment.others:
+        require_terms(segment.length)
+        require_nested(segment)
+        return sum(progress(entries(segment), segment.length, "summing"), arb(0))
+    if segment.pure_at(segment.low).is_zero() or not segment.polynomial:
         return arb(0)
-    if stretch.length <= LONG:
-        return _added(stretch, stretch.low, stretch.high)
-    short = telescoped(stretch)
-    return short if short is not None else _long_sum(stretch)
+    if segment.length <= LONG:
+        return _added(segment, segment.low, segment.high)
+    short = telescoped(segment)
+    return short if short is not None else _long_sum(segment)
 
 
-def _added(stretch: Stretch, low: int, high: int) -> arb:
+def _added(segment: Segment, low: int, high: int) -> arb:
     length = high - low + 1
     require_size(length * max(STEP_BITS, ctx.prec // 4), "a sum of {} terms that all count", length)
-    terms = cores(stretch, low, high)
-    if not stretch.weight.is_one():
-        terms = (core * weight for core, weight in zip(terms, polynomial_values(stretch.weight, low), strict=False))
+    terms = pure_values(segment, low, high)
+    if not segment.polynomial.is_one():
+        terms = (pure * c for pure, c in zip(terms, polynomial_values(segment.polynomial, low), strict=False))
     return sum(progress(terms, length, "summing"), arb(0))
 
 
-def _term(stretch: Stretch, j: int) -> arb:
-    return stretch.core_at(j) * stretch.weight(j)
+def _term(segment: Segment, j: int) -> arb:
+    return segment.pure_at(j) * segment.polynomial(j)
 
 
-def _shape(stretch: Stretch) -> Shape:
-    up, down = stretch.term_ratio
+def _shape(segment: Segment) -> Shape:
+    up, down = segment.term_ratio
     turns: set[int] = set()
-    for polynomial in (up - down, up + down, stretch.weight):
+    for polynomial in (up - down, up + down, segment.polynomial):
         if polynomial.degree() > 0:
             with working_precision(polynomial.height_bits() + 64):  # encloses each root to within far less than 1
                 for root, _ in polynomial.complex_roots():
@@ -70,41 +70,41 @@ def _shape(stretch: Stretch) -> Shape:
     return Shape(up, down, sorted(turns))
 
 
-def _long_sum(stretch: Stretch) -> arb:
+def _long_sum(segment: Segment) -> arb:
     """Cut the range where the size of the terms turns. Of each piece add the large end, and bound the rest."""
-    shape = _shape(stretch)
-    cuts = [stretch.low, *(j for j in shape.turns if stretch.low < j <= stretch.high), stretch.high + 1]
+    shape = _shape(segment)
+    cuts = [segment.low, *(j for j in shape.turns if segment.low < j <= segment.high), segment.high + 1]
     pieces = [(low, end - 1) for low, end in pairwise(cuts)]
-    sizes = {j: _term(stretch, j).abs_upper() for piece in pieces for j in piece}
+    sizes = {j: _term(segment, j).abs_upper() for piece in pieces for j in piece}
     if not all(size.is_finite() for size in sizes.values()):
         return arb.nan()
-    negligible = (max(sizes.values()) / stretch.length / arb(2) ** ctx.prec).upper()
+    negligible = (max(sizes.values()) / segment.length / arb(2) ** ctx.prec).upper()
     total = arb(0)
     for low, high in pieces:
         large, small = (low, high) if sizes[low] >= sizes[high] else (high, low)
         if sizes[large] <= negligible:
             total += arb(0, negligible * (high - low + 1))
             continue
-        last = small if sizes[small] > negligible else _last_that_counts(stretch, large, small, negligible)
-        total += arb(0, negligible * abs(small - last)) + _smooth_sum(stretch, shape, *sorted((large, last)))
+        last = small if sizes[small] > negligible else _last_that_counts(segment, large, small, negligible)
+        total += arb(0, negligible * abs(small - last)) + _smooth_sum(segment, shape, *sorted((large, last)))
     return total
 
 
-def _last_that_counts(stretch: Stretch, large: int, small: int, negligible: arb) -> int:
+def _last_that_counts(segment: Segment, large: int, small: int, negligible: arb) -> int:
     while abs(small - large) > 1:
         middle = (large + small) // 2
-        large, small = (large, middle) if _term(stretch, middle).abs_upper() <= negligible else (middle, small)
+        large, small = (large, middle) if _term(segment, middle).abs_upper() <= negligible else (middle, small)
     return large
 
 
-def _smooth_sum(stretch: Stretch, shape: Shape, low: int, high: int) -> arb:
+def _smooth_sum(segment: Segment, shape: Shape, low: int, high: int) -> arb:
     """A sum of terms that are monotone in size. Far from the zeros of their ratio, it comes from its two ends."""
     start = max(low, _far(shape))
     if high - start > 50 * LONG:  # below this, adding the terms is as quick
-        rest = _from_ends(stretch, shape, start, high)
+        rest = _from_ends(segment, shape, start, high)
         if rest is not None and rest.rel_accuracy_bits() > ctx.prec // 2:
-            return _added(stretch, low, start - 1) + rest if start > low else rest
-    return _added(stretch, low, high)
+            return _added(segment, low, start - 1) + rest if start > low else rest
+    return _added(segment, low, high)
 
 
 def _far(shape: Shape) -> int:
@@ -113,7 +113,7 @@ def _far(shape: Shape) -> int:
     return 2 * ctx.prec + 4 * max((int(root.abs_upper().ceil().unique_fmpz()) for root in roots), default=0)
 
 
-def _from_ends(stretch: Stretch, shape: Shape, low: int, high: float) -> arb | None:
+def _from_ends(segment: Segment, shape: Shape, low: int, high: float) -> arb | None:
     """The sum of monotone terms t from low > 0 to high, by telescoping all but a tiny part of each.
 
     Each step writes what is left, t(j) left(j)/(j)_i, as a difference of t(j) down(j-1)/(j)_i and a part that is
@@ -129,7 +129,7 @@ def _from_ends(stretch: Stretch, shape: Shape, low: int, high: float) -> arb | N
     for i in range(first, first + ctx.prec):
         left, difference = left * (J + i), down * (J + i) - up * J
         if left.degree() > difference.degree():
-            return _without_logarithm(stretch, low, high)
+            return _without_logarithm(segment, low, high)
         factor = left[difference.degree()] / difference.leading_coefficient()
         left -= factor * difference
         ends = [end + arb(factor) / rising for end, rising in zip(ends, risings, strict=True)]
@@ -138,7 +138,7 @@ def _from_ends(stretch: Stretch, shape: Shape, low: int, high: float) -> arb | N
             break
     else:
         error = _left_bound(left, first + ctx.prec, low)
-    terms = [_term(stretch, low)] + [_term(stretch, j - 1) for j in points[1:]]
+    terms = [_term(segment, low)] + [_term(segment, j - 1) for j in points[1:]]
     total = terms[0] * down(low) * ends[0]
     if len(points) == 2:
         total -= terms[1] * up(points[1] - 1) * ends[1]
@@ -155,20 +155,20 @@ def _left_bound(left: fmpq_poly, length: int, low: int) -> arb:
     )
 
 
-def _without_logarithm(stretch: Stretch, low: int, high: float) -> arb | None:
+def _without_logarithm(segment: Segment, low: int, high: float) -> arb | None:
     """For a rational function, take the multiple of 1/j out of the terms: its sum is a difference of digammas."""
-    above, below = stretch.rational
+    above, below = segment.rational
     residue = (above % below)[below.degree() - 1] / below.leading_coefficient() if below.degree() else 0
-    if not residue or stretch.step.reduced() != (1, 1):
+    if not residue or segment.step.reduced() != (1, 1):
         return None
-    scale = stretch.core_at(low) * (below(low) * above.denom())
+    scale = segment.pure_at(low) * (below(low) * above.denom())
     logarithm = scale * residue * (arb(int(high) + 1).digamma() - arb(low).digamma())
-    rest = replace(stretch, low=low, high=high, rational=stretch.rational.plus(Ratio(-residue * J**0, J)))
+    rest = replace(segment, low=low, high=high, rational=segment.rational.plus(Ratio(-residue * J**0, J)))
     return logarithm + ball_sum(rest)
 
 
-def tail_sum(tail: Stretch) -> arb:
-    """The sum over an infinite stretch, which must converge."""
+def tail_sum(tail: Segment) -> arb:
+    """The sum over an infinite segment, which must converge."""
     shape = _shape(tail)
     size = growth(tail)
     if tail.others and size[:2] >= (0, 1):
@@ -190,7 +190,7 @@ def _cutoffs(start: int) -> Iterator[int]:
     return (start + ctx.prec * 2**doubling for doubling in range(40))
 
 
-def _geometric_tail(tail: Stretch, shape: Shape, low: int) -> arb | None:
+def _geometric_tail(tail: Segment, shape: Shape, low: int) -> arb | None:
     """A bound on the terms from low on, if they are seen to fall at least geometrically."""
     slow = envelope(tail)
     up, down = (p(fmpz_poly([low, 1])) for p in shape[:2])

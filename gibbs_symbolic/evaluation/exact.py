@@ -11,15 +11,15 @@ from gmpy2 import mpq
 from ..arithmetic import stirling as stirling_numbers
 from ..arithmetic import to_sympy
 from ..errors import OutOfScope, TooLarge, Undefined
-from . import functions, nodes, values
+from . import exact_functions, exact_values, nodes
+from .convergence import require_convergence, series_parts
+from .exact_sums import TooManySymbolicTerms, exact_sum, exact_tail, gathered
+from .exact_values import RATIONAL, Env, Value, from_sympy, is_rational, is_symbolic, normal
 from .forms import GammaProduct
 from .mode import Mode
 from .nodes import Factorial, Linear, Node, Power, factors_of, key_of
-from .series import require_convergence, series_parts
-from .stretches import summands
-from .sums import TooManySymbolicTerms, exact_sum, exact_tail, gathered
+from .segments import summands
 from .tables import SHORT, along, pointwise
-from .values import RATIONAL, Env, Value, from_sympy, is_rational, is_symbolic, normal
 
 
 class Exact(Mode):
@@ -30,10 +30,10 @@ class Exact(Mode):
         return argument(node, env)
 
     def add(self, terms: Iterable[Value]) -> Value:
-        return values.add(terms)
+        return exact_values.add(terms)
 
     def multiply(self, factors: Iterable[tuple[Value, int]]) -> Value:
-        return values.multiply(x if power == 1 else values.power(x, power) for x, power in factors)
+        return exact_values.multiply(x if power == 1 else exact_values.power(x, power) for x, power in factors)
 
     def number(self, value: Value) -> Value:
         return value
@@ -41,7 +41,7 @@ class Exact(Mode):
     def steps(self, first: Value, ratios: Iterable[tuple[int, int]]) -> Iterator[Value]:
         if is_rational(first):
             return accumulate(starmap(mpq, ratios), operator.mul, initial=first)
-        return (values.multiply([first, scale]) for scale in self.steps(1, ratios))
+        return (exact_values.multiply([first, scale]) for scale in self.steps(1, ratios))
 
     def stirlings(self, ns: range, ks: range, alpha: Value, r: Value) -> list[Value] | None:
         return stirling_numbers.section(ns, ks, alpha, r)
@@ -59,12 +59,14 @@ def _linear(node: Linear, env: Env) -> Value:
     for name, coefficient in node.terms:
         value = env[name]
         if type(value) not in RATIONAL:
-            return normal(values.add([node.constant, *(values.multiply([c, env[x]]) for x, c in node.terms)]))
+            return normal(
+                exact_values.add([node.constant, *(exact_values.multiply([c, env[x]]) for x, c in node.terms)])
+            )
         total += coefficient * value
     return total if type(total) is int else normal(total)
 
 
-def _term(node: nodes.Term, env: Env) -> Value:
+def _mul(node: nodes.Mul, env: Env) -> Value:
     small, factors = _small_factorials(node, env)
     if not factors:
         return small
@@ -74,28 +76,28 @@ def _term(node: nodes.Term, env: Env) -> Value:
             factor, power = resolved_power(factor, power, env)
         if type(factor) is not Factorial:
             value = argument(factor, env)
-            rest.append(value if power == 1 else values.power(value, power))
+            rest.append(value if power == 1 else exact_values.power(value, power))
             continue
         args = tuple([argument(arg, env) for arg in factor.args])
-        value = functions.small_factorial(factor.function, args, power)
+        value = exact_functions.small_factorial(factor.function, args, power)
         if value is not None:
             small *= value
         elif not all(map(is_rational, args)):
-            rest.append(values.power(functions.unexpanded(factor.function, args), power))
+            rest.append(exact_values.power(exact_functions.unexpanded(factor.function, args), power))
         else:
             large = large or GammaProduct()
             if not large.include(factor.function, args, power):
-                rest.append(values.power(functions.stirling_number(factor.function, args), power))
+                rest.append(exact_values.power(exact_functions.stirling_number(factor.function, args), power))
     if not all(map(is_rational, rest)):
-        rest = functions.paired(rest)
-    value = values.multiply([small, *rest]) if rest else small
+        rest = exact_functions.paired(rest)
+    value = exact_values.multiply([small, *rest]) if rest else small
     if large is None:
         return value
     large.is_zero |= value == 0
-    return values.multiply([value, functions.gamma_product(large)])
+    return exact_values.multiply([value, exact_functions.gamma_product(large)])
 
 
-def _small_factorials(node: nodes.Term, env: Env) -> tuple[mpq, nodes.Factors]:
+def _small_factorials(node: nodes.Mul, env: Env) -> tuple[mpq, nodes.Factors]:
     """The product of the small factorials of a term, and its other factors. Small lookups spend their time here."""
     arguments, factorials, rest = node.plain
     product, points = mpq(1), []
@@ -107,7 +109,7 @@ def _small_factorials(node: nodes.Term, env: Env) -> tuple[mpq, nodes.Factors]:
             total += coefficient * value
         points.append(total if type(total) is int else normal(total))
     for factor, pick, power in factorials:
-        value = functions.small_factorial(factor.function, pick(points), power)
+        value = exact_functions.small_factorial(factor.function, pick(points), power)
         if value is None:
             rest = [*rest, (factor, power)]
         else:
@@ -156,8 +158,8 @@ def _sum(node: nodes.Sum, env: Env) -> Value:
         if type(low) is not int or type(high) is not int:
             return _as_written(node, env)
         if high - low < SHORT:
-            return values.add(pointwise(body, node.index, low, high, env, EXACT))
-        return values.add(map(exact_sum, summands(factors_of(body), node.index, low, high, env, EXACT)))
+            return exact_values.add(pointwise(body, node.index, low, high, env, EXACT))
+        return exact_values.add(map(exact_sum, summands(factors_of(body), node.index, low, high, env, EXACT)))
     except TooManySymbolicTerms:
         return _as_written(node, env)
 
@@ -170,7 +172,7 @@ def _series(node: nodes.Sum, low: int, env: Env) -> Value:
         if symbolic:
             return _as_written(node, env)
         raise
-    total = values.add(map(exact_sum, heads))
+    total = exact_values.add(map(exact_sum, heads))
     if symbolic:
         return _as_written(node, env) if tails else total
     require_convergence(tails)
@@ -178,7 +180,7 @@ def _series(node: nodes.Sum, low: int, env: Env) -> Value:
         rests = [exact_tail(tail) for tail in tails]
     except TooLarge:
         return _as_written(node, env)
-    return _as_written(node, env) if any(rest is None for rest in rests) else values.add([total, *rests])
+    return _as_written(node, env) if any(rest is None for rest in rests) else exact_values.add([total, *rests])
 
 
 def _product(node: nodes.Product, env: Env) -> Value:
@@ -186,7 +188,7 @@ def _product(node: nodes.Product, env: Env) -> Value:
     if type(low) is not int or type(high) is not int:
         return _as_written(node, env)
     try:
-        return values.multiply(gathered(along(node.args[0], node.index, low, high, env, EXACT), high - low + 1))
+        return exact_values.multiply(gathered(along(node.args[0], node.index, low, high, env, EXACT), high - low + 1))
     except TooManySymbolicTerms:
         return _as_written(node, env)
 
@@ -224,11 +226,11 @@ def _arguments(node: Node, env: Env) -> list[Value]:
 
 _RULES: dict[type, Callable[[Any, Env], Value]] = {
     Linear: _linear,
-    nodes.Term: _term,
-    nodes.Add: lambda node, env: values.add([_RULES[type(arg)](arg, env) for arg in node.args]),
-    Power: lambda node, env: values.power(*_arguments(node, env)),
-    nodes.Harmonic: lambda node, env: functions.harmonic(*_arguments(node, env)),
-    nodes.Call: lambda node, env: functions.call(node.function, _arguments(node, env)),
+    nodes.Mul: _mul,
+    nodes.Add: lambda node, env: exact_values.add([_RULES[type(arg)](arg, env) for arg in node.args]),
+    Power: lambda node, env: exact_values.power(*_arguments(node, env)),
+    nodes.Harmonic: lambda node, env: exact_functions.harmonic(*_arguments(node, env)),
+    nodes.Call: lambda node, env: exact_functions.call(node.function, _arguments(node, env)),
     nodes.Piecewise: _piecewise,
     nodes.Sum: _sum,
     nodes.Product: _product,

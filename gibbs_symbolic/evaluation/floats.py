@@ -18,8 +18,8 @@ from mpmath.libmp import prec_to_dps, to_rational
 from ..arithmetic import to_sympy
 from ..errors import GibbsError, OutOfScope, Undefined
 from ..notation import Special
+from .exact_sums import require_terms
 from .formula import Formula
-from .sums import require_terms
 
 _FLOAT_BITS = 53
 # Digits past those that are asked for, so that rounding to them is nearly always right.

@@ -11,8 +11,8 @@ from ..errors import Undefined
 from ..notation import falling, lah, rising, stirling2
 from ..terms import gammas
 from ..terms.gammas import GammaForm, Region
+from .exact_values import Value, shown
 from .nodes import TRIANGLES
-from .values import Value, shown
 
 _TABLE: dict[Any, Any] = {
     rising: gammas.rising_form,

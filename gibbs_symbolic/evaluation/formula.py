@@ -16,14 +16,14 @@ from ..arithmetic.inputs import without_floats
 from ..arithmetic.long import rational
 from ..errors import GibbsError, TooLarge
 from ..notation.sums import require_indices_in_place
-from .enclosures import BALLS, ball
+from .enclosed import BALLS, ball
 from .exact import EXACT
+from .exact_values import RATIONAL, Env, Value, from_sympy, is_symbolic, normal
 from .nodes import compiled, factors_of, key_of
-from .polynomials import integer_roots
 from .rational_functions import tidied
-from .stretches import stretches
+from .ratios import integer_roots
+from .segments import segments
 from .tables import along
-from .values import RATIONAL, Env, Value, from_sympy, is_symbolic, normal
 
 # A ball that is still too wide at this many precisions may hold an exact zero, so the exact value is tried.
 ATTEMPTS_BEFORE_EXACT = 3
@@ -96,10 +96,10 @@ class Formula:
         """Polynomials with t(j + 1)/t(j) = up(j)/down(j) for low <= j < high, where no t(j) is zero. Else None."""
         key, env = self._bind_table(index, values)
         end = math.inf if high is None else int(high)
-        stretch = next(stretches(factors_of(self._root), key, int(low), end, self._numeric(env), BALLS))
-        if stretch.high != end or stretch.others or not stretch.weight or stretch.core_at(stretch.low).is_zero():
+        segment = next(segments(factors_of(self._root), key, int(low), end, self._numeric(env), BALLS))
+        if segment.high != end or segment.others or not segment.polynomial or segment.pure_at(segment.low).is_zero():
             return None
-        return None if any(low <= root <= end for root in integer_roots(stretch.rational.above)) else stretch.term_ratio
+        return None if any(low <= root <= end for root in integer_roots(segment.rational.above)) else segment.term_ratio
 
     def _bind(self, values: Mapping[str, Any]) -> Env:
         env = {}

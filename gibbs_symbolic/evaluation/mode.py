@@ -7,8 +7,8 @@ from typing import Any
 import sympy
 
 from ..errors import OutOfScope, Undefined
+from .exact_values import Env, Value, is_symbolic, shown
 from .nodes import Loop, Node, Sum
-from .values import Env, Value, is_symbolic, shown
 
 
 class Mode(ABC):

@@ -9,7 +9,7 @@ import sympy
 from sympy.logic.boolalg import BooleanFunction
 
 from ..notation import falling, lah, rising, stirling, stirling2
-from .values import Value, from_sympy
+from .exact_values import Value, from_sympy
 
 TRIANGLES = (lah, stirling, stirling2)
 _FACTORIALS = (rising, falling, sympy.rf, sympy.ff, sympy.binomial, sympy.factorial, sympy.gamma, *TRIANGLES)
@@ -58,7 +58,7 @@ class Add(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Term(Node):
+class Mul(Node):
     """The product of the arguments, each to an integer power."""
 
     powers: tuple[int, ...]
@@ -143,13 +143,13 @@ class Plain(NamedTuple):
     rest: Factors
 
 
-def term_of(factors: Factors) -> Term:
-    return Term(tuple(node for node, _ in factors), tuple(power for _, power in factors))
+def mul_of(factors: Factors) -> Mul:
+    return Mul(tuple(node for node, _ in factors), tuple(power for _, power in factors))
 
 
 def factors_of(node: Node, power: int = 1) -> Factors:
     """The factors of node**power."""
-    return [(factor, power * inner) for factor, inner in node.factors] if type(node) is Term else [(node, power)]
+    return [(factor, power * inner) for factor, inner in node.factors] if type(node) is Mul else [(node, power)]
 
 
 def compiled(expr: sympy.Basic) -> Node:
@@ -157,7 +157,7 @@ def compiled(expr: sympy.Basic) -> Node:
     if expr.is_Rational or expr.is_Symbol or expr.is_Add or _is_linear_term(expr):
         return _sum_of_terms(expr)
     if expr.is_Mul:
-        return term_of([factor for arg in expr.args for factor in factors_of(compiled(arg))])
+        return mul_of([factor for arg in expr.args for factor in factors_of(compiled(arg))])
     if expr.is_Pow or isinstance(expr, sympy.exp):
         return _power(expr.base, expr.exp)
     if isinstance(expr, (sympy.Sum, sympy.Product)):
@@ -193,8 +193,8 @@ def _power(base: sympy.Expr, exponent: sympy.Expr) -> Node:
     node = compiled(base)
     # The reciprocal of a product that holds a reciprocal is not flattened: 1/(1/x) has no value at 0.
     if exponent.is_Integer and exponent and (exponent > 0 or all(power > 0 for _, power in factors_of(node))):
-        return term_of(factors_of(node, int(exponent)))
-    return term_of([(Power((node, compiled(exponent))), 1)])
+        return mul_of(factors_of(node, int(exponent)))
+    return mul_of([(Power((node, compiled(exponent))), 1)])
 
 
 def _call(expr: sympy.Basic) -> Node:
@@ -203,9 +203,9 @@ def _call(expr: sympy.Basic) -> Node:
         return Harmonic((*args, Linear((), 1))[:2])
     if function is sympy.beta:
         x, y = expr.args[0], expr.args[-1]
-        return term_of([(Factorial((compiled(z),), sympy.gamma), e) for z, e in ((x, 1), (y, 1), (x + y, -1))])
+        return mul_of([(Factorial((compiled(z),), sympy.gamma), e) for z, e in ((x, 1), (y, 1), (x + y, -1))])
     if function in _FACTORIALS:
-        return term_of([(Factorial(args, function), 1)])
+        return mul_of([(Factorial(args, function), 1)])
     return Call(args, function)
 
 

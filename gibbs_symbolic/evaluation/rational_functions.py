@@ -25,7 +25,7 @@ MAX_DEGREE = 500
 MAX_FACTORS, FACTORS_PER_NODE = 60_000, 25
 
 
-class NotRational(Exception):
+class LeftAsWritten(Exception):
     """The expression is not a rational function of a size worth multiplying out."""
 
 
@@ -46,7 +46,7 @@ def tidied(expr: sympy.Basic, from_sum: bool) -> sympy.Basic:
         try:
             ring = Ring(expr)
             return ring.expression(ring.read(expr))
-        except NotRational:
+        except LeftAsWritten:
             return expr
     if expr.is_Add or expr.is_Mul:
         rational, rest = sympy.sift(expr.args, _is_rational_function, binary=True)
@@ -79,7 +79,7 @@ class Ring:
     def __init__(self, expr: sympy.Expr) -> None:
         self.symbols = sorted(expr.free_symbols, key=sympy.default_sort_key)
         if not self.symbols:
-            raise NotRational
+            raise LeftAsWritten
         self.context = fmpq_mpoly_ctx.get(("x", len(self.symbols)), "lex")
         self.one = self.context.constant(1)
         self.irreducibles: dict[str, fmpq_mpoly] = {}
@@ -113,7 +113,7 @@ class Ring:
             while powers[key] < 0 and polynomial and not (division := divmod(polynomial, factor))[1]:
                 polynomial, powers[key] = division[0], powers[key] + 1
         if self.is_product and len(powers) > MAX_PRODUCT_FACTORS:
-            raise NotRational
+            raise LeftAsWritten
         factors = [(polynomial, 1), *((self.irreducibles[key], power) for key, power in powers.items() if power)]
         scale, written = fmpq(1), []
         for factor, power in factors:
@@ -129,7 +129,7 @@ class Ring:
     def _polynomial(self, expr: sympy.Expr) -> fmpq_mpoly:
         x = self.read(expr)
         if any(power < 0 for power in x.powers.values()):
-            raise NotRational
+            raise LeftAsWritten
         return self._expanded(x.polynomial, x.powers)
 
     def _factored(self, x: Factored, always: bool = False) -> Factored:
@@ -165,7 +165,7 @@ class Ring:
         if exponent < 0 and not x.polynomial:
             raise Undefined("division by zero")
         if abs(exponent) > MAX_MONOMIALS:
-            raise NotRational
+            raise LeftAsWritten
         polynomial, powers = self._factored(x, always=True)
         scale = (self.one / polynomial if exponent < 0 else polynomial) ** abs(exponent)
         return Factored(scale, Counter({key: power * exponent for key, power in powers.items()}))
@@ -187,14 +187,14 @@ class Ring:
         """Refuse a product that may have too many terms, going by its degree and by its factors' terms."""
         factors = [(factor, power) for factor, power in factors if len(factor) > 1]
         if sum(int(factor.total_degree()) * power for factor, power in factors) > MAX_DEGREE and len(factors) > 1:
-            raise NotRational
+            raise LeftAsWritten
         if sum(power * math.log(len(factor)) for factor, power in factors) > math.log(MAX_MONOMIALS):
             symbols = {i for factor, _ in factors for i, degree in enumerate(factor.degrees()) if degree}
             self._require_degree(sum(int(factor.total_degree()) * power for factor, power in factors), len(symbols))
 
     def _require_degree(self, degree: int, symbols: int) -> None:
         if math.comb(degree + symbols, symbols) > MAX_MONOMIALS:
-            raise NotRational
+            raise LeftAsWritten
 
 
 def _sign_votes(polynomial: fmpq_mpoly) -> int:

@@ -1,17 +1,17 @@
 """Quantiles and highest-density sets as exact integers, decided by enclosures of the distribution function.
 
 A `Bounds` encloses one law: `Chain` by a contour integral, `Series` from the ratio of its terms, `Table` entry
-by entry, and `Window` by the entries near its peak. A `Judge` turns enclosures into certain answers, and the searches
-ask it questions. Nothing here knows of species.
+by entry, and `Window` by the entries near its peak. A `Comparer` turns enclosures into certain comparisons, on which
+the searches rest. Nothing here knows of species.
 """
 
 from .bounds import Bounds
 from .chain import Chain
+from .comparisons import Comparer
 from .density import highest_density, joined
-from .judge import Judge
-from .search import quantile
+from .inversion import quantile
 from .series import Series
-from .table import Table
+from .tabulated import Table
 from .window import Window
 
-__all__ = ["Bounds", "Chain", "Judge", "Series", "Table", "Window", "highest_density", "joined", "quantile"]
+__all__ = ["Bounds", "Chain", "Comparer", "Series", "Table", "Window", "highest_density", "joined", "quantile"]

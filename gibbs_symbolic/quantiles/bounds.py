@@ -49,7 +49,7 @@ class Bounds(ABC):
         return False
 
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
-        """The support, cut into stretches on which the pmf is monotone.
+        """The support, cut into intervals on which the pmf is monotone.
 
         Values under some threshold may be left out, if all those under it hold less than ``spare``.
         """

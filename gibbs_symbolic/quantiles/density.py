@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterable
 from flint import fmpq
 
 from .bounds import Slope, first_true
-from .judge import Judge
+from .comparisons import Comparer
 
 
-def highest_density(judge: Judge, level: fmpq) -> list[tuple[int, int]]:
+def highest_density(comparer: Comparer, level: fmpq) -> list[tuple[int, int]]:
     """The set {x: pmf(x) >= c} with the largest c that holds ``level``, in (0, 1), as runs (first, last).
 
     A value is in it when the values likelier than it hold less than the level. The set takes the top of each
     slope: at least ``least`` values of it and at most ``most``. Each value that is tested narrows all of those.
     """
-    slopes = judge.bounds.slopes(lambda x: judge.likelier(x + 1, x), 1 - level)
+    slopes = comparer.bounds.slopes(lambda x: comparer.likelier(x + 1, x), 1 - level)
     least, most = [0] * len(slopes), [slope.length for slope in slopes]
 
     def counts(x: int, known: list[int], with_ties: bool) -> list[int]:
         def keep(y: int) -> bool:
-            return not judge.likelier(x, y) if with_ties else judge.likelier(y, x)
+            return not comparer.likelier(x, y) if with_ties else comparer.likelier(y, x)
 
         return [_count(slope, keep, low, high) for slope, low, high in zip(slopes, known, most, strict=True)]
 
@@ -27,7 +27,7 @@ def highest_density(judge: Judge, level: fmpq) -> list[tuple[int, int]]:
         while (low := least[place]) != (high := most[place]):
             x = slope.at(2 * low if high is None else (low + high) // 2)
             likelier = counts(x, least, with_ties=False)
-            if judge.reaches(_runs(slopes, likelier), level):
+            if comparer.reaches(_runs(slopes, likelier), level):
                 most = [*likelier]
             else:
                 least = counts(x, likelier, with_ties=True)

@@ -1,8 +1,8 @@
 """A law whose terms have a rational ratio, added up in blocks that grow as long as the terms stay smooth.
 
 A block is bounded in one of three ways. A short one is added term by term. One whose terms are all negligible
-lies between 0 and its length times its greatest term. Otherwise `Term.partial_sums` sums a Taylor polynomial.
-Far out in a tail that falls as a power, `Term.tail` gives the rest of the series at once.
+lies between 0 and its length times its greatest term. Otherwise `AnalyticTerm.partial_sums` sums a Taylor polynomial.
+Far out in a tail that falls as a power, `AnalyticTerm.tail` gives the rest of the series at once.
 """
 
 from bisect import bisect_right
@@ -14,8 +14,8 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq, fmpz_poly
 
 from ..errors import TooLarge
+from .analytic_term import AnalyticTerm
 from .bounds import Bounds, Rises, Slope, floor
-from .term import Term
 
 # One Taylor polynomial costs about as much as this many terms.
 _SHORT = 1024
@@ -37,7 +37,7 @@ class Series(Bounds):
         self.low, self.high, self._first, self._up, self._down = low, high, first, up, down
         sizes = (floor(root.abs_upper()) for root, _ in (up * down).complex_roots())
         self._scale = max(sizes, default=0) + abs(low) + 2
-        self._terms: dict[int, Term] = {}
+        self._terms: dict[int, AnalyticTerm] = {}
         self._blocks: dict[int, list[_Block]] = {}
 
     def pmf(self, x: int, bits: int) -> arb:
@@ -73,7 +73,7 @@ class Series(Bounds):
 
     @cached_property
     def _cuts(self) -> list[int]:
-        """The first values of stretches in which the ratio stays on one side of 1."""
+        """The first values of intervals in which the ratio stays on one side of 1."""
         crossings = (self._up - self._down) * self._down
         with ctx.workprec(64 + crossings.height_bits()):  # enough to hold each root within a half of its midpoint
             near = {floor(root.real) + i for root, _ in crossings.complex_roots() for i in range(-1, 3)}
@@ -83,9 +83,9 @@ class Series(Bounds):
         """Logarithms of gamma functions cancel, and so do the terms of a Taylor polynomial."""
         return 2 * bits + 32 + 2 * self._scale.bit_length()
 
-    def _term(self, bits: int) -> Term:
+    def _term(self, bits: int) -> AnalyticTerm:
         if bits not in self._terms:
-            self._terms[bits] = Term(self.low, self._first(), self._up, self._down, self._scale)
+            self._terms[bits] = AnalyticTerm(self.low, self._first(), self._up, self._down, self._scale)
         return self._terms[bits]
 
     def _next_block(self, blocks: list[_Block], bits: int) -> _Block:
@@ -105,7 +105,7 @@ class Series(Bounds):
         length, total = smooth or self._term_by_term(term, start, min(longest, _SHORT))
         return _Block(start, length, before, total)
 
-    def _negligible(self, term: Term, start: int, length: int, bits: int) -> tuple[int, arb]:
+    def _negligible(self, term: AnalyticTerm, start: int, length: int, bits: int) -> tuple[int, arb]:
         """A number of terms from ``start`` whose sum is under 2**-bits, or 0 if there are few, and a bound on it."""
         while length > _SHORT:
             last = start + length - 1
@@ -116,7 +116,7 @@ class Series(Bounds):
             length //= 4
         return 0, arb(0)
 
-    def _term_by_term(self, term: Term, start: int, length: int) -> tuple[int, Callable[[int], arb]]:
+    def _term_by_term(self, term: AnalyticTerm, start: int, length: int) -> tuple[int, Callable[[int], arb]]:
         steps = range(start, start + length - 1)
         terms = accumulate(steps, lambda value, x: value * self._up(x) / self._down(x), initial=term.value(start))
         return length, list(accumulate(terms, initial=arb(0))).__getitem__

@@ -1,4 +1,4 @@
-"""A long law whose entries are dear: only those near its peak are added up."""
+"""A long law whose entries are slow to compute: only those near its peak are added up."""
 
 from collections.abc import Callable, Iterator
 
@@ -6,7 +6,7 @@ from flint import arb, ctx
 
 from ..errors import TooLarge
 from .bounds import Bounds, first_true
-from .table import Table
+from .tabulated import Table
 
 
 class Window(Bounds):

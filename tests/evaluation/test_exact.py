@@ -11,7 +11,7 @@ import gibbs_symbolic as gs
 from gibbs_symbolic import evaluate, rising
 from gibbs_symbolic.errors import OutOfScope, TooLarge, Undefined
 from gibbs_symbolic.evaluation import Formula
-from gibbs_symbolic.evaluation.sums import LONG
+from gibbs_symbolic.evaluation.exact_sums import LONG
 
 n, k, m, j, g, x, a, s, t, b, c = sympy.symbols("n k m j g x a s t b c")
 LAW = (

@@ -6,7 +6,7 @@ import sympy
 from sympy import Sum, binomial, rf
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.evaluation import sums
+from gibbs_symbolic.evaluation import exact_sums
 
 n, k, g, m, j = sympy.symbols("n k g m j")
 LAW = rf(k - g, j) * rf(g + n - k, m - j) / rf(n + g, m) * binomial(m, j) * rf(n + k + j, m - j) * rf(k, j) / rf(n, m)
@@ -17,9 +17,9 @@ def product(x, length):
 
 
 def test_completed_sums_equal_their_terms_added_up(monkeypatch):
-    completed, found = sums.completed, []
-    monkeypatch.setattr(sums, "LONG", 10)
-    monkeypatch.setattr(sums, "completed", lambda stretch: found.append(completed(stretch)) or found[-1])
+    completed, found = exact_sums.completed, []
+    monkeypatch.setattr(exact_sums, "LONG", 10)
+    monkeypatch.setattr(exact_sums, "completed", lambda segment: found.append(completed(segment)) or found[-1])
     a, b, c, d, low, high = sympy.symbols("a b c d low high")
     term = rf(-m, j) * rf(a, j) * rf(b, j) / (sympy.factorial(j) * rf(c, j) * rf(d, j))
     rng = random.Random(0)

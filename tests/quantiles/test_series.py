@@ -5,7 +5,7 @@ from itertools import accumulate
 import pytest
 from flint import arb, ctx, fmpq, fmpz_poly
 
-from gibbs_symbolic.quantiles import Judge, Series, highest_density, quantile
+from gibbs_symbolic.quantiles import Comparer, Series, highest_density, quantile
 
 X = fmpz_poly([0, 1])
 LAST = 60_000
@@ -55,12 +55,12 @@ def test_a_power_tail_is_enclosed_at_any_distance(a, s):
 
 def test_an_astronomical_quantile_is_the_exact_integer():
     a, s = 3, fmpq(1, 100)
-    x = quantile(Judge(waring(a, s), no_exact_value, no_exact_value), fmpq(39, 40))
+    x = quantile(Comparer(waring(a, s), no_exact_value, no_exact_value), fmpq(39, 40))
     with ctx.workprec(2000):
         assert x > 10**160
         assert waring_tail(a, s, x + 1) < arb(1) / 40 < waring_tail(a, s, x)
 
 
 def test_the_highest_density_set_of_a_falling_law_ends_at_its_quantile():
-    judge = Judge(waring(2, fmpq(1, 5)), no_exact_value, no_exact_value)
-    assert highest_density(judge, fmpq(19, 20)) == [(0, quantile(judge, fmpq(19, 20)))]
+    comparer = Comparer(waring(2, fmpq(1, 5)), no_exact_value, no_exact_value)
+    assert highest_density(comparer, fmpq(19, 20)) == [(0, quantile(comparer, fmpq(19, 20)))]

@@ -10,7 +10,7 @@ from sympy import Expr, Sum, oo
 from ...errors import TooLarge
 from ...notation import stirling
 from ...quantiles import Bounds, Chain, Series, Window
-from ...quantiles.table import LONGEST_TABLE
+from ...quantiles.tabulated import LONGEST_TABLE
 from ..calculation import BALLS, compiled
 from ..formulas.derivation import Derivation
 from ..formulas.enclosed_weight import EnclosedWeight

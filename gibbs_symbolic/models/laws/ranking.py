@@ -9,7 +9,7 @@ from sympy import Expr, oo
 from ... import quantiles
 from ...arithmetic import progress, to_fmpq, working_precision
 from ...errors import GibbsError, TooLarge
-from ...quantiles.table import LONGEST_TABLE
+from ...quantiles.tabulated import LONGEST_TABLE
 from ..calculation import BALLS, RATIONALS, NotRational, Numbers
 from ..formulas.sizes import are_whole
 
@@ -25,16 +25,16 @@ _START_BITS = 64
 def quantiles_of(law: "Law", levels: list[Expr]) -> list[Any]:
     """For each level q, the least possible x with cdf(x) >= q."""
     with working_precision(_START_BITS):
-        judge = _judge(law, _bounds(law))
-        return [_end(law, q == 1) if q in (0, 1) else quantiles.quantile(judge, to_fmpq(q)) for q in levels]
+        comparer = _comparer(law, _bounds(law))
+        return [_end(law, q == 1) if q in (0, 1) else quantiles.quantile(comparer, to_fmpq(q)) for q in levels]
 
 
 def highest_density_of(law: "Law", level: Expr) -> Runs:
     """The set {x: pmf(x) >= c} with the largest c that holds a level in (0, 1), as runs (first, last)."""
     with working_precision(_START_BITS):
         bounds = _bounds(law)
-        judge = _judge(law, bounds if bounds.has_slopes() else _table(law))
-        return tuple(quantiles.highest_density(judge, to_fmpq(level)))
+        comparer = _comparer(law, bounds if bounds.has_slopes() else _table(law))
+        return tuple(quantiles.highest_density(comparer, to_fmpq(level)))
 
 
 def _bounds(law: "Law") -> quantiles.Bounds:
@@ -52,7 +52,7 @@ def entries(law: "Law", low: int, high: int) -> Iterator[arb]:
     return progress(law._probabilities(BALLS, low, high), high - low + 1, "adding up")
 
 
-def _judge(law: "Law", bounds: quantiles.Bounds) -> quantiles.Judge:
+def _comparer(law: "Law", bounds: quantiles.Bounds) -> quantiles.Comparer:
     def rational(method: Callable[[Numbers, int], Any]) -> Callable[[int], fmpq | None]:
         def value(x: int) -> fmpq | None:
             try:
@@ -62,7 +62,7 @@ def _judge(law: "Law", bounds: quantiles.Bounds) -> quantiles.Judge:
 
         return value
 
-    return quantiles.Judge(bounds, rational(law._pmf), rational(law._cdf))
+    return quantiles.Comparer(bounds, rational(law._pmf), rational(law._cdf))
 
 
 def _end(law: "Law", greatest: bool) -> Any:

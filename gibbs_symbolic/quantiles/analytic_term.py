@@ -14,7 +14,7 @@ _GROWTH = 40
 _FAR = 1024
 
 
-class Term:
+class AnalyticTerm:
     """t(low) = first and t(x + 1)/t(x) = up(x)/down(x), at the working precision. ``scale`` exceeds |root| + 1."""
 
     def __init__(self, low: int, first: arb, up: fmpz_poly, down: fmpz_poly, scale: int) -> None:

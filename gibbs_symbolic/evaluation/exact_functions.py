@@ -17,10 +17,10 @@ from ..arithmetic.products import gamma_quotient, rising_product
 from ..arithmetic.progressions import fold
 from ..errors import Undefined
 from ..notation import falling, lah, rising, stirling, stirling2
-from . import values
+from . import exact_values
+from .exact_values import RATIONAL, Value, from_sympy, is_rational, is_symbolic, normal, shown
 from .forms import GammaProduct
 from .nodes import TRIANGLES
-from .values import RATIONAL, Value, from_sympy, is_rational, is_symbolic, normal, shown
 
 # Factorials whose arguments are all below this are kept in a cache, and multiplied as they come.
 SMALL = 200
@@ -75,10 +75,10 @@ def small_factorial(function: Any, args: tuple[Value, ...], power: int) -> Value
             return None
     if function in _DIRECTIONS and type(length := args[1]) is int and length >= 0 and args[2:] in ((), (1,)):
         value = rising_product(args[0] if _DIRECTIONS[function] > 0 else args[0] - length + 1, length)
-        return values.power(value / math.factorial(length) if function is sympy.binomial else value, power)
+        return exact_values.power(value / math.factorial(length) if function is sympy.binomial else value, power)
     product = GammaProduct()
     if not product.include(function, args, power):
-        return values.power(stirling_number(function, args), power)
+        return exact_values.power(stirling_number(function, args), power)
     value = gamma_product(product)
     return value if is_rational(value) else None
 
@@ -94,7 +94,7 @@ def gamma_product(product: GammaProduct) -> Value:
         if base and is_rational(base) and type(normal(exponent)) is int:
             plain.append((base, normal(exponent)))
         else:
-            rest.append(values.power(base, normal(exponent)))
+            rest.append(exact_values.power(base, normal(exponent)))
     if product.is_zero:
         return 0
     gammas = Counter(product.gammas)
@@ -108,7 +108,7 @@ def gamma_product(product: GammaProduct) -> Value:
         gammas[anchor] -= left
         if fraction and left:
             rest.append(sympy.gamma(to_sympy(anchor), evaluate=anchor == fraction) ** left)
-    return values.multiply([gamma_quotient(gammas, plain), *rest])
+    return exact_values.multiply([gamma_quotient(gammas, plain), *rest])
 
 
 def unexpanded(function: Any, args: tuple[Value, ...]) -> Value:
@@ -124,7 +124,9 @@ def unexpanded(function: Any, args: tuple[Value, ...]) -> Value:
         if function is sympy.binomial:
             reciprocal = GammaProduct()
             reciprocal.include(sympy.factorial, args[1:], -1)
-            return values.multiply([gamma_product(reciprocal), unexpanded(falling, (args[0], max(args[1], 0), 1))])
+            return exact_values.multiply(
+                [gamma_product(reciprocal), unexpanded(falling, (args[0], max(args[1], 0), 1))]
+            )
         if args[1] in (0, 1):
             return args[0] if args[1] else 1
         function = {sympy.rf: rising, sympy.ff: falling}.get(function, function)
@@ -149,7 +151,9 @@ def paired(factors: list[Value]) -> list[Value]:
             rest += [factor for _, _, factor in members]
         else:
             least = min(shift for shift, _, _ in members)
-            rest += [values.power(unexpanded(rising, (x + least, shift - least, 1)), e) for shift, e, _ in members]
+            rest += [
+                exact_values.power(unexpanded(rising, (x + least, shift - least, 1)), e) for shift, e, _ in members
+            ]
     return rest
 
 
@@ -164,7 +168,7 @@ def harmonic(x: Value, order: Value) -> Value:
     start = mpq(min(x, fraction))
     terms = ((start + i) ** -order for i in range(1, length + 1))
     total = fold(progress(terms, length, "summing"), operator.add) if length else 0
-    return values.add([total if x > 0 else -total, _written_harmonic(fraction, order) if fraction else 0])
+    return exact_values.add([total if x > 0 else -total, _written_harmonic(fraction, order) if fraction else 0])
 
 
 def _written_harmonic(x: Value, order: Value) -> sympy.Expr:

@@ -6,10 +6,10 @@ import sympy
 from flint import fmpq_poly, fmpz_poly
 
 from ..arithmetic import to_fmpq, to_mpq
+from .exact_values import Env, is_rational, normal
 from .forms import Line
 from .mode import Mode
-from .nodes import Add, Call, Linear, Node, Power, Term
-from .values import Env, is_rational, normal
+from .nodes import Add, Call, Linear, Mul, Node, Power
 
 # Past this degree a factor is cheaper to evaluate point by point than to multiply out.
 MAX_DEGREE = 200
@@ -59,7 +59,7 @@ def as_ratio(node: Node, index: str, env: Env, mode: Mode) -> Ratio | None:
                 return None
             total = total.plus(ratio)
         return total
-    if type(node) is Term:
+    if type(node) is Mul:
         return _product(node.factors, index, env, mode)
     if type(node) is Power and index not in node.args[1].names:
         exponent = mode.argument(node.args[1], env)
@@ -83,7 +83,7 @@ def _constant(value: Any) -> Ratio | None:
 
 def is_algebraic(node: Node) -> bool:
     """Whether the node is built by +, *, / and rounding alone, so that its exact value is cheap."""
-    plain = type(node) in (Linear, Add, Term) or (type(node) is Call and node.function in _ROUNDING)
+    plain = type(node) in (Linear, Add, Mul) or (type(node) is Call and node.function in _ROUNDING)
     return plain and all(map(is_algebraic, node.args))
 
 

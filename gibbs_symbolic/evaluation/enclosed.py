@@ -10,18 +10,18 @@ from flint import acb, arb
 from ..arithmetic import progress, second_kind, stirling_balls, to_ball, to_mpq, to_sympy
 from ..errors import OutOfScope, Undefined
 from ..notation import stirling2
-from . import functions, nodes
+from . import exact_functions, nodes
 from .ball_sums import ball_sum, tail_sum
+from .convergence import require_convergence, series_parts
 from .exact import EXACT, argument, resolved_power
+from .exact_sums import require_terms
+from .exact_values import Env, Value, from_sympy, is_rational, normal
 from .forms import GammaProduct
 from .mode import Mode
 from .nodes import Factorial, Node, Power, compiled, factors_of
-from .polynomials import as_ratio, integer_roots, is_algebraic
-from .series import require_convergence, series_parts
-from .stretches import summands
-from .sums import require_terms
+from .ratios import as_ratio, integer_roots, is_algebraic
+from .segments import summands
 from .tables import SHORT, along, pointwise
-from .values import Env, Value, from_sympy, is_rational, normal
 
 _CONSTANTS: dict[Any, Callable[[], arb]] = {
     sympy.pi: arb.pi,
@@ -87,7 +87,7 @@ BALLS = Balls()
 
 def _is_rational_in(node: Node, env: Env) -> bool:
     """Whether an algebraic node has a rational value of modest size."""
-    if type(node) is nodes.Term and max(map(abs, node.powers), default=0) > 100:
+    if type(node) is nodes.Mul and max(map(abs, node.powers), default=0) > 100:
         return False
     return all(is_rational(env[name]) for name in node.names) and all(_is_rational_in(x, env) for x in node.args)
 
@@ -105,7 +105,7 @@ def _real(value: acb) -> arb:
     return value.real if value.imag.contains(0) else arb.nan()
 
 
-def _term(node: nodes.Term, env: Env) -> arb:
+def _mul(node: nodes.Mul, env: Env) -> arb:
     product, factors = GammaProduct(), []
     for factor, power in node.factors:
         if type(factor) is Power:
@@ -153,7 +153,7 @@ def _power(node: Power, env: Env) -> arb:
 
 def _harmonic(node: nodes.Harmonic, env: Env) -> arb:
     x, order = (argument(arg, env) for arg in node.args)
-    functions.require_harmonic(x, order)
+    exact_functions.require_harmonic(x, order)
     if x == 0:
         return arb(0)
     if order == 1:
@@ -167,7 +167,7 @@ def _call(node: nodes.Call, env: Env) -> arb:
     args = [argument(arg, env) for arg in node.args]
     if hasattr(node.function, "enclose"):
         return node.function.enclose(*map(to_sympy, args))
-    value = functions.call(node.function, args)
+    value = exact_functions.call(node.function, args)
     if isinstance(value, node.function):
         raise OutOfScope(f"no certified digits are known for {value}")
     return ball(value)
@@ -224,7 +224,7 @@ def _opaque(node: nodes.Opaque, env: Env) -> arb:
 
 
 _RULES: dict[type, Callable[[Any, Env], arb]] = {
-    nodes.Term: _term,
+    nodes.Mul: _mul,
     nodes.Add: lambda node, env: BALLS.add(BALLS.value(arg, env) for arg in node.args),
     Power: _power,
     nodes.Harmonic: _harmonic,

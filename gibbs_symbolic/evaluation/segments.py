@@ -1,8 +1,8 @@
-"""A product along a running index, cut into stretches on which its zeros and poles do not change.
+"""A product along a running index, cut into segments on which its zeros and poles do not change.
 
-On a stretch the product is ``core * weight * others``. The core is hypergeometric, with a rational term ratio,
-and is zero everywhere, undefined everywhere, or neither anywhere. The weight is a polynomial. The other factors
-are whatever is left: Stirling numbers, inner sums, factors with symbols in them.
+On a segment the product is ``pure * polynomial * others``, as in Gosper's form. The pure hypergeometric part has a
+rational term ratio, and is zero everywhere, undefined everywhere, or neither anywhere. The other factors are whatever
+is left: Stirling numbers, inner sums, factors with symbols in them.
 """
 
 import math
@@ -18,11 +18,11 @@ from ..arithmetic import to_fmpq, to_mpq
 from ..errors import Undefined
 from ..notation import falling, rising
 from ..terms.gammas import is_pole, shift_ratio
+from .exact_values import Env, is_rational, power
 from .forms import POINT, Form, Line, form_of
 from .mode import Mode
-from .nodes import Add, Call, Factorial, Factors, Linear, Node, Piecewise, Power, Product, factors_of, term_of
-from .polynomials import MAX_DEGREE, ONE, J, Ratio, as_line, as_ratio, integer_roots, line_polynomial
-from .values import Env, is_rational, power
+from .nodes import Add, Call, Factorial, Factors, Linear, Node, Piecewise, Power, Product, factors_of, mul_of
+from .ratios import MAX_DEGREE, ONE, J, Ratio, as_line, as_ratio, integer_roots, line_polynomial
 
 # A product of sums is multiplied out into at most this many terms.
 MAX_TERMS = 64
@@ -33,7 +33,7 @@ class NotHypergeometric(Exception):
 
 
 @dataclass
-class Stretch:
+class Segment:
     """It is also the `Region` of its points: to keep an answer the same all along, it moves ``high`` down."""
 
     index: str
@@ -41,9 +41,9 @@ class Stretch:
     high: Any  # an int, or math.inf
     env: Env
     mode: Mode
-    core: Factors = field(default_factory=list)
+    pure: Factors = field(default_factory=list)
     others: Factors = field(default_factory=list)
-    rational: Ratio = Ratio(ONE)  # its numerator is the weight, and its denominator belongs to the core
+    rational: Ratio = Ratio(ONE)  # its numerator is the polynomial, and its denominator belongs to the pure part
     step: Ratio = Ratio(ONE)
     stride: int = 1  # taking only every so many points would make more factors hypergeometric
 
@@ -52,24 +52,24 @@ class Stretch:
         return self.high - self.low + 1
 
     @property
-    def weight(self) -> fmpz_poly:
+    def polynomial(self) -> fmpz_poly:
         return self.rational.above.numer()
 
     @cached_property
     def ratio(self) -> tuple[fmpz_poly, fmpz_poly]:
-        """The core at j + 1 over the core at j, for low <= j < high."""
+        """The pure part at j + 1 over the pure part at j, for low <= j < high."""
         below = self.rational.below
         return self.step.times(Ratio(below, below(J + 1))).reduced()
 
     @property
     def term_ratio(self) -> tuple[fmpz_poly, fmpz_poly]:
-        """The same for the core times the weight."""
-        weight = self.rational.above
-        return Ratio(*map(fmpq_poly, self.ratio)).times(Ratio(weight(J + 1), weight)).reduced()
+        """The same for the pure part times the polynomial."""
+        polynomial = self.rational.above
+        return Ratio(*map(fmpq_poly, self.ratio)).times(Ratio(polynomial(J + 1), polynomial)).reduced()
 
-    def core_at(self, j: int) -> Any:
+    def pure_at(self, j: int) -> Any:
         scale = Linear((), to_mpq(self.rational.below(j) * self.rational.above.denom()))
-        return self.mode.value(term_of([*self.core, (scale, -1)]), {**self.env, self.index: j})
+        return self.mode.value(mul_of([*self.pure, (scale, -1)]), {**self.env, self.index: j})
 
     def is_integer(self, x: Any) -> bool:
         if not isinstance(x, Line):
@@ -100,12 +100,12 @@ class Stretch:
             if type(factor) is Piecewise and exponent > 0:
                 self._include_branch(factor, exponent)
             elif self.index not in factor.names:
-                self.core.append((factor, exponent))
-            elif ratio := as_ratio(term_of([(factor, exponent)]), self.index, self.env, self.mode):
+                self.pure.append((factor, exponent))
+            elif ratio := as_ratio(mul_of([(factor, exponent)]), self.index, self.env, self.mode):
                 self._include_rational(ratio)
             else:
                 self.step = self.step.times(self._step_of(factor, exponent), exponent)
-                self.core.append((factor, exponent))
+                self.pure.append((factor, exponent))
         except (NotHypergeometric, Undefined):  # point by point, a factor raises its own error at the right place
             self.others.append((factor, exponent))
 
@@ -169,7 +169,7 @@ class Stretch:
         step = self._geometric_step(-1, sign).times(self._geometric_step(form.base, form.exponent))
         for arguments, side in ((above, 1), (below, -1)):
             for x in arguments:
-                is_pole(x, self)  # fixes the answer along the stretch
+                is_pole(x, self)  # fixes the answer along the segment
                 for line, exponent in shift_ratio(x, self._short_slope(x)):
                     step = step.times(Ratio(line_polynomial(line)), side * exponent)
         return step
@@ -214,31 +214,31 @@ class Stretch:
         return slope
 
 
-def stretches(factors: Factors, index: str, low: int, high: Any, env: Env, mode: Mode) -> Iterator[Stretch]:
-    """The stretches of a product from low to high, in order."""
+def segments(factors: Factors, index: str, low: int, high: Any, env: Env, mode: Mode) -> Iterator[Segment]:
+    """The segments of a product from low to high, in order."""
     while low <= high:
-        stretch = Stretch(index, low, high, env, mode)
+        segment = Segment(index, low, high, env, mode)
         for factor in factors:
-            stretch.include(*factor)
-        yield stretch
-        if stretch.high == high:
+            segment.include(*factor)
+        yield segment
+        if segment.high == high:
             return
-        low = stretch.high + 1
+        low = segment.high + 1
 
 
 def summands(
     factors: Factors, index: str, low: int, high: Any, env: Env, mode: Mode, budget: int = MAX_TERMS
-) -> Iterator[Stretch]:
-    """Stretches that add up to a product, with the sums among its factors multiplied out."""
-    for stretch in stretches(factors, index, low, high, env, mode):
-        bracket = next((f for f in stretch.others if type(f[0]) is Add and f[1] == 1), None)
+) -> Iterator[Segment]:
+    """Segments that add up to a product, with the sums among its factors multiplied out."""
+    for segment in segments(factors, index, low, high, env, mode):
+        bracket = next((f for f in segment.others if type(f[0]) is Add and f[1] == 1), None)
         if bracket is None or len(bracket[0].args) > budget:
-            yield stretch
+            yield segment
             continue
         terms = bracket[0].args
-        stretch.others.remove(bracket)
+        segment.others.remove(bracket)
         for term in terms:
-            expanded = [*stretch.core, *stretch.others, *factors_of(term)]
-            for part in summands(expanded, index, stretch.low, stretch.high, env, mode, budget // len(terms)):
-                part.rational = part.rational.times(stretch.rational)
+            expanded = [*segment.pure, *segment.others, *factors_of(term)]
+            for part in summands(expanded, index, segment.low, segment.high, env, mode, budget // len(terms)):
+                part.rational = part.rational.times(segment.rational)
                 yield part

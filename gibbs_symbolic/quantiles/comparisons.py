@@ -16,7 +16,7 @@ Exact = Callable[[int], fmpq | None]
 _SPARE_BITS = 24
 
 
-class Judge:
+class Comparer:
     """Compares the probabilities of one law. It remembers enclosures, so it is made anew for each question."""
 
     def __init__(self, bounds: Bounds, exact_pmf: Exact, exact_cdf: Exact) -> None:

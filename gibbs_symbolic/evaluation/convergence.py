@@ -11,6 +11,7 @@ from sympy.core.function import UndefinedFunction
 from ..arithmetic import to_mpq, to_sympy
 from ..errors import Divergent, OutOfScope
 from ..notation import falling, rising
+from .exact_values import Env, Value, is_rational, is_symbolic, multiply, power
 from .forms import Line
 from .mode import Mode
 from .nodes import (
@@ -27,9 +28,8 @@ from .nodes import (
     key_of,
     reindexed,
 )
-from .polynomials import as_line
-from .stretches import Stretch, summands
-from .values import Env, Value, is_rational, is_symbolic, multiply, power
+from .ratios import as_line
+from .segments import Segment, summands
 
 # A series is taken apart into at most this many residue classes.
 MAX_STRIDE = 12
@@ -63,8 +63,8 @@ class Growth(NamedTuple):
         return bool(self[:4] < ((0, 1, 0, 0) if self.alternates else (0, 1, -1, -1)))
 
 
-def series_parts(node: Sum, low: int, env: Env, mode: Mode) -> tuple[list[Stretch], list[Stretch]]:
-    """Finite stretches, and infinite ones that are not zero and have envelopes. Together they are the series."""
+def series_parts(node: Sum, low: int, env: Env, mode: Mode) -> tuple[list[Segment], list[Segment]]:
+    """Finite segments, and infinite ones that are not zero and have envelopes. Together they are the series."""
     parts = list(summands(factors_of(node.args[0]), node.index, low, math.inf, env, mode))
     stride = math.lcm(*(part.stride for part in parts))
     if 1 < stride <= MAX_STRIDE:
@@ -74,28 +74,28 @@ def series_parts(node: Sum, low: int, env: Env, mode: Mode) -> tuple[list[Stretc
         ]
     heads, tails = [part for part in parts if part.high != math.inf], []
     for part in (part for part in parts if part.high == math.inf):
-        if all(_always_defined(*other, part) for other in part.others) and part.core_at(part.low) == 0:
+        if all(_always_defined(*other, part) for other in part.others) and part.pure_at(part.low) == 0:
             continue
         start = envelope(part).start
         if start > part.low:
             heads.append(replace(part, high=start - 1))
-        is_zero = part.core_at(start) == 0  # for a ball, this is not the opposite of !=
-        if part.weight and not is_zero:
+        is_zero = part.pure_at(start) == 0  # for a ball, this is not the opposite of !=
+        if part.polynomial and not is_zero:
             tails.append(replace(part, low=start))
     return heads, tails
 
 
-def _always_defined(node: Node, exponent: int, stretch: Stretch) -> bool:
+def _always_defined(node: Node, exponent: int, segment: Segment) -> bool:
     """Whether a factor is a Stirling number at integers, or an unknown function of linear arguments."""
     if exponent < 0 or not isinstance(node, Call) or any(type(arg) is not Linear for arg in node.args):
         return False
     if node.function in TRIANGLES:
-        points = ({**stretch.env, stretch.index: j} for j in (0, 1))
-        return all(type(stretch.mode.argument(x, env)) is int for env in points for x in node.args[:2])
+        points = ({**segment.env, segment.index: j} for j in (0, 1))
+        return all(type(segment.mode.argument(x, env)) is int for env in points for x in node.args[:2])
     return isinstance(node.function, UndefinedFunction)
 
 
-def require_convergence(tails: list[Stretch]) -> None:
+def require_convergence(tails: list[Segment]) -> None:
     """Raise `Undefined` if the sum of the tails diverges, and `OutOfScope` if that cannot be told."""
     divergent = sorted(((growth(tail), tail) for tail in tails), key=lambda pair: pair[0][:4])
     divergent = [pair for pair in divergent if not pair[0].converges]
@@ -103,17 +103,17 @@ def require_convergence(tails: list[Stretch]) -> None:
         return
     largest, tail = divergent[-1]
     rivals = [other for other, _ in divergent[:-1] if other[:4] == largest[:4]]
-    is_nonzero = tail.core_at(tail.low) != 0
+    is_nonzero = tail.pure_at(tail.low) != 0
     if rivals or not is_nonzero:
         raise OutOfScope("cannot tell whether the series converges: its divergent parts may cancel")
     raise Divergent("the series diverges")
 
 
-def growth(tail: Stretch) -> Growth:
+def growth(tail: Segment) -> Growth:
     up, down = tail.ratio
     slow = envelope(tail)
     rate = to_sympy(multiply([slow.base, mpq(int(up.leading_coefficient()), int(down.leading_coefficient()))]))
-    exponent = _root_sum(down) - _root_sum(up) + tail.weight.degree() + slow.exponent
+    exponent = _root_sum(down) - _root_sum(up) + tail.polynomial.degree() + slow.exponent
     return Growth(up.degree() - down.degree(), abs(rate), exponent, slow.logs, bool(rate < 0))
 
 
@@ -122,11 +122,11 @@ def _root_sum(polynomial: Any) -> mpq:
     return -to_mpq(polynomial[degree - 1]) / to_mpq(polynomial[degree]) if degree else mpq(0)
 
 
-def envelope(stretch: Stretch) -> Envelope:
+def envelope(segment: Segment) -> Envelope:
     """The envelope of the product of the other factors."""
-    total = Envelope(stretch.low)
-    for node, exponent in stretch.others:
-        part = _envelope(node, stretch)
+    total = Envelope(segment.low)
+    for node, exponent in segment.others:
+        part = _envelope(node, segment)
         if part is None:
             raise OutOfScope("cannot tell whether the series converges: its terms are not hypergeometric")
         total = Envelope(
@@ -139,15 +139,15 @@ def envelope(stretch: Stretch) -> Envelope:
     return total
 
 
-def _envelope(node: Node, stretch: Stretch) -> Envelope | None:
+def _envelope(node: Node, segment: Segment) -> Envelope | None:
     """For c**(a + bj), and for a power, factorial of fixed length, logarithm or harmonic number of a + bj."""
     if not isinstance(node, (Power, Harmonic, Call)) or not node.args:
         return None
-    x, *rest = (as_line(arg, stretch.index, stretch.env, stretch.mode) for arg in node.args)
+    x, *rest = (as_line(arg, segment.index, segment.env, segment.mode) for arg in node.args)
     if type(node) is Power and isinstance(rest[0], Line) and x is not None and not isinstance(x, Line):
         base = power(x, rest[0].slope)
         real = not is_symbolic(base) and to_sympy(base).is_real and to_sympy(base).is_nonzero
-        return Envelope(stretch.low, base) if real else None
+        return Envelope(segment.low, base) if real else None
     if not isinstance(x, Line) or x.slope < 0 or not all(map(is_rational, rest)):
         return None
     function = node.function if isinstance(node, Call) else None
