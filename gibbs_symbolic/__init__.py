@@ -8,7 +8,7 @@ from typing import Any
 
 _MODULES = {
     "errors": "FitAtEdge NoMaximum GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
-    "notation": "rising falling lah stirling stirling2 stirling_row factorial_coefficient connection bell_polynomial",
+    "notation": "rising falling stirling_row factorial_coefficient connection bell_polynomial",
     "arithmetic": "fraction_text size_limit",
     "evaluation": "evaluate",
     "checker": "check",
@@ -19,16 +19,24 @@ _MODULES = {
     "papers": "verify assert_verified suggest",
     "samples": "read_sample Sample",
 }
-_HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
-__all__ = sorted(_HOME)
+
+
+def _homes() -> dict[str, str]:
+    """The module of each public name."""
+    from .terms.sequences import SEQUENCES
+
+    homes = {name: module for module, names in _MODULES.items() for name in names.split()}
+    return homes | {row.name: "notation" for row in SEQUENCES}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOME:
+    if name == "__all__":
+        return __dir__()
+    if name not in (homes := _homes()):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOME[name]}"), name)
+    value = globals()[name] = getattr(import_module(f"{__name__}.{homes[name]}"), name)
     return value
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(_homes())

@@ -7,7 +7,9 @@ from typing import Any
 import sympy
 from flint import acb, arb
 
-from ..arithmetic import progress, second_kind, stirling_balls, to_ball, to_mpq, to_sympy
+from ..arithmetic import progress, to_ball, to_mpq, to_sympy
+from ..arithmetic.stirling import enclosed as stirling_balls
+from ..arithmetic.stirling import second_kind
 from ..errors import OutOfScope, Undefined
 from ..notation import stirling2
 from . import exact_functions, nodes

@@ -8,8 +8,8 @@ from typing import Any
 import sympy
 from gmpy2 import mpq
 
-from ..arithmetic import stirling as stirling_numbers
 from ..arithmetic import to_sympy
+from ..arithmetic.stirling import generalized as stirling_numbers
 from ..errors import OutOfScope, TooLarge, Undefined
 from . import exact_functions, exact_values, nodes
 from .convergence import require_convergence, series_parts

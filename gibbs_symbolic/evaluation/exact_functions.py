@@ -10,11 +10,12 @@ from typing import Any
 import sympy
 from gmpy2 import mpq
 
-from ..arithmetic import progress, require_size, second_kind, to_sympy
-from ..arithmetic import stirling as stirling_numbers
+from ..arithmetic import progress, require_size, to_sympy
 from ..arithmetic.limits import STEP_BITS
 from ..arithmetic.products import gamma_quotient, rising_product
 from ..arithmetic.progressions import fold
+from ..arithmetic.stirling import generalized as stirling_numbers
+from ..arithmetic.stirling import second_kind
 from ..errors import Undefined
 from ..notation import falling, lah, rising, stirling, stirling2
 from . import exact_values

@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from ..arithmetic import to_fmpq, to_sympy
 from ..arithmetic.limits import repeats
 from ..arithmetic.progressions import fold, multiply
-from ..arithmetic.stirling_polynomials import polynomial_expression, stirling_polynomials
+from ..arithmetic.stirling.symbolic import polynomial_expression, stirling_polynomials
 from ..errors import Undefined
 from ..notation import Notation, falling, rising
 from .forms import stirling_arguments

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, islice, repeat
 from typing import Any
 
-from ..arithmetic import second_kind
 from ..arithmetic.splitting import polynomial_values
+from ..arithmetic.stirling import second_kind
 from ..notation import stirling, stirling2
 from ..terms.deadline import tick
 from .exact_values import Env, is_rational

@@ -102,10 +102,11 @@ class Special(sympy.Function):
 class Notation(Special):
     """A function that gives its value at numbers, and otherwise stays as written until it is expanded.
 
-    Its ``args`` always hold the optional last argument too.
+    Its ``args`` always hold the optional arguments too.
     """
 
-    default: int | None = None  # of the last argument
+    defaults: tuple[int | None, ...]  # of all the arguments
+    multiplies_out = True  # whether it is a polynomial in the other arguments once its counts are known
 
     @classmethod
     def build(cls, arguments: dict[str, Any], digits: int | None, evaluate: bool | None) -> sympy.Expr:
@@ -141,12 +142,12 @@ class Notation(Special):
     @property
     def counts(self) -> tuple[sympy.Expr, ...]:
         """The arguments that must be known integers for it to be multiplied out."""
-        return self.args[:2]
+        raise NotImplementedError
 
     @property
     def is_short(self) -> bool:
         """Whether it is quickly multiplied out."""
-        return all(count.is_Integer and abs(count) <= MAX_EXPANDED for count in self.counts)
+        return self.multiplies_out and all(count.is_Integer and abs(count) <= MAX_EXPANDED for count in self.counts)
 
     def doit(self, **hints: Any) -> sympy.Expr:
         args = [arg.doit(**hints) for arg in self.args] if hints.get("deep", True) else self.args
@@ -161,7 +162,7 @@ class Notation(Special):
         return self.doit(deep=False) if self.is_short else self
 
     def _eval_is_polynomial(self, symbols: set[sympy.Symbol]) -> bool | None:
-        known = all(count.is_Integer and count >= 0 for count in self.counts)
+        known = self.multiplies_out and all(count.is_Integer and count >= 0 for count in self.counts)
         return (known and all(arg._eval_is_polynomial(symbols) for arg in self.args)) or None
 
     def _eval_derivative(self, symbol: sympy.Symbol) -> sympy.Expr | None:
@@ -169,7 +170,7 @@ class Notation(Special):
 
     def derivative(self, symbol: sympy.Symbol) -> sympy.Expr | None:
         """The derivative, without multiplying out. None leaves it unevaluated."""
-        raise NotImplementedError
+        return None
 
     def _eval_evalf(self, prec: int) -> sympy.Expr | None:
         """The evaluator knows real arguments. Complex ones are multiplied out."""
@@ -185,7 +186,9 @@ class Notation(Special):
         return value
 
     def _sympystr(self, printer: Any) -> str:
-        args = self.args[:-1] if self.args[-1] == self.default else self.args
+        args = list(self.args)
+        while args[-1] == self.defaults[len(args) - 1]:
+            args.pop()
         return f"{type(self).__name__}({printer.stringify(args, ', ')})"
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:

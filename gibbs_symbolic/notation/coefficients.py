@@ -3,58 +3,48 @@
 from typing import Any
 
 import sympy
-from flint import arb
 
-from ..arithmetic import certify, exact, second_kind, stirling_balls, to_ball, to_mpq, to_sympy, whole
-from ..arithmetic import stirling as numeric
+from ..arithmetic import certify, exact, to_ball, to_mpq, to_sympy, whole
 from ..arithmetic.products import rising_product
-from ..arithmetic.stirling_polynomials import connection_expression, stirling_expressions
+from ..arithmetic.stirling import generalized
+from ..arithmetic.stirling.symbolic import connection_expression, stirling_expressions
 from ..errors import GibbsError
 from . import stirling_calculus
 from .base import LimitOf, Notation, require_rational, rounded
 from .factorials import rising
+from .named import NamedSequence
 
 # Past this row, a Stirling number is too long to read as a polynomial, and stays as written until it is expanded.
 MAX_POLYNOMIAL = 100
 
 
-def _whole_indices(n: sympy.Expr, k: sympy.Expr) -> bool:
-    for name, index in (("n", n), ("k", k)):
-        if index.is_number and not (index.is_Integer or (index.is_Float and (index % 1).is_zero)):
-            raise GibbsError(f"{name} must be an integer in a Stirling or Lah number, not {index}")
-    return bool(n.is_Integer and k.is_Integer)
+class Triangle(NamedSequence):
+    """A Stirling or Lah number, which is 0 unless 0 <= k <= n."""
 
+    multiplies_out = True
+    described_as = "a Stirling or Lah number"
 
-def _expanded(n: sympy.Expr, k: sympy.Expr, alpha: sympy.Expr, r: sympy.Expr) -> sympy.Expr | None:
-    if not _whole_indices(n, k):
-        return None
-    if not 0 <= k <= n:
-        return sympy.S.Zero
-    if alpha.is_Rational and r.is_Rational:
-        return to_sympy(numeric.number(int(n), int(k), to_mpq(alpha), to_mpq(r)))
-    if alpha == -1:
-        return sympy.binomial(n, k) * rising(k - r, n - k).doit(deep=False)
-    return stirling_expressions(int(n), range(k, k + 1), alpha, r)[0]
+    @staticmethod
+    def alpha_and_r(*parameters: sympy.Expr) -> tuple[Any, ...]:
+        """The parameters of the generalized Stirling number that this one is. The second kind has no alpha."""
+        return parameters
 
-
-def _enclosed(n: sympy.Expr, k: sympy.Expr, alpha: sympy.Expr, r: sympy.Expr) -> arb:
-    _whole_indices(n, k)
-    return stirling_balls.number(int(n), int(k), to_mpq(alpha), to_mpq(r))
-
-
-class Triangle(Notation):
-    """A number with indices n and k, which is 0 unless 0 <= k <= n."""
-
-    @property
-    def parameters(self) -> tuple[sympy.Expr | None, sympy.Expr]:
-        """alpha and r. The second kind has no alpha."""
-        raise NotImplementedError
+    @classmethod
+    def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
+        if all(arg.is_Rational for arg in args) or not cls.has_known_indices(args):
+            return super().expanded(*args)
+        (n, k), (alpha, r) = args[:2], cls.alpha_and_r(*args[2:])
+        if not 0 <= k <= n:
+            return sympy.S.Zero
+        if alpha == -1:
+            return sympy.binomial(n, k) * rising(k - r, n - k).doit(deep=False)
+        return stirling_expressions(int(n), range(k, k + 1), alpha, r)[0]
 
     def _at(self, n: Any, k: Any) -> sympy.Expr:
         return self.func(n, k, *self.args[2:])
 
     def near(self, limit_of: LimitOf) -> sympy.Expr | None:
-        (n, k), (alpha, r) = self.counts, self.parameters
+        (n, k), (alpha, r) = self.counts, self.alpha_and_r(*self.args[2:])
         if n.is_Integer and k.is_Integer:
             return self.doit(deep=False)
         if limit_of(n) is sympy.oo:
@@ -63,7 +53,7 @@ class Triangle(Notation):
 
     def derivative(self, symbol: sympy.Symbol) -> sympy.Expr | None:
         """The generating function in n is a product, so each derivative is a binomial convolution with a column."""
-        (n, k), (alpha, r) = self.counts, self.parameters
+        (n, k), (alpha, r) = self.counts, self.alpha_and_r(*self.args[2:])
         if alpha is None or symbol in n.free_symbols | k.free_symbols:
             return None
         i = sympy.Dummy("i", integer=True)
@@ -77,62 +67,19 @@ class Triangle(Notation):
 class stirling(Triangle):
     """``stirling(n, k, alpha, r=0)`` is the S with (x-r)_n = sum over k of S * rising(x, k, alpha)."""
 
-    nargs = 4
-    default = 0
-
-    def __new__(
-        cls, n: Any, k: Any, alpha: Any, r: Any = 0, *, digits: int | None = None, evaluate: bool | None = None
-    ) -> Any:
-        return cls.build({"n": n, "k": k, "alpha": alpha, "r": r}, digits, evaluate)
-
     @classmethod
     def eval(cls, *args: sympy.Expr) -> sympy.Expr | None:
         """At small whole indices it is a polynomial in a symbolic alpha."""
         small = all(index.is_Integer and index <= MAX_POLYNOMIAL for index in args[:2])
         return cls.expanded(*args) if small and args[2].free_symbols else super().eval(*args)
 
-    @classmethod
-    def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
-        return _expanded(*args)
-
-    @classmethod
-    def enclose(cls, *args: sympy.Expr) -> arb:
-        return _enclosed(*args)
-
-    @property
-    def parameters(self) -> tuple[sympy.Expr, sympy.Expr]:
-        return self.args[2], self.args[3]
-
-    def written(self, printer: Any) -> str:
-        return _written(printer, *self.args)
-
 
 class lah(Triangle):
     """``lah(n, k, r=0)`` is ``stirling(n, k, -1, r)``: n!/k! * binomial(n-r-1, n-k) for 0 <= k <= n, else 0."""
 
-    nargs = 3
-    default = 0
-
-    def __new__(cls, n: Any, k: Any, r: Any = 0, *, digits: int | None = None, evaluate: bool | None = None) -> Any:
-        return cls.build({"n": n, "k": k, "r": r}, digits, evaluate)
-
-    @classmethod
-    def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
-        n, k, r = args
-        return _expanded(n, k, sympy.S.NegativeOne, r)
-
-    @classmethod
-    def enclose(cls, *args: sympy.Expr) -> arb:
-        n, k, r = args
-        return _enclosed(n, k, sympy.S.NegativeOne, r)
-
-    @property
-    def parameters(self) -> tuple[sympy.Expr, sympy.Expr]:
-        return sympy.S.NegativeOne, self.args[2]
-
-    def written(self, printer: Any) -> str:
-        n, k, r = self.args
-        return _written(printer, n, k, sympy.S.NegativeOne, r)
+    @staticmethod
+    def alpha_and_r(*parameters: sympy.Expr) -> tuple[Any, ...]:
+        return sympy.S.NegativeOne, *parameters
 
 
 class stirling2(Triangle):
@@ -142,31 +89,9 @@ class stirling2(Triangle):
     (7, 8.2780e+2697835)
     """
 
-    nargs = 2
-
-    def __new__(cls, n: Any, k: Any, *, digits: int | None = None, evaluate: bool | None = None) -> Any:
-        return cls.build({"n": n, "k": k}, digits, evaluate)
-
-    @classmethod
-    def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
-        return to_sympy(second_kind.number(*map(int, args))) if _whole_indices(*args) else None
-
-    @classmethod
-    def enclose(cls, *args: sympy.Expr) -> arb:
-        _whole_indices(*args)
-        return second_kind.enclosure(*map(int, args))
-
-    @property
-    def parameters(self) -> tuple[None, sympy.Expr]:
+    @staticmethod
+    def alpha_and_r(*parameters: sympy.Expr) -> tuple[Any, ...]:
         return None, sympy.S.Zero
-
-    def written(self, printer: Any) -> str:
-        return r"\genfrac{{\{{}}{{\}}}}{{0pt}}{{}}{{{}}}{{{}}}".format(*map(printer._print, self.args))
-
-
-def _written(printer: Any, n: sympy.Expr, k: sympy.Expr, alpha: sympy.Expr, r: sympy.Expr) -> str:
-    above = [sympy.S.NegativeOne, -alpha] + ([] if r == 0 else [r])
-    return "S_{{{}}}^{{{}}}".format(*(",".join(map(printer._print, part)) for part in ((n, k), above)))
 
 
 def stirling_row(n: Any, alpha: Any, r: Any = 0, *, digits: int | None = None) -> list[sympy.Expr]:
@@ -180,10 +105,9 @@ def stirling_row(n: Any, alpha: Any, r: Any = 0, *, digits: int | None = None) -
         raise GibbsError(f"n must be a whole number for a row, not {n}: stirling(n, k, alpha) takes a symbolic n")
     if digits is not None:
         require_rational(alpha, r)
-        return [rounded(to_sympy(value), digits) for value in numeric.row(n, to_mpq(alpha), to_mpq(r))]
     if not (alpha.is_Rational and r.is_Rational):
         return stirling_expressions(n, range(n + 1), alpha, r)
-    return [to_sympy(value) for value in numeric.row(n, to_mpq(alpha), to_mpq(r))]
+    return [rounded(to_sympy(value), digits) for value in generalized.row(n, to_mpq(alpha), to_mpq(r))]
 
 
 def factorial_coefficient(n: Any, k: Any, alpha: Any, r: Any = 0, *, digits: int | None = None) -> sympy.Expr:

@@ -17,7 +17,7 @@ class Factorial(Notation):
     """x(x+h)...(x+(n-1)h), where h is the step times the direction."""
 
     nargs = 3
-    default = 1
+    defaults = (None, None, 1)
     direction: int
 
     def __new__(cls, x: Any, n: Any, step: Any = 1, *, digits: int | None = None, evaluate: bool | None = None) -> Any:

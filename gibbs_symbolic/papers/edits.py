@@ -90,7 +90,7 @@ def _is_polynomial(node: Expr) -> bool:
 def _in_arguments(node: Expr, scope: Sequence[Symbol]) -> Iterator[_Change]:
     arguments = node.args
     place = "" if node.is_Mul else f"in {whole_text(node)}"
-    unwritten = isinstance(node, Notation) and arguments[-1] == node.default
+    unwritten = isinstance(node, Notation) and arguments[-1] == node.defaults[-1]
     for position, argument in enumerate(arguments):
         for change in _changes(argument, scope, is_term=node.is_Add):
             if unwritten and position == len(arguments) - 1 and change.kind != "sign":

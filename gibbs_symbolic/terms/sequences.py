@@ -28,7 +28,9 @@ class Rules(NamedTuple):
 class Sequence(NamedTuple):
     """`name` is the one in text and in SymPy. Its whole `indices` come first; a parameter may have a default.
 
-    `latex` takes a function that prints, and the arguments. `exact` and `enclosure` take rational arguments.
+    `latex` takes a function that prints, and the arguments. `exact` and `enclosure` name functions in `arithmetic/`,
+    as ``module:function``, of ``int`` indices and rational parameters. The first gives a rational number. The second
+    gives a ball at the working precision, and is `None` if the exact value is to be rounded.
     In a certificate it is an entry with the head and the further arguments in `stored`.
     """
 
@@ -37,7 +39,7 @@ class Sequence(NamedTuple):
     parameters: Mapping[str, int | None]
     latex: Callable[..., str]
     exact: str
-    enclosure: str
+    enclosure: str | None
     stored: tuple[Any, ...]
     rules: Rules
 
@@ -72,8 +74,8 @@ SEQUENCES = [
         ("n", "k"),
         {"alpha": None, "r": 0},
         _stirling_latex,
-        exact="stirling:number",
-        enclosure="stirling_balls:number",
+        exact="stirling.generalized:number",
+        enclosure="stirling.enclosed:number",
         stored=("stirling", 1),
         rules=STIRLING,
     ),
@@ -82,8 +84,8 @@ SEQUENCES = [
         ("n", "k"),
         {},
         lambda show, n, k: rf"\genfrac{{\{{}}{{\}}}}{{0pt}}{{}}{{{show(n)}}}{{{show(k)}}}",
-        exact="second_kind:number",
-        enclosure="second_kind:enclosure",
+        exact="stirling.second_kind:number",
+        enclosure="stirling.second_kind:enclosure",
         stored=("stirling", -1, 0, 0),
         rules=STIRLING,
     ),
@@ -92,8 +94,8 @@ SEQUENCES = [
         ("n", "k"),
         {"r": 0},
         lambda show, n, k, r: _stirling_latex(show, n, k, -1, r),
-        exact="stirling:lah",
-        enclosure="stirling_balls:lah",
+        exact="stirling.generalized:lah",
+        enclosure="stirling.enclosed:lah",
         stored=("lah",),
         rules=Rules(3, lambda n, k, r: mul(Gamma(n + 1), reciprocal(Gamma(k + 1), n.ring), Binomial(n - r - 1, n - k))),
     ),

@@ -1,8 +1,10 @@
 import pytest
 from gmpy2 import mpq
 
-from gibbs_symbolic.arithmetic import stirling, stirling_balls, to_ball, working_precision
-from gibbs_symbolic.arithmetic.stirling import TRIANGLE_N
+from gibbs_symbolic.arithmetic import to_ball, working_precision
+from gibbs_symbolic.arithmetic.stirling import enclosed as stirling_balls
+from gibbs_symbolic.arithmetic.stirling import generalized as stirling
+from gibbs_symbolic.arithmetic.stirling.generalized import TRIANGLE_N
 
 ALPHAS = [mpq(a) for a in ("0", "1/2", "2/3", "-1", "1", "2", "-7/3", "5/2", "153/250", "16/17", "17/18", "-1/100")]
 SHIFTS = [mpq(r) for r in ("0", "3", "-41/3", "70", "1/2")]

@@ -12,12 +12,12 @@ from typing import Any
 from flint import fmpq, fmpq_poly, fmpz
 from gmpy2 import gcd, mpq, mpz
 
-from .conversions import coprime, to_fmpq, to_mpq
-from .limits import STEP_BITS, require_size
-from .products import quotient, rising_product
-from .progress import progress
-from .progressions import Progression
-from .stirling_routes import Scaled, by_differences, by_expansion, by_recurrence, by_sum, by_triangle
+from ..conversions import coprime, to_fmpq, to_mpq
+from ..limits import STEP_BITS, require_size
+from ..products import quotient, rising_product
+from ..progress import progress
+from ..progressions import Progression
+from .algorithms import Scaled, by_differences, by_expansion, by_recurrence, by_sum, by_triangle
 
 # Up to this n the plain triangle takes under a millisecond, which the other routes spend on setting up.
 TRIANGLE_N = 60
@@ -48,6 +48,10 @@ def number(n: int, k: int, alpha: Any, r: Any) -> mpq:
     else:
         value = abs(mpz(int(fmpz.stirling_s1(n, k)))) if r == 0 else by_expansion(n, k, scaled)[k]
     return _unscaled(value, scaled.scale, n - k)
+
+
+def lah(n: int, k: int, r: Any) -> mpq:
+    return number(n, k, -1, r)
 
 
 def number_bits(n: int, k: int, scaled: Scaled) -> int:

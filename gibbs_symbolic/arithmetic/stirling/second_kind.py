@@ -9,11 +9,11 @@ from math import comb
 from flint import arb, fmpz, fmpz_poly
 from gmpy2 import divexact, mpq, mpz
 
-from .balls import to_ball
-from .limits import fits, require_size
-from .progress import progress
-from .stirling import is_sparse
-from .stirling_balls import QUICK_BITS, despite_cancellation
+from ..balls import to_ball
+from ..limits import fits, require_size
+from ..progress import progress
+from .enclosed import QUICK_BITS, despite_cancellation
+from .generalized import is_sparse
 
 # FLINT takes indices in machine words, and near the diagonal its work grows with n.
 _FLINT_N = 2**31

@@ -7,11 +7,11 @@ from typing import Any
 from flint import acb, arb, arb_poly, ctx
 from gmpy2 import mpq
 
-from . import stirling
-from .balls import rising_ball, to_ball, working_precision
-from .limits import STEP_BITS, fits, require_size
-from .progress import progress
-from .stirling_routes import Scaled
+from ..balls import rising_ball, to_ball, working_precision
+from ..limits import STEP_BITS, fits, require_size
+from ..progress import progress
+from . import generalized
+from .algorithms import Scaled
 
 # An exact number that takes this many bits of work is found in about ten milliseconds.
 QUICK_BITS = 10**7
@@ -23,31 +23,35 @@ POINTS_PER_BIT = 100
 
 def number(n: int, k: int, alpha: Any, r: Any) -> arb:
     """S(n, k) for rational alpha and r."""
-    if not 0 <= k <= n or n - k <= 50 or stirling.number_bits(n, k, Scaled.of(alpha, r)) <= QUICK_BITS:
-        return to_ball(stirling.number(n, k, alpha, r))
+    if not 0 <= k <= n or n - k <= 50 or generalized.number_bits(n, k, Scaled.of(alpha, r)) <= QUICK_BITS:
+        return to_ball(generalized.number(n, k, alpha, r))
     if alpha == -1:  # a Lah number
         return arb(k + 1).rising(n - k) / arb(n - k + 1).gamma() * rising_ball(k - mpq(r), n - k)
     value = by_saddle(n, k, alpha, r) if k >= SADDLE_K and -1 <= alpha < 1 and r <= 0 else None
     if value is not None:
         return value
     if alpha == 0 and r > 0:
-        return to_ball(stirling.number(n, k, alpha, r))
+        return to_ball(generalized.number(n, k, alpha, r))
     return despite_cancellation(lambda: by_sum(n, k, alpha, r) if alpha else by_series(n, k, r), k)
+
+
+def lah(n: int, k: int, r: Any) -> arb:
+    return number(n, k, -1, r)
 
 
 def section(ns: range, ks: range, alpha: Any, r: Any) -> list[arb] | None:
     """Part of one row or of one column, or None if the numbers are better taken one by one."""
     scaled = Scaled.of(alpha, r)
-    if stirling.is_sparse(ns, ks):
+    if generalized.is_sparse(ns, ks):
         return None
     if len(ns) > 1:
-        exact = stirling.section(ns, ks, alpha, r) if fits(stirling.column_bits(ks[0], max(ns), scaled)) else None
+        exact = generalized.section(ns, ks, alpha, r) if fits(generalized.column_bits(ks[0], max(ns), scaled)) else None
         return exact and [to_ball(value) for value in exact]
     n, last = ns[0], max(ks)
     # A recurrence holds only a few exact numbers at a time, and takes a few passes over each.
-    if not fits(stirling.row_bits(n, last, scaled) // (50 if stirling.has_short_recurrence(scaled) else 1)):
+    if not fits(generalized.row_bits(n, last, scaled) // (50 if generalized.has_short_recurrence(scaled) else 1)):
         return None
-    values = [to_ball(t) / arb(scaled.scale) ** (n - k) for k, t in enumerate(stirling.scaled_row(n, last, scaled))]
+    values = [to_ball(t) / arb(scaled.scale) ** (n - k) for k, t in enumerate(generalized.scaled_row(n, last, scaled))]
     return [values[k] for k in ks]
 
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 import sympy
 from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
-from . import stirling
-from .conversions import to_fmpq, to_sympy
-from .limits import SYMBOLIC_BITS, require_size
+from ..conversions import to_fmpq, to_sympy
+from ..limits import SYMBOLIC_BITS, require_size
+from . import generalized
 
 
 def stirling_polynomials(n: int, ks: range, alpha: fmpq_mpoly, r: fmpq_mpoly) -> list[fmpq_mpoly]:
     """S(n, k) for k in ks. Expand (x - r)_n in powers of x, and those by Stirling numbers of the second kind."""
-    first_kind, powers = [int(c) for c in stirling.row(n, 0, 0)], {}
+    first_kind, powers = [int(c) for c in generalized.row(n, 0, 0)], {}
     for j in range(ks[0], n + 1):
         degrees = range(j, n + 1) if r else [j]
         powers[j] = _horner([first_kind[i] * math.comb(i, j) for i in degrees], -r)

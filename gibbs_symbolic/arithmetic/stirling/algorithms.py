@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from flint import fmpz_poly
 from gmpy2 import divexact, fac, gcd, mpq, mpz, xmpz
 
-from .progress import progress
-from .progressions import fold, progression
-from .splitting import polynomial_values
+from ..progress import progress
+from ..progressions import fold, progression
+from ..splitting import polynomial_values
 
 K = fmpz_poly([0, 1])
 

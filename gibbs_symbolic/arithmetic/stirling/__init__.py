@@ -1,0 +1,1 @@
+"""Stirling numbers: exact (`generalized`), as balls (`enclosed`), as polynomials (`symbolic`), and `second_kind`."""
