@@ -1,4 +1,4 @@
-"""The ``gibbs`` command. Each subcommand is the function of its own name in the module of its own name."""
+"""The ``gibbs`` command. Each subcommand is a function in a module, and both have its name."""
 
 import gc
 import os
@@ -12,8 +12,9 @@ from typing import Any
 import click
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.cli.exits import Exit, Failure
-from gibbs_symbolic.cli.output import plain_output, printable
+
+from .exits import Exit, Failure
+from .output import plain_output, printable
 
 # The summaries are here so that `gibbs --help` imports no subcommand, and so no SymPy.
 COMMANDS: dict[str, str] = {
@@ -63,13 +64,13 @@ class _Commands(click.Group):
 def main(ctx: click.Context, traceback: bool, size_limit: str | None) -> None:
     """Exact values, proofs and predictions for Gibbs-type random partitions."""
     if size_limit is not None:
-        from gibbs_symbolic.cli.options import count_of  # which loads SymPy
+        from .options import count_of  # which loads SymPy
 
         ctx.with_resource(gs.size_limit(count_of(size_limit)))
 
 
 def run() -> None:
-    """The entry point of the command, where the process is our own."""
+    """The entry point of the command, which has the process to itself."""
     # Loading SymPy makes many objects and no garbage. Searching them, as they are made and again at exit, would
     # take a fifth of a small lookup's time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

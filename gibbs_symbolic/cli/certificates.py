@@ -7,10 +7,11 @@ from typing import Any
 import sympy
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.cli.exits import write_new
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.proving.statements.readback import to_expr
-from gibbs_symbolic.text import whole_text
+
+from ..errors import GibbsError
+from ..proving.statements.readback import to_expr
+from ..text import whole_text
+from .exits import write_new
 
 
 def save(certificates: list[Any], path: Path) -> None:

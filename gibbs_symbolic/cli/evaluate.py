@@ -5,11 +5,12 @@ import json
 import click
 import sympy
 
-from gibbs_symbolic.cli.options import FORMULA_SETTINGS, formula_text, value_of
-from gibbs_symbolic.cli.values import value_record, value_text
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.evaluation import Formula
-from gibbs_symbolic.text import parse_sides, whole_text
+from ..errors import GibbsError
+from ..evaluation import Formula
+from ..text import whole_text
+from ..text.parsing import parse_sides
+from .formats import value_record, value_text
+from .options import FORMULA_SETTINGS, formula_text, value_of
 
 JSON_VERSION = 1
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from gibbs_symbolic.cli.output import printable
-from gibbs_symbolic.errors import GibbsError
+from ..errors import GibbsError
+from .output import printable
 
 
 class Exit(IntEnum):

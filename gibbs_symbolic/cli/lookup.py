@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 import click
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.cli.options import (
+
+from ..errors import GibbsError
+from .formats import value_record, value_text
+from .options import (
     Command,
     ModelChoice,
     count_of,
@@ -19,8 +22,6 @@ from gibbs_symbolic.cli.options import (
     value_of,
     values_of,
 )
-from gibbs_symbolic.cli.values import value_record, value_text
-from gibbs_symbolic.errors import GibbsError
 
 JSON_VERSION = 1
 

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import click
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.arithmetic import exact, whole
-from gibbs_symbolic.errors import GibbsError, TooLarge
+
+from ..arithmetic import exact, whole
+from ..errors import GibbsError, TooLarge
 
 Command = Callable[..., None]
 # A formula may start with a minus sign, so commands that take one have no short options.

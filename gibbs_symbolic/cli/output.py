@@ -16,7 +16,7 @@ def printable(text: str) -> str:
 
 
 class _PlainStream(io.TextIOBase):
-    """Passes text on at once, with escapes for controls and for the letters that the stream's encoding lacks."""
+    """Passes text on at once, with escapes for controls and for the characters that the stream's encoding lacks."""
 
     encoding = "utf-8"
 

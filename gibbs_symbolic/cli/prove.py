@@ -9,15 +9,17 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.cli import certificates
-from gibbs_symbolic.cli.exits import Exit, require_new
-from gibbs_symbolic.cli.options import FORMULA_SETTINGS, formula_text
-from gibbs_symbolic.cli.output import printable
-from gibbs_symbolic.display import verdict_record
-from gibbs_symbolic.errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
-from gibbs_symbolic.proving.prover import TIMEOUT
-from gibbs_symbolic.text import declared, is_named_quantity, links_of, parse_statement, whole_text
-from gibbs_symbolic.text.sequences import entry_of
+
+from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
+from ..proving.prover import TIMEOUT
+from ..text import is_named_quantity, links_of, whole_text
+from ..text.parsing import declared, parse_statement
+from ..text.subscripted import entry_of
+from . import certificates
+from .exits import Exit, require_new
+from .formats import verdict_record
+from .options import FORMULA_SETTINGS, formula_text
+from .output import printable
 
 JSON_VERSION = 1
 Record = dict[str, Any]

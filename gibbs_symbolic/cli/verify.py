@@ -9,14 +9,14 @@ from typing import Any
 
 import click
 
-from gibbs_symbolic.cli.exits import Exit, require_new, write_new
-from gibbs_symbolic.errors import GibbsError
-from gibbs_symbolic.papers.appendix import Latex, Markdown, appendix, formula_latex
-from gibbs_symbolic.papers.catalogue import RECORDS
-from gibbs_symbolic.papers.results import Result, detail_lines, formula_text, summary_lines
-from gibbs_symbolic.papers.selection import is_file, results, selected
-from gibbs_symbolic.proving.prover import TIMEOUT
-from gibbs_symbolic.text import whole_text
+from ..errors import GibbsError
+from ..papers.appendix import Latex, Markdown, appendix, formula_latex
+from ..papers.catalogue import RECORDS
+from ..papers.results import Result, detail_lines, formula_text, summary_lines
+from ..papers.selection import is_file, results, selected
+from ..proving.prover import TIMEOUT
+from .exits import Exit, require_new, write_new
+from .formats import point_record
 
 JSON_VERSION = 1
 
@@ -112,7 +112,7 @@ def _verdict(result: Result) -> dict[str, Any]:
         "latex": formula_latex(result.record, result.sides),
         "domain": result.domain,
         "conditions": result.conditions,
-        **({} if point is None else {"counterexample": {name: whole_text(value) for name, value in point.items()}}),
+        **({} if point is None else {"counterexample": point_record(point)}),
         "reason": result.reason,
         "steps": [
             {"why": step.link.why, "status": step.verdict.status, "certificate": step.verdict.certificate}

@@ -1,8 +1,7 @@
-"""Plots, what a notebook shows, and verdicts as JSON. Models hand themselves in, so nothing here imports them."""
+"""Plots, and what a notebook shows. Models hand themselves in, so nothing here imports them."""
 
 from .notebook import init_printing, law_markdown, model_markdown, posterior_markdown
 from .plots import Place, plot_discovery, plot_law, require_plots
-from .records import verdict_record
 
 __all__ = [
     "Place",
@@ -13,5 +12,4 @@ __all__ = [
     "plot_law",
     "posterior_markdown",
     "require_plots",
-    "verdict_record",
 ]

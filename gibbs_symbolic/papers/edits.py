@@ -98,8 +98,8 @@ def _in_arguments(node: Expr, scope: Sequence[Symbol]) -> Iterator[_Change]:
             with suppress(GibbsError):
                 edited = (*arguments[:position], change.result, *arguments[position + 1 :])
                 # A function or a power of numbers stays as it is, since working it out may take long.
-                held = not (node.is_Add or node.is_Mul) and all(each.is_number for each in edited)
-                result = node.func(*edited, evaluate=False) if held else node.func(*edited)
+                is_numeric = not (node.is_Add or node.is_Mul) and all(each.is_number for each in edited)
+                result = node.func(*edited, evaluate=False) if is_numeric else node.func(*edited)
                 yield change._replace(place=change.place or place, result=result)
 
 

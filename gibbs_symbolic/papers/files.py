@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import GibbsError, TooLarge
-from ..text import declared, parse_statement
+from ..text.parsing import declared, parse_statement
+from ..text.writing.plain_printing import one_line
 from .records import Domain, Record, Sides
 
 MAX_BYTES = 2_000_000  # thousands of records, far more than any paper has
@@ -105,7 +106,7 @@ def _record(table: Any, marked: Any, place: int) -> Record:
         expected = table.get("expect", "refuted" if correction else "proved")
         if expected not in STATUSES:
             raise GibbsError(f"expect must be one of {', '.join(STATUSES)}, not {expected!r}")
-        title, note = (_one_line(_text(table, key)) for key in ("title", "note"))
+        title, note = (one_line(_text(table, key)) for key in ("title", "note"))
     except GibbsError as error:
         raise GibbsError(f"record {name}: {error}") from None
     return Record(str(name), title, sides, domain, reading=note, expected=expected, correction=correction)
@@ -137,8 +138,3 @@ def _text(table: dict[str, Any], key: str, listed: bool = False) -> str:
     if not all(isinstance(part, str) for part in parts):
         raise GibbsError(f"{key} must be text{', or a list of texts' * listed}, not {value!r}")
     return ("; " if key == "domain" else ", ").join(parts)
-
-
-def _one_line(text: str) -> str:
-    """No character is left that could start a line of a report, or steer a terminal."""
-    return "".join(sign if sign.isprintable() else "?" for sign in " ".join(text.split()))

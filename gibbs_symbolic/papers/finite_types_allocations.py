@@ -9,9 +9,9 @@ from sympy import Add, Eq, Expr, S, binomial, factorial
 from ..models import Gnedin
 from ..models.formulas.symbols import gamma, j, k, m, n, s
 from ..notation import rising
-from .blocks import m_i, n_i, over, s_i, sizes, split, written_out
+from .block_products import m_i, n_i, over, s_i, sizes, split, written_out
+from .common_symbols import GAMMA, GNEDIN, GNEDIN_FUTURE, GNEDIN_SAMPLE, at, joins
 from .inductions import BY_INDIVIDUALS, new_block_links, old_block_links
-from .letters import GAMMA, GNEDIN, GNEDIN_FUTURE, GNEDIN_SAMPLE, at, joins
 from .records import Argument, Domain, Link, Record
 
 NEW = (*GNEDIN_FUTURE, j >= 0, j <= m)

@@ -10,9 +10,9 @@ from sympy import gamma as Gamma
 from ..errors import OutOfScope
 from ..models.formulas.symbols import alpha, gamma, i, k, n, r, s
 from ..notation import connection, factorial_coefficient, falling, rising, stirling
-from .blocks import compositions, inside, n_i, over, partitions, split, z_i
+from .block_products import compositions, inside, n_i, over, partitions, split, z_i
+from .common_symbols import at, b, beta, eta, h, p, x, y
 from .inductions import BY_PARTS, composition_links, set_partition_links
-from .letters import at, b, beta, eta, h, p, x, y
 from .records import Domain, Link, Record, chain
 
 ROW = (n >= 0,)

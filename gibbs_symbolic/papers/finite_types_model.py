@@ -12,9 +12,8 @@ from ..models.families.pitman_yor import DIRICHLET, PITMAN_YOR
 from ..models.formulas.derivation import Derivation, fisher_weight
 from ..models.formulas.symbols import alpha, gamma, i, j, k, m, n, xi
 from ..notation import falling, lah, rising, stirling
-from .blocks import n_i, over
-from .inductions import BY_INDIVIDUALS, BY_SAMPLE_SIZE, partition_links, species_links
-from .letters import (
+from .block_products import n_i, over
+from .common_symbols import (
     GAMMA,
     GENERAL,
     GIBBS,
@@ -28,6 +27,7 @@ from .letters import (
     with_weights,
     x,
 )
+from .inductions import BY_INDIVIDUALS, BY_SAMPLE_SIZE, partition_links, species_links
 from .records import Link, Record
 
 EPPF = r"p(n_{1},\dots,n_{k})"

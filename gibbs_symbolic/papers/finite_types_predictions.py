@@ -9,10 +9,10 @@ from sympy import gamma as Gamma
 from ..errors import OutOfScope
 from ..models.formulas.symbols import gamma, i, j, k, m, n, r, s
 from ..notation import falling, rising
-from .blocks import s_i, split, summand
+from .block_products import s_i, split, summand
+from .common_symbols import GNEDIN, GNEDIN_FUTURE, GNEDIN_SAMPLE, V, at, kappa, opens, t, v, with_weights
 from .finite_types_allocations import NEW, NEW_BLOCKS, RATIO, prediction
 from .inductions import BY_SAMPLE_SIZE, new_species_links
-from .letters import GNEDIN, GNEDIN_FUTURE, GNEDIN_SAMPLE, V, at, kappa, opens, t, v, with_weights
 from .records import Link, Record
 
 JOINT = (*GNEDIN_SAMPLE, j >= 1, j <= s, s <= m)

@@ -6,8 +6,8 @@ from sympy import Eq, Expr, Sum, binomial
 
 from ..models.formulas.derivation import Derivation
 from ..models.formulas.symbols import j, k, m, n
-from .blocks import m_i, n_i, s_i, split
-from .letters import SAMPLE, at, b, joins, opens, t
+from .block_products import m_i, n_i, s_i, split
+from .common_symbols import SAMPLE, at, b, joins, opens, t
 from .records import Domain, Link
 
 BY_INDIVIDUALS = (
@@ -72,7 +72,7 @@ def species_links(law: Expr, model: Derivation, parameters: Domain) -> Iterator[
 
 
 def new_species_links(law: Expr, model: Derivation, avoided: Expr, domain: Domain) -> Iterator[Link]:
-    """The formula is the chance that m more individuals bring j species, and miss old ones of weight ``avoided``."""
+    """The formula is the chance that m more individuals bring j species, and miss old ones of mass ``avoided``."""
     stays = joins(model, model.old() - avoided + m - j * model.alpha, n + m, k + j)
     return _markov_links(law, (m, j, 0), stays, opens(model, n + m, k + j), domain)
 

@@ -15,10 +15,10 @@ from ..models import Gibbs
 from ..models.families.pitman_yor import PITMAN_YOR
 from ..models.formulas.symbols import alpha, j, k, m, n, r, s, theta, times
 from ..notation import rising, stirling
-from .blocks import inside, n_i, over, sizes, split, summand
+from .block_products import inside, n_i, over, sizes, split, summand
+from .common_symbols import GENERAL, GIBBS, V, at, t, with_weights
 from .finite_types_appendix import C, in_stirling_numbers
 from .inductions import BY_PARTS, composition_links
-from .letters import GENERAL, GIBBS, V, at, t, with_weights
 from .marginals_partitions import BLOCK, OBSERVED, TOTAL, exchanged
 from .records import Link, Record
 
@@ -48,7 +48,7 @@ class means(Function):
 
 @cache
 def _derived() -> Expr:
-    """The factorial moment as `reobserved` gives it for general weights, in the paper's letters."""
+    """The factorial moment as `reobserved` gives it for general weights, in the paper's symbols."""
     return exchanged(_given_enough(Gibbs(alpha, V).given(n=n, k=k).reobserved(m, times=times).factorial_moment(r), r))
 
 

@@ -1,6 +1,6 @@
 """The laws of block sizes in "Yet another application of marginals of multivariate Gibbs distributions": (1)-(7).
 
-That paper writes j for the number of species in the sample and k for the number of new ones: the models' letters,
+That paper writes j for the number of species in the sample and k for the number of new ones: the models' symbols,
 exchanged.
 """
 
@@ -15,11 +15,11 @@ from ..models import Gibbs
 from ..models.families.pitman_yor import DIRICHLET
 from ..models.formulas.symbols import alpha, j, k, n, r, s, theta, times
 from ..notation import falling, lah, rising, stirling
-from .blocks import compositions, inside, n_i, over, sizes, split, written_out
+from .block_products import compositions, inside, n_i, over, sizes, split, written_out
+from .common_symbols import GENERAL, GIBBS, SAMPLE, V, at, v, x
 from .finite_types_appendix import CONNECTS, C, coefficient_chain, in_stirling_numbers
 from .finite_types_model import gibbs_form
 from .inductions import BY_PARTS, BY_SAMPLE_SIZE, composition_links, species_links
-from .letters import GENERAL, GIBBS, SAMPLE, V, at, v, x
 from .records import Argument, Link, Record
 
 BLOCK = rising(1 - alpha, n_i - 1)
@@ -29,12 +29,12 @@ w = Function("w")
 
 
 def exchanged(expr: Any) -> Any:
-    """From the paper's letters to the models', or back."""
+    """From the paper's symbols to the models', or back."""
     return expr.xreplace({j: k, k: j}) if hasattr(expr, "xreplace") else expr
 
 
-def _in_models_letters(argument: Argument, *sides: Expr) -> Iterator[Link]:
-    """An argument that is written in the models' letters, given in the paper's."""
+def _in_models_symbols(argument: Argument, *sides: Expr) -> Iterator[Link]:
+    """An argument that is written in the models' symbols, given in the paper's."""
     for link in argument(*map(exchanged, sides)):
         domain = link.domain and tuple(map(exchanged, link.domain))
         yield replace(link, lhs=exchanged(link.lhs), rhs=exchanged(link.rhs), domain=domain)
@@ -126,7 +126,7 @@ RECORDS = (
         "The Gibbs form of a partition's chance",
         V(n, j) * over(j, BLOCK),
         domain=(*GIBBS, *OBSERVED),
-        argument=partial(_in_models_letters, gibbs_form),
+        argument=partial(_in_models_symbols, gibbs_form),
         quantity=r"p(n_{1},\dots,n_{j})",
         scheme="The steps show that the toolkit's one-step rules build this form.",
         expected="definition",
@@ -147,7 +147,7 @@ RECORDS = (
         "The law of the number of species",
         V(n, j) * stirling(n, j, alpha),
         domain=(*GIBBS, *OBSERVED),
-        argument=partial(_in_models_letters, _species),
+        argument=partial(_in_models_symbols, _species),
         quantity="P(K_{n} = j)",
         scheme=BY_SAMPLE_SIZE,
     ),
@@ -166,7 +166,7 @@ RECORDS = (
         "The law of the number of species, in factorial coefficients",
         V(n, j) * C(n, j, alpha, 0) / alpha**j,
         domain=(*GIBBS, Ne(alpha, 0), *OBSERVED),
-        argument=partial(_in_models_letters, _species),
+        argument=partial(_in_models_symbols, _species),
         quantity="P(K_{n} = j)",
         scheme=BY_SAMPLE_SIZE,
         follows_from=("marginals/5",),

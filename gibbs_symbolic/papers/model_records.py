@@ -15,9 +15,9 @@ from ..models.formulas.family import FAMILIES, Family
 from ..models.formulas.shortcuts import Claim
 from ..models.formulas.symbols import a, alpha, gamma, i, j, k, m, r, theta, xi, zeta
 from ..notation import rising, stirling
-from .blocks import summand
+from .block_products import summand
+from .common_symbols import GENERAL, GIBBS, SAMPLE
 from .inductions import BY_SAMPLE_SIZE, new_species_links
-from .letters import GENERAL, GIBBS, SAMPLE
 from .records import Domain, Link, Record
 
 

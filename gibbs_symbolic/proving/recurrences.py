@@ -12,7 +12,7 @@ from ..terms.cases import Goal, integer_bounds
 from ..terms.cells import Cell
 from ..terms.definedness import require_defined
 from ..terms.polynomials import Poly
-from ..text.sequences import entries_in, unified
+from ..text.subscripted import entries_in, unified
 from .closed_forms import opened
 from .piecewise import by_cases
 from .prover import FIRST_POINTS, TIMEOUT, decide

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .cells import count, fault, is_missing, stands_for_number
+from .cell_counts import count, fault, is_missing, stands_for_number
 from .headings import role
 
 _CELLS_TRIED = 1000  # spread over a column, enough to tell numbers from names

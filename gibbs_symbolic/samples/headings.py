@@ -25,7 +25,7 @@ _HISTOGRAMS += [{"times", "species"}, {"times", "count"}, {"times", "value"}, {"
 
 def normal(text: str) -> str:
     """Text without its case, accents, spaces and punctuation."""
-    return "".join(letter for letter in unicodedata.normalize("NFKD", text).casefold() if letter.isalnum())
+    return "".join(sign for sign in unicodedata.normalize("NFKD", text).casefold() if sign.isalnum())
 
 
 @lru_cache(maxsize=256)
@@ -36,7 +36,7 @@ def role(heading: str) -> str:
 
 
 def is_histogram(headings: list[str]) -> bool:
-    """Whether these name the two columns of a histogram, in either order. The R package breakaway has its own."""
+    """Whether these name the two columns of a histogram, in either order. The R package breakaway uses other names."""
     is_breakaway = set(map(normal, headings)) == {"index", "frequency"}
     return len(headings) == 2 and (is_breakaway or set(map(role, headings)) in _HISTOGRAMS)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from ..errors import GibbsError
-from .cells import NO_LABEL, fault
+from .cell_counts import NO_LABEL, fault
 from .columns import Column, joined, without_total_rows
 from .headings import is_histogram, normal
 from .sample import Sample, as_sample

@@ -8,7 +8,7 @@ from .layouts import histogram, layout_of, observations
 from .rows import read_rows
 from .sample import Sample
 from .sites import at_site, counted
-from .table import columns_of
+from .table_shape import columns_of
 
 LAYOUTS = ("histogram", "counts", "observations")
 

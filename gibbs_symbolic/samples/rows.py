@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import GibbsError
-from .cells import fault, is_number, stands_for_number
+from .cell_counts import fault, is_number, stands_for_number
 from .headings import is_histogram
 from .spreadsheets import SPREADSHEETS, sheet_cells
 
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _LINES_TRIED = 50  # enough to outvote a title when choosing the separator
-_COMMENT = re.compile(r'\s*"?#[# ]')  # any other line with a # first is judged by its shape
+_COMMENT = re.compile(r'\s*"?#[# ]')  # any other line with a # first is told by its shape
 
 
 class Row(NamedTuple):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ..errors import GibbsError
-from .cells import fault, is_number
+from .cell_counts import fault, is_number
 from .columns import Column, joined, without_total_columns, without_total_rows
 from .headings import all_numbered, normal
 from .layouts import by_label, label_columns

@@ -6,7 +6,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 from ..errors import GibbsError
-from .cells import fault
+from .cell_counts import fault
 
 SPREADSHEETS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 

@@ -1,23 +1,7 @@
-"""Formulas in from plain text and LaTeX, and out again."""
+"""Formulas in and out, as plain text and LaTeX. Import `parsing` apart: printing must not load the parser."""
 
 from .chains import is_named_quantity, links_of, symbols_in, with_names
-from .parsing import declared, parse, parse_conditions, parse_sides, parse_statement
-from .plain_printing import markdown_text, whole_text
-from .printing import latex
-from .source import ParseError
+from .writing.latex_printing import latex
+from .writing.plain_printing import markdown_text, whole_text
 
-__all__ = [
-    "ParseError",
-    "declared",
-    "is_named_quantity",
-    "latex",
-    "links_of",
-    "markdown_text",
-    "parse",
-    "parse_conditions",
-    "parse_sides",
-    "parse_statement",
-    "symbols_in",
-    "whole_text",
-    "with_names",
-]
+__all__ = ["is_named_quantity", "latex", "links_of", "markdown_text", "symbols_in", "whole_text", "with_names"]

@@ -52,22 +52,27 @@ def reciprocal(term: Expr) -> Expr:
 
 
 def power(base: Expr, exponent: Expr) -> Expr:
-    held = Pow(base, exponent, evaluate=False)
+    kept = Pow(base, exponent, evaluate=False)
     if base == S.Exp1:
         return base if exponent == 1 else sympy.exp(exponent, evaluate=False)
     if base.is_Rational and exponent.is_Rational:
-        return _numeric_power(base, exponent) if base > 0 or (exponent.is_Integer and (base or exponent >= 0)) else held
+        return _numeric_power(base, exponent) if base > 0 or (exponent.is_Integer and (base or exponent >= 0)) else kept
     if not exponent.is_Integer:
-        return held
+        return kept
     if exponent == 0:
-        return S.One if is_polynomial(base) else held
+        return S.One if is_polynomial(base) else kept
     if exponent == 1:
         return base
     if any(_is_divisor(factor) for factor in Mul.make_args(base)) and exponent < 0:
-        return held  # 1/(1/x) is undefined at 0
+        return kept  # 1/(1/x) is undefined at 0
     if base.is_Mul:
         return multiply(*(power(factor, exponent) for factor in base.args))
-    return power(base.base, multiply(base.exp, exponent)) if base.is_Pow else held
+    return power(base.base, multiply(base.exp, exponent)) if base.is_Pow else kept
+
+
+def joined(operation: type[sympy.Basic], parts: list[sympy.Basic]) -> sympy.Basic:
+    """The `And` or the `Or` of conditions."""
+    return parts[0] if len(parts) == 1 else operation(*parts, evaluate=False)
 
 
 def replaced(expr: Any, values: Mapping[Any, Expr]) -> Any:
@@ -89,8 +94,8 @@ def rebuilt(expr: Any, arguments: list[Any]) -> Any:
         return expr
     if expr.is_Add or expr.is_Mul or expr.is_Pow:
         return (add if expr.is_Add else multiply if expr.is_Mul else power)(*arguments)
-    held = isinstance(expr, sympy.core.function.Application | sympy.Rel)
-    return expr.func(*arguments, evaluate=False) if held else expr.func(*arguments)
+    is_call = isinstance(expr, sympy.core.function.Application | sympy.Rel)
+    return expr.func(*arguments, evaluate=False) if is_call else expr.func(*arguments)
 
 
 def is_polynomial(expr: Expr) -> bool:

@@ -7,13 +7,13 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from .plain_printing import whole_text
-from .sequences import entry_of
+from .subscripted import entry_of
+from .writing.plain_printing import one_line, whole_text
 
 
 def named_quantity(text: str) -> sympy.Expr:
     """A side such as ``Pr(K_n = k)``: an undefined function of no arguments, whose name is one printable line."""
-    return sympy.Function("".join(sign if sign.isprintable() else "?" for sign in " ".join(text.split())))()
+    return sympy.Function(one_line(text))()
 
 
 def is_named_quantity(side: sympy.Basic) -> bool:

@@ -1,17 +1,10 @@
-"""The names of letters and functions, shared by both notations and by the printer."""
+"""The Latin and Greek letters, and what a reader would take each for. The parser and the printer share them."""
 
 _GREEK_NAMES = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi
     pi rho varrho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"""
 GREEK = dict(zip("αβγδϵεζηθϑικϰλμνξπρϱστυϕφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK_NAMES.split(), strict=True))
 LETTERS = frozenset(GREEK.values())
 _FUNCTION_LETTERS = {*"fghoABCDEFGHILOPQRSTUVWZ", "Lambda", "phi", "varphi", "psi", "zeta", "Phi", "Psi"}
-
-_SPELLINGS = """abs, beta, binomial binom choose comb, ceiling ceil, connection, digamma, exp, factorial,
-    factorial_coefficient, falling ff fallingfactorial, floor, gamma, harmonic harmonicnumber, kroneckerdelta, lah,
-    log ln, max, min, mod, product prod, rational, rising rf risingfactorial pochhammer poch, sqrt,
-    stirling, stirling2, sum summation"""
-# Each spelling of a function, in lower case, with the name that `functions.call` knows it by.
-FUNCTIONS = {spelling: group.split()[0] for group in _SPELLINGS.split(",") for spelling in group.split()}
 
 
 def is_letter(name: str) -> bool:

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sympy
 
 from ..errors import GibbsError, TooLarge
+from .algebra import joined
 from .chains import named_quantity, symbols_in, with_names
-from .plain_printing import whole_text
-from .sequences import unified
+from .reading.ambiguities import Text, refuse_ambiguous
+from .reading.meanings import MEANINGS
+from .reading.reader import Reader
+from .reading.trees import Node, kind, tokens_of, tree_of, unbraced
+from .scanning import plain, tex
 from .source import Misread
-
-if TYPE_CHECKING:
-    from .reader import Reader
+from .subscripted import unified
+from .writing.plain_printing import whole_text
 
 MAX_LENGTH = 20_000  # about ten pages of one formula, which is still read within a second or so
 _DEFINING = re.compile(r":=|coloneqq|triangleq|def|(?P<right>=:|eqqcolon)")
@@ -32,11 +35,9 @@ def parse(text: str, falling: bool = False, symbols: Symbols = None) -> Any:
     >>> parse("sum(k, k, 0, n) = n(n+1)/2")
     Eq(Sum(k, (k, 0, n)), n*(n + 1)/2)
     """
-    from .reader import joined
-
     with _reading(text, falling, symbols) as (reader, nodes):
         node = _only(nodes)
-        parts = unified(reader.relations(node) if _is_relation(node) else [reader.limit(node)])
+        parts = unified(reader.relations(node) if kind(node) == "relation" else [reader.limit(node)])
         return joined(sympy.And, parts)
 
 
@@ -45,7 +46,7 @@ def parse_sides(text: str, falling: bool = False, symbols: Symbols = None) -> li
     with _reading(text, falling, symbols) as (reader, nodes):
         node = _only(nodes)
         sides = unified(reader.sides(node))
-        for place, sign in enumerate(node.children[1::2] if _is_relation(node) else ()):
+        for place, sign in enumerate(node.children[1::2] if kind(node) == "relation" else ()):
             if sign != "=":
                 raise Misread("an equation was expected, not an inequality", sign.start_pos)
             if defining := _DEFINING.search(text, sign.start_pos, sign.end_pos):
@@ -82,8 +83,8 @@ def parse_conditions(text: str, symbols: Symbols = None, falling: bool = False) 
 def declared(integer: Iterable[str] = (), real: Iterable[str] = ()) -> dict[str, sympy.Symbol]:
     """The ``symbols`` for `parse` in which these names are integers, or real. An item may list several: "n, k"."""
     return {
-        name: sympy.Symbol(name, **{kind: True})
-        for kind, lists in (("real", real), ("integer", integer))
+        name: sympy.Symbol(name, **{numbers: True})
+        for numbers, lists in (("real", real), ("integer", integer))
         for name in map(_name, ",".join(lists).replace(",", " ").split())
     }
 
@@ -98,11 +99,9 @@ def _name(text: str) -> str:
     return str(symbol.name)
 
 
-def _argument_of_psi(node: Any) -> str:
+def _argument_of_psi(node: Node) -> str:
     """The u of an equation whose first side is psi(u), or nothing."""
-    from .trees import kind, tokens_of
-
-    tokens = tokens_of(node.children[0]) if _is_relation(node) else []
+    tokens = tokens_of(node.children[0]) if kind(node) == "relation" else []
     return str(tokens[2]) if len(tokens) == 4 and tokens[0] == "digamma" and kind(tokens[2]) == "NAME" else ""
 
 
@@ -111,23 +110,17 @@ def _could_be_digamma(others: list[sympy.Expr]) -> bool:
 
 
 @contextmanager
-def _reading(text: str, falling: bool, symbols: Symbols, condition: bool = False) -> Iterator[tuple["Reader", Any]]:
-    # Imported here so that printing a result does not load the parser.
-    from . import plain, tex
-    from .ambiguities import Text, refuse_ambiguous
-    from .reader import Reader
-    from .trees import tree_of, unbraced
-
+def _reading(text: str, falling: bool, symbols: Symbols, condition: bool = False) -> Iterator[tuple[Reader, Any]]:
     if not isinstance(text, str):
         raise GibbsError(f"text must be a string, not {type(text).__name__}")
     if len(text) > MAX_LENGTH:
         raise TooLarge(f"the formula is too long: it has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
     try:
         is_latex = _is_latex(text)
-        tree = tree_of((tex if is_latex else plain).words(text, condition), text)
+        tree = tree_of((tex if is_latex else plain).scan(text, condition), text)
         parsed = Text(text, tree, is_latex, falling, symbols or {})
         refuse_ambiguous(parsed)
-        yield Reader(symbols or {}, falling, parsed.e_is_euler), [unbraced(node) for node in tree.children]
+        yield Reader(MEANINGS, symbols or {}, falling, parsed.e_is_euler), list(map(unbraced, tree.children))
     except Misread as fault:
         raise fault.pointing_into(text) from None
 
@@ -139,11 +132,7 @@ def _is_latex(text: str) -> bool:
     return ")_" in text and not re.search(r"\*|[A-Za-z]{3}|(rf|ff)\(", text)
 
 
-def _is_relation(node: Any) -> bool:
-    return getattr(node, "data", None) == "relation"
-
-
-def _only(nodes: list[Any]) -> Any:
+def _only(nodes: list[Node]) -> Node:
     if len(nodes) > 1:
         raise Misread("one formula was expected, with nothing after it; give conditions apart", nodes[1].start_pos)
     return nodes[0]

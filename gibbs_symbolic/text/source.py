@@ -23,5 +23,5 @@ class Misread(Exception):
         if "\n" in text.strip():
             place = f"line {len(before)}, {place}"
         shown = before[-1][-_CONTEXT:]
-        excerpt = "".join(letter if letter.isprintable() else " " for letter in shown + after[:_CONTEXT])
+        excerpt = "".join(sign if sign.isprintable() else " " for sign in shown + after[:_CONTEXT])
         return self.kind(f"{self.cause} ({place})\n  {excerpt}\n  {' ' * len(shown)}^")

@@ -4,7 +4,8 @@ from sympy import Product, Rational, Sum, binomial, factorial, gamma, harmonic, 
 
 import gibbs_symbolic as gs
 from gibbs_symbolic import falling, rising
-from gibbs_symbolic.text import ParseError, is_named_quantity
+from gibbs_symbolic.text import is_named_quantity
+from gibbs_symbolic.text.source import ParseError
 
 a, b, h, i, j, k, m, n, r, x, alpha, g, k_star = sympy.symbols("a b h i j k m n r x alpha gamma k_star")
 

@@ -4,7 +4,7 @@ import pytest
 import sympy
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.text import declared, parse_conditions, parse_statement
+from gibbs_symbolic.text.parsing import declared, parse_conditions, parse_statement
 
 
 def lines(text):

@@ -3,7 +3,8 @@ import sympy
 from sympy import Eq, Rational, Sum, binomial, factorial, gamma, harmonic, oo
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.text import ParseError, parse_conditions, parse_sides
+from gibbs_symbolic.text.parsing import parse_conditions, parse_sides
+from gibbs_symbolic.text.source import ParseError
 
 a, b, j, k, n, x, y = sympy.symbols("a b j k n x y")
 V = sympy.Function("V")

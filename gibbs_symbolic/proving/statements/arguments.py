@@ -8,7 +8,8 @@ import sympy
 from ...arithmetic import exact
 from ...arithmetic.inputs import without_floats
 from ...errors import GibbsError, TooLarge
-from ...text import links_of, parse, parse_conditions, parse_sides, symbols_in, with_names
+from ...text import links_of, symbols_in, with_names
+from ...text.parsing import parse, parse_conditions, parse_sides
 
 # The papers' longest formulas have about 150 parts, 12 deep.
 MAX_PARTS, MAX_DEPTH = 50_000, 100

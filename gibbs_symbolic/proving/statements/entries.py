@@ -11,7 +11,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from ...text.algebra import add, multiply, rebuilt, replaced
-from ...text.sequences import entries_in, entry_of, kind_of, unified
+from ...text.subscripted import entries_in, entry_of, kind_of, unified
 
 MAX_TERMS = 100  # that nested sums and products with numeric limits are written out to
 _RUNNING = {*"ijklmnqrst", "ell"}  # the subscripts that stand for any index

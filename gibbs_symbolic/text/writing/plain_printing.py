@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 from sympy.printing.str import StrPrinter
 
-from ..arithmetic import fraction_text
+from ...arithmetic import fraction_text
 
 
 class _WholePrinter(StrPrinter):
@@ -22,6 +22,11 @@ class _WholePrinter(StrPrinter):
 def whole_text(expr: Any) -> str:
     """Plain text with every digit."""
     return str(_WholePrinter().doprint(expr))
+
+
+def one_line(text: str) -> str:
+    """The text with no character that could start a line of a report, or steer a terminal."""
+    return "".join(sign if sign.isprintable() else "?" for sign in " ".join(text.split()))
 
 
 def markdown_text(text: str) -> str:

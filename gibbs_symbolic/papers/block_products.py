@@ -9,7 +9,7 @@ from sympy import Expr, Function, Mul, Product, S, Sum, Symbol, symbols
 
 from ..errors import OutOfScope
 from ..models.formulas.symbols import i, j, k, m, n, r, s
-from .letters import p
+from .common_symbols import p
 
 n_i, m_i, s_i = symbols("n_i m_i s_i", integer=True)
 z_i = Symbol("z_i", real=True)

@@ -1,22 +1,18 @@
 """The indices and limits under and over a sum or product sign."""
 
-from typing import TYPE_CHECKING
-
 from sympy import Add, Expr, S
 
-from .algebra import add
-from .functions import call
-from .source import Misread
+from ..algebra import add
+from ..known_functions import call
+from ..source import Misread
+from .reader import Reader
 from .trees import Node, items, kind, opener, scripts, start, unbraced
-
-if TYPE_CHECKING:
-    from .reader import Reader
 
 Range = tuple[Expr, Expr, Expr]  # the index, and its first and last value
 _MOST_INDICES = 4  # under one sign: each is a level of nesting
 
 
-def read(reader: "Reader", sign: Node) -> list[Range]:
+def read(reader: Reader, sign: Node) -> list[Range]:
     """The ranges, outermost first: from k=a and b, i,j=a and b, k>=a, a<=k<=b, or a<=i<j<=b."""
     below, above = scripts(sign)
     *others, last = [None] if below is None else items(below)
@@ -35,7 +31,7 @@ def read(reader: "Reader", sign: Node) -> list[Range]:
     raise Misread("give both limits, as in \\sum_{k=0}^{n}, \\sum_{0\\le k\\le n} or \\sum_{k\\ge 0}", start(sign))
 
 
-def _upper(reader: "Reader", index: Node, above: Node | None) -> Expr:
+def _upper(reader: Reader, index: Node, above: Node | None) -> Expr:
     if above is None:
         return S.Infinity
     node = unbraced(above)

@@ -1,12 +1,13 @@
-"""Results as text and as JSON."""
+"""Values and verdicts as text and as JSON."""
 
 from typing import Any
 
 import sympy
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.arithmetic import decimal_text
-from gibbs_symbolic.text import whole_text
+
+from ..arithmetic import decimal_text
+from ..text import whole_text
 
 _DECIMAL_DIGITS = 15
 _LONGEST_SHOWN = 1000  # characters of a fraction: a dozen lines of a terminal
@@ -29,6 +30,24 @@ def value_text(value: Any, digits: int | None, full: bool) -> str:
     if not full and len(exact) > _LONGEST_SHOWN and (isinstance(value, int) or value.is_Rational):
         return f"{'/'.join(map(_shortened, exact.split('/')))}  ({decimal}; --full shows every digit)"
     return exact if decimal in (None, "inf", f"{exact}.0") else f"{exact}  ({decimal})"
+
+
+def point_record(point: dict[str, Any] | None) -> dict[str, str] | None:
+    return None if point is None else {str(name): whole_text(x) for name, x in point.items()}
+
+
+def verdict_record(verdict: Any) -> dict[str, Any]:
+    return {
+        "status": verdict.status,
+        "read_as": " = ".join(map(whole_text, verdict.statement.args)),
+        "latex": gs.latex(verdict.statement, tidy=False),
+        "domain": verdict.domain,
+        "conditions": list(verdict.conditions),
+        "counterexample": point_record(verdict.counterexample),
+        "reason": verdict.reason,
+        "steps": list(verdict.steps) if verdict.certificate else [],
+        "certificate": verdict.certificate,
+    }
 
 
 def _decimal(value: sympy.Expr) -> str | None:

@@ -1,20 +1,18 @@
 """Factors that stand side by side, and how far a slash, a sum sign or a product sign reaches among them."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 from sympy import Expr, Product, Sum
 
+from ..algebra import multiply, negate, reciprocal
+from ..known_functions import over_range
+from ..names import could_name_family
+from ..scanning.tokens import MAX_DEPTH, too_deep
+from ..source import Misread
 from . import ranges
-from .algebra import multiply, negate, reciprocal
-from .functions import over_range
-from .names import could_name_family
-from .source import Misread
-from .tokens import MAX_DEPTH, too_deep
+from .reader import Reader
 from .trees import Node, end, is_bare_call, kind, opener, start, unbraced
-
-if TYPE_CHECKING:
-    from .reader import Reader
-
 
 _ATOMS = ("NAME", "NUMBER")
 
@@ -30,7 +28,7 @@ class _Factor(NamedTuple):
     node: Node
 
 
-def read(reader: "Reader", children: list[Node], distribute: bool = True) -> Expr:
+def read(reader: Reader, children: list[Node], distribute: bool = True) -> Expr:
     items, operator, negative = [], "", False
     for position, child in enumerate(children):
         if kind(child) in ("TIMES", "SLASH"):
@@ -41,7 +39,7 @@ def read(reader: "Reader", children: list[Node], distribute: bool = True) -> Exp
         else:
             items.append(_Item(operator, negative, child))
             operator, negative = "", False
-    for before, item in zip(items, items[1:], strict=False):
+    for before, item in pairwise(items):
         if not item.operator:
             _check_neighbours(before, item)
     return multiply(*(factor.value for factor in _factors(reader, items)), distribute=distribute)
@@ -110,7 +108,7 @@ def _ends_in_bracket(power: Node) -> bool:
     return kind(power.children[-1]) in ("bracket", "group")
 
 
-def _factors(reader: "Reader", items: list[_Item]) -> list[_Factor]:
+def _factors(reader: Reader, items: list[_Item]) -> list[_Factor]:
     factors: list[_Factor] = []
     for position, item in enumerate(items):
         if is_big(item.node):
@@ -125,7 +123,7 @@ def _factor(item: _Item, value: Expr) -> _Factor:
     return _Factor(reciprocal(value) if item.operator == "/" else value, item.node)
 
 
-def _big(reader: "Reader", sign: Node, following: list[_Item]) -> tuple[Expr, list[_Factor]]:
+def _big(reader: Reader, sign: Node, following: list[_Item]) -> tuple[Expr, list[_Factor]]:
     """The sum or product that starts at a sign, and then the factors that it does not reach."""
     if not following or following[0].operator == "/":
         raise Misread("the term after this sign is missing; if it starts with a minus, bracket it", start(sign))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ..errors import GibbsError
-from .cells import fault, is_missing, is_number, stands_for_number
+from .cell_counts import fault, is_missing, is_number, stands_for_number
 from .columns import Column
 from .headings import normal, role
 from .rows import Row

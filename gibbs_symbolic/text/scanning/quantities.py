@@ -2,8 +2,8 @@
 
 import re
 
-from .source import Misread
-from .tokens import Word
+from ..source import Misread
+from .tokens import Token
 
 _START = re.compile(
     r"""\s*(?: \\?Pr(?![A-Za-z])
@@ -17,7 +17,7 @@ _START = re.compile(
 _TRAILING = re.compile(r"(?:[\s&:~]|\\[\\,;! ]){1,20}\Z")  # the layout before an equals sign
 
 
-def quantity(text: str, start: int, is_first: bool) -> Word | None:
+def quantity(text: str, start: int, is_first: bool) -> Token | None:
     """A side such as Pr(K_m = j | K_n = k) as one token, if one starts here.
 
     The first side reaches to its equals sign. A later one ends with its bracket, so that nothing after it is lost.
@@ -31,7 +31,7 @@ def quantity(text: str, start: int, is_first: bool) -> Word | None:
         depth += (sign in "([{") - (sign in ")]}")
         if not depth and (sign == "=" if is_first else is_applied):
             end = position + (not is_first)
-            return Word("QUANTITY", _TRAILING.sub("", text[start:end]), start, end)
+            return Token("QUANTITY", _TRAILING.sub("", text[start:end]), start, end)
     if is_first:
         raise Misread("a probability or a mean can only be a whole side of an equation: give its formula", start)
     return None

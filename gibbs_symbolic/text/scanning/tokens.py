@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ..errors import TooLarge
-from .names import could_name_function
-from .source import Misread
+from ...errors import TooLarge
+from ..names import could_name_function
+from ..source import Misread
 
 # Formulas in papers nest about 25 rules deep. SymPy's printers reach Python's recursion limit at about 100.
 MAX_DEPTH = 64
@@ -38,7 +38,7 @@ SIGNS = {
 }
 
 
-class Word(NamedTuple):
+class Token(NamedTuple):
     """A token: its terminal in the grammar, its usual spelling, and where it stands in the text."""
 
     type: str
@@ -47,61 +47,61 @@ class Word(NamedTuple):
     end: int
 
 
-def name_word(name: str, start: int, end: int) -> Word:
-    return Word("CONSTANT" if name in ("pi", "EulerGamma") else "NAME", name, start, end)
+def name_token(name: str, start: int, end: int) -> Token:
+    return Token("CONSTANT" if name in ("pi", "EulerGamma") else "NAME", name, start, end)
 
 
-def finished(words: list[Word]) -> list[Word]:
+def with_calls_marked(tokens: list[Token]) -> list[Token]:
     """The tokens with their brackets checked, and with each name that is called marked as a function."""
-    lists = _brackets_with_commas(words)
-    variables = {word.value for i, word in enumerate(words) if word.type == "NAME" and not _is_called(words, i)}
-    words = list(words)
-    for i, word in enumerate(words):
-        if word[:2] == ("CONSTANT", "pi") and _is_called(words, i) and _could_be_function(words, i, {"pi"}):
-            raise Misread("is this a function? For a product with the constant, drop the brackets", word.start)
-        if word.type != "NAME" or not _is_called(words, i) or (i and words[i - 1].type in ("SUB", "SUP")):
+    lists = _brackets_with_commas(tokens)
+    variables = {token.value for i, token in enumerate(tokens) if token.type == "NAME" and not _is_called(tokens, i)}
+    tokens = list(tokens)
+    for i, token in enumerate(tokens):
+        if token[:2] == ("CONSTANT", "pi") and _is_called(tokens, i) and _could_be_function(tokens, i, {"pi"}):
+            raise Misread("is this a function? For a product with the constant, drop the brackets", token.start)
+        if token.type != "NAME" or not _is_called(tokens, i) or (i and tokens[i - 1].type in ("SUB", "SUP")):
             continue
         if i + 1 in lists:
-            words[i] = word._replace(type="FUNCTION", value=f"?{word.value}")
-        elif word.value == "psi" and "psi" not in variables:
-            words[i] = word._replace(type="FUNCTION", value="digamma")
-        elif word.value.endswith("_prime") and _could_be_function(words, i, variables):
-            raise Misread(f"{DERIVATIVE}; for a product, put a multiplication sign before the bracket", word.start)
-        elif _could_be_function(words, i, variables):
+            tokens[i] = token._replace(type="FUNCTION", value=f"?{token.value}")
+        elif token.value == "psi" and "psi" not in variables:
+            tokens[i] = token._replace(type="FUNCTION", value="digamma")
+        elif token.value.endswith("_prime") and _could_be_function(tokens, i, variables):
+            raise Misread(f"{DERIVATIVE}; for a product, put a multiplication sign before the bracket", token.start)
+        elif _could_be_function(tokens, i, variables):
             raise Misread(
-                f"{word.value}(...) is not a known function; for a product, write {word.value}*(...)", word.start
+                f"{token.value}(...) is not a known function; for a product, write {token.value}*(...)", token.start
             )
-    return words
+    return tokens
 
 
-def _is_called(words: list[Word], i: int) -> bool:
-    return i + 1 < len(words) and words[i + 1][:2] == ("OPEN", "(")
+def _is_called(tokens: list[Token], i: int) -> bool:
+    return i + 1 < len(tokens) and tokens[i + 1][:2] == ("OPEN", "(")
 
 
-def _could_be_function(words: list[Word], i: int, variables: set[str]) -> bool:
+def _could_be_function(tokens: list[Token], i: int, variables: set[str]) -> bool:
     """n(n+1) and x(x)_n are products. But a(n), f(n+1) and binomal(n) may well be calls."""
-    name = words[i].value
-    close, after = ([word.type for word in words[i + 3 : i + 5]] + ["", ""])[:2]
+    name = tokens[i].value
+    close, after = ([token.type for token in tokens[i + 3 : i + 5]] + ["", ""])[:2]
     if close == "CLOSE":
         return after != "SUB"
     return name not in variables and could_name_function(name)
 
 
-def _brackets_with_commas(words: list[Word]) -> set[int]:
+def _brackets_with_commas(tokens: list[Token]) -> set[int]:
     opened: list[int] = []
     lists = set()
-    for i, word in enumerate(words):
-        if word.type in OPENERS:
+    for i, token in enumerate(tokens):
+        if token.type in OPENERS:
             opened.append(i)
             if len(opened) > MAX_DEPTH:
-                raise too_deep(word.start)
-        elif word.type in CLOSERS:
-            if not opened or _PARTNERS[words[opened.pop()].value] != word.value:
-                raise Misread("this bracket does not match an opening one", word.start)
-        elif word.type == "COMMA" and opened:
+                raise too_deep(token.start)
+        elif token.type in CLOSERS:
+            if not opened or _PARTNERS[tokens[opened.pop()].value] != token.value:
+                raise Misread("this bracket does not match an opening one", token.start)
+        elif token.type == "COMMA" and opened:
             lists.add(opened[-1])
     if opened:
-        raise Misread("this bracket is never closed", words[opened[-1]].start)
+        raise Misread("this bracket is never closed", tokens[opened[-1]].start)
     return lists
 
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from lark import Tree
 
-from .names import could_name_operator, is_letter
-from .source import Misread
-from .tokens import DERIVATIVE
+from ..names import could_name_operator, is_letter
+from ..scanning.tokens import DERIVATIVE
+from ..source import Misread
 from .trees import Node, contents, end, items, kind, opener, scripts, start, tokens_of, unbraced
 
 _DIFFERENTIALS = ("d", "D", "delta", "Delta")

@@ -8,8 +8,8 @@ from itertools import permutations
 import sympy
 from sympy import Expr
 
-from ..notation import rising
-from .algebra import is_polynomial
+from ...notation import rising
+from ..algebra import is_polynomial
 
 _COUNT_NAMES = set("ijklmnrs")  # by custom these letters are whole numbers, unless the symbol says otherwise
 _MOST_GAMMAS = 24  # the search is cubic in their number

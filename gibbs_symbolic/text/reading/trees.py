@@ -5,36 +5,36 @@ from functools import cache
 from typing import Any
 
 import lark
-from lark import Token, Tree
+from lark import Tree
 
-from .source import Misread
-from .tokens import MAX_DEPTH, Word, finished, too_deep
+from ..scanning.tokens import MAX_DEPTH, Token, too_deep, with_calls_marked
+from ..source import Misread
 
 Node = Any  # a Tree or a Token
 
 
-class _Words(lark.lexer.Lexer):
+class _Lexer(lark.lexer.Lexer):
     def __init__(self, configuration: Any) -> None:
         pass
 
-    def lex(self, words: Any) -> Iterator[Token]:  # type: ignore[override]
-        return (Token(word.type, word.value, start_pos=word.start, end_pos=word.end) for word in words)
+    def lex(self, tokens: Any) -> Iterator[lark.Token]:  # type: ignore[override]
+        return (lark.Token(each.type, each.value, start_pos=each.start, end_pos=each.end) for each in tokens)
 
 
 @cache
 def _parser() -> lark.Lark:
-    return lark.Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Words, maybe_placeholders=False)
+    return lark.Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Lexer, maybe_placeholders=False)
 
 
-def tree_of(words: list[Word], text: str) -> Tree:
-    if not words:
+def tree_of(tokens: list[Token], text: str) -> Tree:
+    if not tokens:
         raise Misread("the formula is empty", 0)
     try:
-        tree = _parser().parse(finished(words))
+        tree = _parser().parse(with_calls_marked(tokens))
     except lark.UnexpectedToken as error:
         token = error.token
         if token.type == "$END":
-            raise Misread("the formula ends too early", words[-1].end) from None
+            raise Misread("the formula ends too early", tokens[-1].end) from None
         raise Misread(f"{text[token.start_pos : token.end_pos]!r} was not expected here", token.start_pos) from None
     level = [tree]
     for _ in range(MAX_DEPTH):

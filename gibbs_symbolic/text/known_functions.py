@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import sympy
 from sympy import Expr, S
 
+from .. import notation
 from ..errors import GibbsError, TooLarge
-from ..notation import falling, lah, rising, stirling, stirling2, sums
+from ..notation import falling, rising, sums
+from ..terms.sequences import SEQUENCES, Sequence
 from .algebra import add, multiply, negate, power, reciprocal
 from .names import is_letter
 
@@ -23,7 +25,7 @@ _RIVAL_MEANINGS = {
 
 
 def call(name: str, arguments: list[Expr]) -> Expr:
-    """A function by its name in `names.FUNCTIONS`."""
+    """A function by the name that `FUNCTIONS` gives it."""
     least, most, build = _FUNCTIONS[name]
     if not least <= len(arguments) <= most:
         expected = str(least) if least == most else f"{least} to {most}"
@@ -75,7 +77,7 @@ def _counting(function: Any, *counts: int) -> Callable[..., Expr]:
     return build
 
 
-def _held(function: Any) -> Callable[..., Expr]:
+def _unevaluated(function: Any) -> Callable[..., Expr]:
     return lambda *arguments: function(*arguments, evaluate=False)
 
 
@@ -101,29 +103,38 @@ class _Function(NamedTuple):
     build: Callable[..., Expr]
 
 
+def _sequence(row: Sequence) -> _Function:
+    most = len(row.indices) + len(row.parameters)
+    least = most - sum(default is not None for default in row.parameters.values())
+    return _Function(least, most, _counting(getattr(notation, row.name), *range(len(row.indices))))
+
+
 _FUNCTIONS = {
+    **{row.name: _sequence(row) for row in SEQUENCES},
     "rising": _Function(2, 3, _counting(rising, 1)),
     "falling": _Function(2, 3, _counting(falling, 1)),
     "binomial": _Function(2, 2, _counting(sympy.binomial, 1)),
     "factorial": _Function(1, 1, _counting(sympy.factorial, 0)),
     "gamma": _Function(1, 1, _counting(sympy.gamma, 0)),
     "harmonic": _Function(1, 2, lambda n, *order: _counting(sympy.harmonic, *range(1 + len(order)))(n, *order)),
-    "stirling": _Function(3, 4, _counting(stirling, 0, 1)),
-    "lah": _Function(2, 3, _counting(lah, 0, 1)),
     "factorial_coefficient": _Function(3, 4, _factorial_coefficient),
-    "stirling2": _Function(2, 2, _counting(stirling2, 0, 1)),
     "connection": _Function(4, 4, _connection),
     "digamma": _Function(1, 1, lambda x: add(call("harmonic", [add(x, S.NegativeOne)]), -S.EulerGamma)),
     "beta": _Function(2, 2, _beta),
     "rational": _Function(2, 2, lambda p, q: multiply(p, reciprocal(q))),
     "sqrt": _Function(1, 1, lambda x: power(x, S.Half)),
     "exp": _Function(1, 1, lambda x: power(S.Exp1, x)),
-    "log": _Function(1, 1, _held(sympy.log)),
+    "log": _Function(1, 1, _unevaluated(sympy.log)),
     "abs": _Function(1, 1, lambda x: sympy.Abs(x, evaluate=bool(x.is_Rational))),
     "floor": _Function(1, 1, lambda x: sympy.floor(x, evaluate=bool(x.is_Rational))),
     "ceiling": _Function(1, 1, lambda x: sympy.ceiling(x, evaluate=bool(x.is_Rational))),
-    "mod": _Function(2, 2, _held(sympy.Mod)),
-    "min": _Function(2, 4, _held(sympy.Min)),
-    "max": _Function(2, 4, _held(sympy.Max)),
-    "kroneckerdelta": _Function(2, 2, _held(sympy.KroneckerDelta)),
+    "mod": _Function(2, 2, _unevaluated(sympy.Mod)),
+    "min": _Function(2, 4, _unevaluated(sympy.Min)),
+    "max": _Function(2, 4, _unevaluated(sympy.Max)),
+    "kroneckerdelta": _Function(2, 2, _unevaluated(sympy.KroneckerDelta)),
 }
+_SYNONYMS = """binomial binom choose comb, ceiling ceil, falling ff fallingfactorial, harmonic harmonicnumber, log ln,
+    product prod, rising rf risingfactorial pochhammer poch, sum summation"""
+# Each spelling of a function, in lower case, with its name.
+FUNCTIONS = {name.lower(): name for name in _FUNCTIONS}
+FUNCTIONS |= {spelling: group.split()[0] for group in _SYNONYMS.split(",") for spelling in group.split()}

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 
-from .names import FUNCTIONS, GREEK, LETTERS, is_letter
+from ..known_functions import FUNCTIONS
+from ..names import GREEK, LETTERS, is_letter
+from ..source import Misread
 from .quantities import quantity
-from .source import Misread
 from .tex_commands import COMMANDS, GENFRAC, LAYOUT, MATRIX_BRACKETS, REFUSED, WIDE_SPACE
-from .tokens import CLOSERS, NUMBER, OPENERS, OPERAND_ENDS, Word, name_word
+from .tokens import CLOSERS, NUMBER, OPENERS, OPERAND_ENDS, Token, name_token
 
 _LETTER = r"(?:[A-Za-z]|\\[A-Za-z]+)"
 _ARGUMENT = rf"\s*(?:\{{(?P<braced>{_LETTER})\}}|(?P<bare>{_LETTER}))"
@@ -18,7 +19,7 @@ _WORDS = re.compile("for|and|all|odd|even|sum|log|ln|exp|sin|cos|tan|min|max|mod
 _LONGEST_PRODUCT = 4  # of bare letters, as in abcd: a longer run is taken for a word that lacks its backslash
 
 
-def words(text: str, condition: bool) -> list[Word]:
+def scan(text: str, condition: bool) -> list[Token]:
     return _Scanner(text, condition).scan()
 
 
@@ -27,19 +28,20 @@ class _Scanner:
         self.text = text
         self.condition = condition
         self.start = self.end = 0
-        self.words: list[Word] = []
+        self.tokens: list[Token] = []
         self.opened: list[str] = []  # the brackets and environments around this place
         self.gap = ""  # "line" or "wide", if such a space stands before the next token
         self.product_over_gap: int | None = None
         self.has_relation = False  # outside all brackets
         self.in_display: bool | None = None  # None until the first $ or \[
 
-    def scan(self) -> list[Word]:
+    def scan(self) -> list[Token]:
         while (layout := self.take(LAYOUT)) and self.end < len(self.text):
             if WIDE_SPACE.search(layout[0]):
                 self.wide_space(layout)
-            starts_side = not self.opened and (not self.words or self.last()[:2] == ("RELATION", "="))
-            if starts_side and self.in_display is not False and (name := quantity(self.text, self.end, not self.words)):
+            is_first = not self.tokens
+            starts_side = not self.opened and (is_first or self.last()[:2] == ("RELATION", "="))
+            if starts_side and self.in_display is not False and (name := quantity(self.text, self.end, is_first)):
                 self.start, self.end = name.start, name.end
                 self.emit(name.type, name.value)
                 continue
@@ -47,9 +49,9 @@ class _Scanner:
                 if match := self.take(pattern):
                     action(self, match)
                     break
-        while self.words and self.words[-1].type in ("COMMA", "STOP"):
-            self.words.pop()
-        return self.words[1:] if self.words and self.words[0][:2] == ("RELATION", "=") else self.words
+        while self.tokens and self.tokens[-1].type in ("COMMA", "STOP"):
+            self.tokens.pop()
+        return self.tokens[1:] if self.tokens and self.tokens[0][:2] == ("RELATION", "=") else self.tokens
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if match := pattern.match(self.text, self.end):
@@ -72,17 +74,17 @@ class _Scanner:
             self.opened.append(value)
         elif kind in CLOSERS and self.opened:
             self.opened.pop()
-        self.words.append(Word(kind, value, self.start, self.end))
+        self.tokens.append(Token(kind, value, self.start, self.end))
 
-    def last(self) -> Word:
-        return self.words[-1] if self.words else Word("", "", 0, 0)
+    def last(self) -> Token:
+        return self.tokens[-1] if self.tokens else Token("", "", 0, 0)
 
     def inside(self, *brackets: str) -> bool:
         return bool(self.opened) and self.opened[-1] in brackets
 
     def display(self, match: re.Match[str]) -> None:
         opens = match[0] in (r"\[", r"\(") or (match[0][0] == "$" and not self.in_display)
-        if self.in_display is None and (self.words or not opens):
+        if self.in_display is None and (self.tokens or not opens):
             raise Misread("this mark of a display has text before it", self.start)
         self.in_display, self.gap = opens, "line"
 
@@ -161,7 +163,7 @@ class _Scanner:
             name += _spelled(mark[0])
         self.start = start
         has_script = self.text.startswith("_", self.end)  # as in \pi_j, which is not the constant
-        self.emit("NAME" if has_script else name_word(name, start, self.end).type, name)
+        self.emit("NAME" if has_script else name_token(name, start, self.end).type, name)
 
     def letters(self, match: re.Match[str]) -> None:
         run = match[0][:20]
@@ -222,20 +224,20 @@ class _Scanner:
 
     def late_mark(self, match: re.Match[str]) -> None:
         """The star or prime of n_j^* belongs to the n."""
-        kinds = [word.type for word in self.words[-5:]]
+        kinds = [token.type for token in self.tokens[-5:]]
         back = 5 if kinds[-4:-2] == ["SUB", "BEGIN"] and kinds[-1] == "END" else 3
         if kinds[-back:][:2] != ["NAME", "SUB"] or len(kinds) < back:
             raise Misread("a star or prime must follow its letter: write (x)_{k^{*}}, not (x)_{k}^{*}", self.start)
-        letter = self.words[-back]
-        self.words[-back] = letter._replace(value=letter.value + _spelled(match[0]))
+        letter = self.tokens[-back]
+        self.tokens[-back] = letter._replace(value=letter.value + _spelled(match[0]))
 
-    def label(self, match: re.Match[str]) -> None:
+    def word_subscript(self, match: re.Match[str]) -> None:
         """A word in a subscript is part of the name."""
-        kinds = [word.type for word in self.words[-2:]]
+        kinds = [token.type for token in self.tokens[-2:]]
         if kinds[-1:] != ["NAME"] or kinds[0] in ("SUB", "SUP"):
             raise Misread("a word as a subscript must follow its letter", self.start)
         word = match["word"] or match["old"] or match["limit"]
-        self.words[-1] = self.last()._replace(value=f"{self.last().value}_{word}", end=self.end)
+        self.tokens[-1] = self.last()._replace(value=f"{self.last().value}_{word}", end=self.end)
 
     def pitman_stirling(self, match: re.Match[str]) -> None:
         self.emit("FUNCTION", f"S_{_letter(match)}")
@@ -288,7 +290,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] 
         (
             r"_(?P<brace>\{)?\\(?:mathrm|text(?:rm)?)\{(?P<word>[A-Za-z]{2,})\}(?(brace)\})"
             r"|_\{\\rm\s+(?P<old>[A-Za-z]{2,})\}|_\{\\(?P<limit>min|max)\}",
-            _Scanner.label,
+            _Scanner.word_subscript,
         ),
         (NUMBER, _Scanner.number),
         (_MARK.pattern, _Scanner.late_mark),

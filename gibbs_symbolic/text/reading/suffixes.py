@@ -1,24 +1,20 @@
 """Subscripts, superscripts and factorial signs: (x)_n, x^{\\underline{n}}, S_{n,k}^{-1,-\\alpha}, V_{n,k}, n!."""
 
-from typing import TYPE_CHECKING
-
 from lark import Tree
 from sympy import Expr
 
-from ..errors import GibbsError
-from .algebra import negate, power
-from .functions import call, double_factorial, unknown_function
-from .source import Misread
+from ...errors import GibbsError
+from ..algebra import negate, power
+from ..known_functions import call, double_factorial, unknown_function
+from ..source import Misread
+from .reader import Reader
 from .trees import Node, is_bare_call, items, kind, opener, scripts, start, unbraced
-
-if TYPE_CHECKING:
-    from .reader import Reader
 
 FACTORIAL_OF_POWER = "is this the factorial of the power or of its exponent? Add brackets"
 _DIRECTIONS = {"↑": "rising", "↓": "falling", "overline": "rising", "underline": "falling"}
 
 
-def read(reader: "Reader", node: Node) -> Expr:
+def read(reader: Reader, node: Node) -> Expr:
     base, *marks = node.children
     if is_bare_call(base):
         raise Misread("is this inside the function before it? Add brackets", start(marks[0]))
@@ -38,7 +34,7 @@ def read(reader: "Reader", node: Node) -> Expr:
     return _raised(reader, value, above)
 
 
-def _scripted(reader: "Reader", base: Node, below: Node | None, above: Node | None) -> Expr:
+def _scripted(reader: Reader, base: Node, below: Node | None, above: Node | None) -> Expr:
     inner = unbraced(base)
     if kind(base) == "group" and kind(inner) == "product":
         raise GibbsError("braces do not show in print, so this is ambiguous: use round brackets")
@@ -51,13 +47,13 @@ def _scripted(reader: "Reader", base: Node, below: Node | None, above: Node | No
     return _raised(reader, _factorial_power(reader, inner, below), above)
 
 
-def _with_arrow(reader: "Reader", x: Expr, script: Node) -> Expr:
+def _with_arrow(reader: Reader, x: Expr, script: Node) -> Expr:
     """The count, and then perhaps the step, stand around the arrow."""
     (arrow,) = (child for child in script.children if kind(child) == "ARROW")
     return call(_DIRECTIONS[arrow], [x, *(reader.read(child) for child in script.children if child is not arrow)])
 
 
-def _factorial_power(reader: "Reader", bracket: Node, below: Node) -> Expr:
+def _factorial_power(reader: Reader, bracket: Node, below: Node) -> Expr:
     x, index = reader.read(bracket), unbraced(below)
     if kind(index) == "arrow":
         return _with_arrow(reader, x, index)
@@ -68,7 +64,7 @@ def _factorial_power(reader: "Reader", bracket: Node, below: Node) -> Expr:
     return call("falling" if reader.falling else "rising", [x, reader.argument(below)])
 
 
-def _raised(reader: "Reader", base: Expr, above: Node | None) -> Expr:
+def _raised(reader: Reader, base: Expr, above: Node | None) -> Expr:
     if above is None:
         return base
     script = unbraced(above)
@@ -85,7 +81,7 @@ def _raised(reader: "Reader", base: Expr, above: Node | None) -> Expr:
     return power(base, reader.argument(above))
 
 
-def _subscripted_name(reader: "Reader", name: str, below: Node, above: Node | None) -> Expr:
+def _subscripted_name(reader: Reader, name: str, below: Node, above: Node | None) -> Expr:
     listed = items(below)
     if len(listed) == 1 and name != "H" and _are_run_together(listed[0]):
         if name not in ("V", "delta") or len(listed[0].children) > 2:
@@ -118,7 +114,7 @@ def _are_run_together(script: Node) -> bool:
     return kinds[:1] == ["NAME"] and set(kinds) <= {"NAME", "NUMBER"}
 
 
-def _array(reader: "Reader", name: str, indices: list[Expr], above: Node | None) -> Expr:
+def _array(reader: Reader, name: str, indices: list[Expr], above: Node | None) -> Expr:
     """A letter with several subscripts, whose superscripts are parameters."""
     listed = [] if above is None else items(above)
     if name == "C" and listed and kind(listed[0]) != "NUMBER" and len(indices) == 2:

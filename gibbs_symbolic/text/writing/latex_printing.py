@@ -8,10 +8,10 @@ from sympy import Expr, S
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
-from ..arithmetic import exact, fraction_text
-from ..notation import falling, rising
-from .algebra import is_polynomial, negate
-from .names import could_name_family, could_name_function, could_name_operator, is_letter
+from ...arithmetic import exact, fraction_text
+from ...notation import falling, rising
+from ..algebra import is_polynomial, negate
+from ..names import could_name_family, could_name_function, could_name_operator, is_letter
 from .tidying import tidied
 
 _ESCAPES = {

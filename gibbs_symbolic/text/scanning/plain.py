@@ -3,10 +3,11 @@
 import re
 from itertools import pairwise
 
-from .names import FUNCTIONS, GREEK, LETTERS, is_letter
+from ..known_functions import FUNCTIONS
+from ..names import GREEK, LETTERS, is_letter
+from ..source import Misread
 from .quantities import quantity
-from .source import Misread
-from .tokens import NUMBER, OPERAND_ENDS, SIGNS, Word, name_word
+from .tokens import NUMBER, OPERAND_ENDS, SIGNS, Token, name_token
 
 # A letter with a one-letter subscript is taken apart, so that a_k and H_n mean what they do in LaTeX.
 _TOKEN = re.compile(
@@ -21,12 +22,12 @@ _INFINITY = {"oo", "inf", "infinity"}
 _OPERAND_STARTS = {"NUMBER", "NAME", "CONSTANT", "FUNCTION", "OPEN"}
 
 
-def words(text: str, condition: bool) -> list[Word]:
+def scan(text: str, condition: bool) -> list[Token]:
     """In a condition, ``k!=0`` is an inequality. Elsewhere it could as well be a factorial."""
-    found: list[Word] = []
+    found: list[Token] = []
     while match := _TOKEN.search(text, found[-1].end if found else 0):
         starts_side = not found or found[-1][:2] == ("RELATION", "=")
-        found.append((starts_side and quantity(text, match.start(), not found)) or _word(match, condition))
+        found.append((starts_side and quantity(text, match.start(), not found)) or _token(match, condition))
     for first, second in pairwise(found):
         if first.end < second.start and first.type in OPERAND_ENDS and second.type in _OPERAND_STARTS:
             _refuse_words(first, second)
@@ -37,7 +38,7 @@ def words(text: str, condition: bool) -> list[Word]:
     return found
 
 
-def _refuse_words(*factors: Word) -> None:
+def _refuse_words(*factors: Token) -> None:
     """With only a space beside them, those of "n choose k" or "n >= 0 integer" would be taken for factors."""
     for factor in factors:
         if factor.type == "NAME" and factor.value.isalpha() and not is_letter(factor.value):
@@ -45,26 +46,26 @@ def _refuse_words(*factors: Word) -> None:
             raise Misread(cause, factor.start)
 
 
-def _word(match: re.Match[str], condition: bool) -> Word:
+def _token(match: re.Match[str], condition: bool) -> Token:
     token, place = match[0], match.span()
     if match["number"]:
-        return Word("NUMBER", token, *place)
+        return Token("NUMBER", token, *place)
     if match["called"] is not None and token.lower() in FUNCTIONS:
-        return Word("FUNCTION", FUNCTIONS[token.lower()], *place)
+        return Token("FUNCTION", FUNCTIONS[token.lower()], *place)
     if token.lower() in _INFINITY:
-        return Word("CONSTANT", "oo", *place)
+        return Token("CONSTANT", "oo", *place)
     if token.lower() == "nan":
         raise Misread("NaN is not a number", match.start())
     if condition and token == "and":
-        return Word("COMMA", token, *place)
+        return Token("COMMA", token, *place)
     if token in SIGNS:
-        return Word(*SIGNS[token], *place)
+        return Token(*SIGNS[token], *place)
     if match["name"] or match["scripted"] or token in GREEK:
-        return name_word(GREEK.get(token, token).replace("'", "_prime"), *place)
+        return name_token(GREEK.get(token, token).replace("'", "_prime"), *place)
     if token == "^":
-        return Word("POWER", token, *place)
+        return Token("POWER", token, *place)
     if token != "!=":
         raise Misread(f"{token!r} has no meaning in a formula", match.start())
     if not (condition or match.string[: match.start()].endswith(" ")):
         raise Misread("'!=' is ambiguous: write 'n! = x' for a factorial, or 'n != x' for 'not equal'", match.start())
-    return Word("RELATION", token, *place)
+    return Token("RELATION", token, *place)

@@ -1,4 +1,4 @@
-"""The papers' letters, beside those of the models, and the domains that many records share."""
+"""The papers' symbols, beside those of the models, and the domains that many records share."""
 
 from typing import Any
 
@@ -35,9 +35,9 @@ def with_weights(expr: Expr, model: Derivation) -> Expr:
     return expr.replace(V, lambda individuals, species: at(model.V, n=individuals, k=species))
 
 
-def joins(model: Derivation, weight: Any, individuals: Any, species: Any) -> Expr:
-    """The chance that the next individual joins given blocks, whose sizes less alpha add up to ``weight``."""
-    return weight * at(model.ratio(S.One, S.Zero).doit(), n=individuals, k=species)
+def joins(model: Derivation, mass: Any, individuals: Any, species: Any) -> Expr:
+    """The chance that the next individual joins given blocks, whose sizes less alpha add up to ``mass``."""
+    return mass * at(model.ratio(S.One, S.Zero).doit(), n=individuals, k=species)
 
 
 def opens(model: Derivation, individuals: Any, species: Any) -> Expr:

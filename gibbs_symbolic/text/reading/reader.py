@@ -1,0 +1,80 @@
+"""The reader walks a parse tree, and knows the symbols and the indices around each node.
+
+What each kind of node means is a table that the reader is given: `meanings.MEANINGS`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import sympy
+from sympy import Expr, S
+
+from ...errors import GibbsError, TooLarge
+from ..source import Misread, ParseError
+from ..subscripted import entry_of, kind_of
+from .trees import Node, kind, start, unbraced
+
+_RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
+_OUT_OF_PLACE = {
+    "relation": "an equation or inequality cannot stand inside a formula",
+    "arrow": "an arrow belongs in the subscript of a bracket, as in (x)_{n\\uparrow}",
+    "BIG": "a sum or product needs its limits, as in \\sum_{k=0}^{n}",
+}
+
+
+@dataclass
+class Reader:
+    meanings: Mapping[str, Callable[["Reader", Node], Expr]]
+    symbols: Mapping[str, sympy.Symbol]
+    falling: bool
+    e_is_euler: bool
+    indices: list[Expr] = field(default_factory=list)  # of the sums and products around the node being read
+
+    def read(self, node: Node) -> Expr:
+        if kind(node) in _OUT_OF_PLACE:
+            raise Misread(_OUT_OF_PLACE[kind(node)], start(node))
+        try:
+            return self.meanings[kind(node)](self, node)
+        except GibbsError as error:
+            raise Misread(str(error), start(node), TooLarge if isinstance(error, TooLarge) else ParseError) from None
+
+    def argument(self, node: Node) -> Expr:
+        """What a command, a subscript or a superscript takes."""
+        if kind(node) == "NUMBER" and len(node) > 1:
+            raise Misread(f"LaTeX takes only the first digit here: write {{{node}}}", start(node))
+        return self.read(node)
+
+    def operand(self, node: Node) -> Expr:
+        """A factor or a base. Braces do not show in print, so {a+b}c is refused."""
+        if kind(node) == "group" and kind(unbraced(node)) == "add":
+            raise Misread("braces do not show in print, so this is ambiguous: use round brackets", start(node))
+        return self.read(node)
+
+    def limit(self, node: Node) -> Expr:
+        """A limit of a sum, a side of a relation, or one of several cases: the only places for infinity."""
+        node = unbraced(node)
+        *signs, last = node.children if kind(node) == "add" else [node]
+        if kind(last) == "CONSTANT" and last == "oo" and all(kind(sign) == "SIGN" for sign in signs):
+            return -S.Infinity if signs.count("-") % 2 else S.Infinity
+        return self.read(node)
+
+    def sides(self, node: Node) -> list[Expr]:
+        return [self.limit(side) for side in (node.children[::2] if kind(node) == "relation" else [node])]
+
+    def relations(self, node: Node) -> list[sympy.Rel]:
+        if kind(node) != "relation":
+            raise Misread("a condition must be an inequality, such as 1 <= k <= n", start(node))
+        sides = self.sides(node)
+        return [_RELATIONS[sign](*sides[i : i + 2], evaluate=False) for i, sign in enumerate(node.children[1::2])]
+
+    def symbol(self, name: str) -> sympy.Symbol:
+        if name in self.symbols:
+            return self.symbols[name]
+        entry = entry_of(name)
+        return sympy.Symbol(name, **(self.kind_of_entries(entry.letter) if entry else {}))
+
+    def kind_of_entries(self, letter: str) -> dict[str, bool]:
+        """What is declared of n_i holds for every entry of n."""
+        entries = ((symbol, entry) for name, symbol in self.symbols.items() if (entry := entry_of(name)))
+        general = (symbol for symbol, entry in entries if entry.letter == letter and not entry.subscript.isdigit())
+        return next(map(kind_of, general), {})

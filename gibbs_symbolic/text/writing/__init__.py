@@ -1,0 +1,1 @@
+"""Formulas out, as LaTeX and as plain text."""
