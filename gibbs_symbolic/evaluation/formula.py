@@ -16,9 +16,9 @@ from ..arithmetic.inputs import without_floats
 from ..arithmetic.long import rational
 from ..errors import GibbsError, TooLarge
 from ..notation.sums import require_indices_in_place
-from .enclosed import BALLS, ball
 from .exact import EXACT
 from .exact_values import RATIONAL, Env, Value, from_sympy, is_symbolic, normal
+from .in_balls import BALLS, ball
 from .nodes import compiled, factors_of, key_of
 from .rational_functions import tidied
 from .ratios import integer_roots

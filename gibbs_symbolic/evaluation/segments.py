@@ -61,7 +61,7 @@ class Segment:
         below = self.rational.below
         return self.step.times(Ratio(below, below(J + 1))).reduced()
 
-    @property
+    @cached_property
     def term_ratio(self) -> tuple[fmpz_poly, fmpz_poly]:
         """The same for the pure part times the polynomial."""
         polynomial = self.rational.above

@@ -5,20 +5,18 @@ from contextlib import contextmanager
 
 from flint import acb, acb_series, arb, arb_poly, arb_series, ctx, fmpz_poly
 
-from .bounds import floor
+from ..numerics.locating import floor
 
 # On the disc around a block, log t may move by this much. A larger value gives longer blocks but costs
 # 0.72 more Taylor coefficients for each unit; blocks are then about one standard deviation long.
 _GROWTH = 40
-# The expansion of the tail in 1/x gains about 10 bits a term from this multiple of the squared roots on.
-_FAR = 1024
 
 
 class AnalyticTerm:
-    """t(low) = first and t(x + 1)/t(x) = up(x)/down(x), at the working precision. ``scale`` exceeds |root| + 1."""
+    """t(low) = first and t(x + 1)/t(x) = up(x)/down(x), at the working precision."""
 
-    def __init__(self, low: int, first: arb, up: fmpz_poly, down: fmpz_poly, scale: int) -> None:
-        self._low, self._first, self._up, self._down, self._scale = low, first, up, down, scale
+    def __init__(self, low: int, first: arb, up: fmpz_poly, down: fmpz_poly) -> None:
+        self._low, self._first = low, first
         self._roots = [*up.complex_roots(), *((root, -power) for root, power in down.complex_roots())]
         self._log_base = abs(arb(up.leading_coefficient()) / down.leading_coefficient()).log()
 
@@ -65,35 +63,6 @@ class AnalyticTerm:
     def _gamma(x: int, root: acb, power: int) -> tuple[acb, int, int]:
         """(z, sign, p) such that this root gives t(x + h) the factor Gamma(z + sign*h)^p."""
         return (root - x + 1, -1, -power) if root.real > x else (x - root, 1, power)
-
-    def has_far_tail(self, x: int) -> bool:
-        """Whether the terms fall as a power, and x is far enough out for `tail`."""
-        up, down = self._up, self._down
-        is_power = up.degree() == down.degree() and up.leading_coefficient() == down.leading_coefficient()
-        return is_power and x >= _FAR * self._scale**2
-
-    def tail(self, x: int, bits: int) -> arb:
-        """The sum of t from x on.
-
-        Choose R(x) = sum of c_i x^(1 - i) so that e(x) = R(x) - R(x + 1) t(x + 1)/t(x) - 1 has a zero of high order
-        at infinity. The sum of t (1 + e) telescopes to t(x) R(x). By Schwarz's lemma, |e(y)| is at most
-        (edge/x)^order times its maximum on the circle |y| = edge, for all y >= x.
-        """
-        order = bits // (x // self._scale**2).bit_length() + 4
-        with _series_length(order + 1):
-            ratio = arb_series(self._up.coeffs()[::-1]) / arb_series(self._down.coeffs()[::-1])
-            shifted, rest, coefficients = ratio * arb_series([1, 1]), arb_series([0, 1]), []
-            for i in range(order):  # in w = 1/x, times w, the term c_i adds c_i w^i (1 - ratio (1 + w)^(1 - i))
-                part = (1 - shifted) * arb_series([0] * i + [1])
-                coefficients.append(rest[i + 1] / part[i + 1])
-                rest -= coefficients[-1] * part
-                shifted /= arb_series([1, 1])
-        edge = 4 * self._scale
-        # On that circle each root's factor of the ratio is within 1/4 of 1, and |y + 1| within 1 of the edge.
-        most_ratio = (arb(4) / 3) ** sum(abs(power) for _, power in self._roots)
-        most = 1 + (1 + most_ratio) * (edge + 1) * arb_poly([abs(c) for c in coefficients])(1 / arb(edge - 1))
-        error = arb(0, (most * (arb(edge) / x) ** order).abs_upper())
-        return self.value(x) * x * arb_poly(coefficients)(1 / arb(x)) / (1 + error)
 
 
 def _antidifference(coefficients: list[arb]) -> arb_poly:

@@ -62,23 +62,3 @@ class Bounds(ABC):
     def stride(self, reach: int) -> int:
         """How far from ``low`` to look next in a support with no end, having looked as far as ``reach``."""
         return 2 * reach
-
-
-def first_true(test: Callable[[int], bool], end: int | None) -> int:
-    """The least i >= 0 that passes a test which stays true once it is true; ``end`` passes untested.
-
-    It tries 0, then doubles if there is no end, and then bisects.
-    """
-    below, above = -1, 0
-    while above != end and not test(above):
-        below, above = above, 2 * above + 1 if end is None else end
-    while above - below > 1:
-        middle = (below + above) // 2
-        below, above = (below, middle) if test(middle) else (middle, above)
-    return above
-
-
-def floor(x: arb) -> int:
-    """The floor of the ball's midpoint."""
-    mantissa, exponent = map(int, x.mid().man_exp())
-    return mantissa << exponent if exponent >= 0 else mantissa >> -exponent

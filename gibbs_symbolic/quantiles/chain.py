@@ -16,7 +16,8 @@ from functools import cached_property
 
 from flint import arb, ctx, fmpq
 
-from .bounds import Bounds, Rises, Slope, first_true, floor
+from ..numerics.locating import first_true, floor
+from .bounds import Bounds, Rises, Slope
 from .contour import Annulus, Progression, Quotient
 
 # A lower tail under e^-17, some 6 standard deviations out, is integrated itself and not taken from 1.

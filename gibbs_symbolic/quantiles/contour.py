@@ -17,7 +17,7 @@ from functools import cache, cached_property
 from flint import acb, arb, ctx, fmpq
 
 from ..errors import TooLarge
-from .bounds import floor
+from ..numerics.locating import floor
 
 # Real samples take under a hundred nodes or arcs. This many take some ten seconds.
 _MOST_POINTS = 100_000

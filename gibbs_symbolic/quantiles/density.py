@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 
 from flint import fmpq
 
-from .bounds import Slope, first_true
+from ..numerics.locating import first_true
+from .bounds import Slope
 from .comparisons import Comparer
 
 

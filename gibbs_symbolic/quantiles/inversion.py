@@ -5,7 +5,7 @@ from math import isqrt
 from flint import arb, ctx, fmpq
 
 from ..errors import TooLarge
-from .bounds import floor
+from ..numerics.locating import floor
 from .comparisons import Comparer, bits_for
 
 # Python prints no integer of over 4,300 digits.

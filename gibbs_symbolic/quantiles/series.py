@@ -2,9 +2,10 @@
 
 A block is bounded in one of three ways. A short one is added term by term. One whose terms are all negligible
 lies between 0 and its length times its greatest term. Otherwise `AnalyticTerm.partial_sums` sums a Taylor polynomial.
-Far out in a tail that falls as a power, `AnalyticTerm.tail` gives the rest of the series at once.
+Far out in a tail that falls as a power, `sum_from_ends` gives the rest of the series at once.
 """
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property, reduce
@@ -14,13 +15,17 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq, fmpz_poly
 
 from ..errors import TooLarge
+from ..numerics.locating import around_roots, largest_root
+from ..numerics.tails import sum_from_ends
 from .analytic_term import AnalyticTerm
-from .bounds import Bounds, Rises, Slope, floor
+from .bounds import Bounds, Rises, Slope
 
 # One Taylor polynomial costs about as much as this many terms.
 _SHORT = 1024
 # Real samples take at most a few hundred blocks. This many take some ten seconds.
 _MOST_BLOCKS = 5000
+# The expansion of a power-law tail gains about 10 bits a term from this multiple of the squared roots on.
+_FAR = 1024
 
 
 class _Block(NamedTuple):
@@ -35,8 +40,7 @@ class Series(Bounds):
 
     def __init__(self, low: int, high: int | None, first: Callable[[], arb], up: fmpz_poly, down: fmpz_poly) -> None:
         self.low, self.high, self._first, self._up, self._down = low, high, first, up, down
-        sizes = (floor(root.abs_upper()) for root, _ in (up * down).complex_roots())
-        self._scale = max(sizes, default=0) + abs(low) + 2
+        self._scale = largest_root(up, down) + abs(low) + 2
         self._terms: dict[int, AnalyticTerm] = {}
         self._blocks: dict[int, list[_Block]] = {}
 
@@ -46,8 +50,8 @@ class Series(Bounds):
 
     def cdf(self, x: int, bits: int) -> arb:
         with ctx.workprec(self._precision(bits)):
-            if self.high is None and self._term(bits).has_far_tail(x):
-                return 1 - self._term(bits).tail(x + 1, bits)
+            if self._is_in_power_tail(x):
+                return 1 - sum_from_ends(self._term(bits).value, (self._up, self._down), x + 1, math.inf)
             blocks = self._blocks.setdefault(bits, [])
             while not blocks or blocks[-1].start + blocks[-1].length <= x:
                 blocks.append(self._next_block(blocks, bits))
@@ -68,15 +72,18 @@ class Series(Bounds):
     def stride(self, reach: int) -> int:
         return reach * reach if reach > self._scale**2 else 4 * reach
 
+    def _is_in_power_tail(self, x: int) -> bool:
+        """Whether the terms fall as a power, and x is far past the roots of their ratio and past their last turn."""
+        is_power = self.high is None and (self._up - self._down).degree() < self._down.degree()
+        return is_power and x >= _FAR * self._scale**2 and x >= self._cuts[-1]
+
     def _rises(self, x: int) -> bool:
         return abs(self._up(x)) > abs(self._down(x))
 
     @cached_property
     def _cuts(self) -> list[int]:
         """The first values of intervals in which the ratio stays on one side of 1."""
-        crossings = (self._up - self._down) * self._down
-        with ctx.workprec(64 + crossings.height_bits()):  # enough to hold each root within a half of its midpoint
-            near = {floor(root.real) + i for root, _ in crossings.complex_roots() for i in range(-1, 3)}
+        near = around_roots((self._up - self._down) * self._down)
         return sorted({self.low} | {x for x in near if self.low < x and (self.high is None or x <= self.high)})
 
     def _precision(self, bits: int) -> int:
@@ -85,7 +92,7 @@ class Series(Bounds):
 
     def _term(self, bits: int) -> AnalyticTerm:
         if bits not in self._terms:
-            self._terms[bits] = AnalyticTerm(self.low, self._first(), self._up, self._down, self._scale)
+            self._terms[bits] = AnalyticTerm(self.low, self._first(), self._up, self._down)
         return self._terms[bits]
 
     def _next_block(self, blocks: list[_Block], bits: int) -> _Block:

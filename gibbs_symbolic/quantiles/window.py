@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from flint import arb, ctx
 
 from ..errors import TooLarge
-from .bounds import Bounds, first_true
+from ..numerics.locating import first_true
+from .bounds import Bounds
 from .tabulated import Table
 
 

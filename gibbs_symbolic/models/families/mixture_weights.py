@@ -10,12 +10,13 @@ from functools import lru_cache
 from operator import mul
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz_poly
+from flint import arb, ctx, fmpz_poly
 from sympy import Expr, Function, Lambda, Sum, oo
 from sympy.core.function import AppliedUndef
 
 from ...arithmetic import working_precision
 from ...errors import GibbsError, OutOfScope, TooLarge
+from ...numerics.tails import geometric_tail, ratio_bound
 from ..calculation import BALLS, compiled
 from ..formulas import symbols
 from ..formulas.derivation import Derivation, fisher_weight
@@ -90,7 +91,7 @@ def _summed(n: int, k: int, alpha: Expr, prior: Lambda, precision: int) -> arb:
         if last > max(k, _BLOCK) and terms[-1] < total * arb(2) ** -precision:
             ratio = _ratio_from(last, n, k, alpha, prior)
             if ratio < 1:
-                return total + arb(0, (terms[-1] * ratio / (1 - ratio)).abs_upper())
+                return total + geometric_tail(terms[-1] * ratio, ratio)
         if block == first + _LOOK_AHEAD:
             ahead = [sum(products(first + 2**i)) for i in range(_MOST_BLOCKS.bit_length())]
             if ahead[-1] > _MOST_BLOCKS * _BLOCK * (total + sum(ahead)) * arb(2) ** -precision:
@@ -120,12 +121,8 @@ def _ratio_from(x: int, n: int, k: int, alpha: Expr, prior: Lambda) -> arb:
     """A bound on the ratio of each term after x to the one before."""
     size, polynomials = BALLS.number(-alpha), _prior_ratio(prior)
     assert polynomials is not None
-    up, down = (polynomial(fmpz_poly([x, 1])).coeffs() for polynomial in polynomials)
-    if min(c * down[0] for c in down) <= 0:
-        return arb.pos_inf()
-    # For y >= 0, |up(y)/down(y)| is at most the largest quotient of their coefficients.
-    largest = max(abs(fmpq(above, below)) for above, below in zip(up, down, strict=False))
-    return largest * (x * _rising(size * (x - 1), n) / ((x - k) * _rising(size * x, n))).max(1)
+    fisher = x * _rising(size * (x - 1), n) / ((x - k) * _rising(size * x, n))
+    return ratio_bound(*polynomials, x) * fisher.max(1)
 
 
 @lru_cache(maxsize=64)

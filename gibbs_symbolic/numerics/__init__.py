@@ -1,0 +1,1 @@
+"""Rigorous numerical methods that the evaluator, the quantiles and the models share."""
