@@ -1,6 +1,5 @@
 """Exact and certified arithmetic on plain numbers, and the conversions between number types."""
 
-from . import sympy_numbers
 from .balls import certify, to_ball, working_precision
 from .conversions import to_fmpq, to_mpq, to_sympy
 from .digits import decimal_text, fraction_text
@@ -16,7 +15,6 @@ __all__ = [
     "progress",
     "require_size",
     "size_limit",
-    "sympy_numbers",
     "to_ball",
     "to_fmpq",
     "to_mpq",

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from numbers import Number
 from threading import RLock
 from typing import Any
 
@@ -13,6 +12,7 @@ from mpmath import libmp
 
 from ..errors import GibbsError, OutOfScope
 from .inputs import whole
+from .sympy_internals import float_from
 
 MAX_DIGITS = 100_000
 # A gamma function of x loses about log2(x log x) bits, so these cover x up to 10^12 on the first try.
@@ -76,27 +76,13 @@ def working_precision(precision: int) -> Iterator[None]:
         yield
 
 
-class _Zero(sympy.Float):
-    """The float 0, which also equals the integer 0. SymPy's own does not."""
-
-    __slots__ = ()
-    __hash__ = sympy.Float.__hash__
-
-    def __eq__(self, other: Any) -> bool:
-        return isinstance(other, (Number, sympy.Number)) and not other
-
-    def _sympyrepr(self, printer: Any) -> str:
-        return str(printer._print(sympy.Float(0, precision=self._prec)))
-
-
 def certified(ball: arb, digits: int) -> sympy.Float | None:
     """The middle of the ball, if it is narrow enough or exactly zero."""
     bits = libmp.dps_to_prec(digits)
     if not (ball.is_finite() and (ball.is_zero() or ball.rel_accuracy_bits() > bits + 8)):
         return None
     mantissa, exponent = ball.mid().man_exp()
-    kind = sympy.Float if mantissa else _Zero
-    return kind._new(libmp.from_man_exp(int(mantissa), int(exponent), bits, "n"), bits, zero=False)
+    return float_from(libmp.from_man_exp(int(mantissa), int(exponent), bits, "n"), bits)
 
 
 def uncertain(digits: int) -> OutOfScope:

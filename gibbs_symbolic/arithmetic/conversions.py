@@ -4,7 +4,6 @@ They go through Python integers: the libraries' own conversions fail, or give fl
 ground types.
 """
 
-from fractions import Fraction
 from typing import Any
 
 import sympy
@@ -12,13 +11,7 @@ from flint import fmpq
 from gmpy2 import mpq, mpz
 
 from .long import LongRational, rational
-
-
-def coprime(p: Any, q: Any) -> mpq:
-    """p/q for coprime p and q > 0. gmpy2 trusts a ``Fraction`` to be in lowest terms, and so takes no gcd."""
-    fraction: Any = Fraction()
-    fraction._numerator, fraction._denominator = int(p), int(q)
-    return mpq(fraction)
+from .sympy_internals import coprime
 
 
 def to_mpq(x: Any) -> mpq:

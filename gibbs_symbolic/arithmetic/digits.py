@@ -18,7 +18,7 @@ def decimal_text(x: Any, digits: int = 15) -> str:
     >>> decimal_text(Fraction(2, 3 * 10**5000), 5)
     '6.6667e-5001'
     """
-    if hasattr(x, "_mpf_"):
+    if hasattr(x, "_mpf_"):  # mpmath's protocol for floats
         return str(libmp.to_str(x._mpf_, digits))
     return str(libmp.to_str(binary_float(int(x.numerator), int(x.denominator), 4 * digits + 64), digits))
 

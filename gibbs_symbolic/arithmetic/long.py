@@ -1,7 +1,8 @@
 """SymPy rationals that stay usable at a million digits.
 
 A plain ``Rational`` cannot be printed past 4,300 digits, and does its arithmetic in Python's integers. These
-subclasses print briefly and keep their value in GMP. They equal and hash like the plain numbers.
+subclasses print briefly and keep their value in GMP. They equal and hash like the plain numbers, with the help
+of `sympy_internals`.
 """
 
 import numbers
@@ -14,7 +15,7 @@ from flint import fmpq, fmpz
 from gmpy2 import iroot, mpq
 from sympy.printing.pretty.stringpict import prettyForm
 
-from .digits import binary_float, brief_parts, fraction_text
+from .digits import brief_parts, fraction_text
 
 # Past this size, copying a number out of GMP takes longer than the step of a table that made it.
 LONG_BITS = 4000
@@ -28,15 +29,15 @@ def rational(value: mpq) -> sympy.Rational:
     """The SymPy number for a GMP rational. No gcd is taken."""
     q = value.denominator
     if q.bit_length() > LONG_BITS:
-        return _long(LongRational, value)
+        return LongRational(value)
     p = value.numerator
     if p.bit_length() > LONG_BITS:
-        return _long(LongInteger if q == 1 else LongRational, value)
+        return (LongInteger if q == 1 else LongRational)(value)
     return sympy.Rational.from_coprime_ints(int(p), int(q))
 
 
 def plain(number: sympy.Rational) -> sympy.Rational:
-    """The number as SymPy's own, for use in an expression: two that hold numbers of different types are unequal."""
+    """The number as a plain Rational, for an expression: two that hold numbers of different types are unequal."""
     return sympy.Rational.from_coprime_ints(number.p, number.q) if isinstance(number, LongRational) else number
 
 
@@ -44,12 +45,6 @@ def is_too_long(number: sympy.Rational) -> bool:
     """Whether it has more digits than Python prints."""
     value = getattr(number, "mpq", number)
     return bool(max(value.numerator.bit_length(), value.denominator.bit_length()) > PRINTED_BITS)
-
-
-def _long(kind: type, value: mpq) -> "LongRational":
-    number: LongRational = sympy.Basic.__new__(kind)
-    number.mpq = value
-    return number
 
 
 def _operand(x: Any) -> Any:
@@ -77,11 +72,12 @@ class LongRational(sympy.Rational):
     """A rational with a long numerator or denominator. ``repr`` is brief, and ``str`` writes it whole."""
 
     __slots__ = ("mpq",)
-    # Just above SymPy's expressions, so that they leave x * self to us, and below its polynomials and matrices.
-    _op_priority = 10.0001
+    mpq: Any
 
     def __new__(cls, value: mpq) -> "LongRational":
-        return _long(cls, value)
+        number = sympy.Basic.__new__(cls)
+        number.mpq = value
+        return number
 
     def __getattr__(self, name: str) -> int:
         # SymPy's p and q are Python integers. They are copied out of GMP on first use.
@@ -127,9 +123,6 @@ class LongRational(sympy.Rational):
         roots = [iroot(part, min(exponent.q, part.bit_length())) for part in parts]  # a higher root only 1 has
         return rational(mpq(roots[0][0], roots[1][0]) ** rest) if all(exact for _, exact in roots) else None
 
-    def _as_mpf_val(self, prec: int) -> tuple[Any, ...]:
-        return binary_float(self.mpq.numerator, self.mpq.denominator, prec)
-
     def __str__(self) -> str:
         """Every digit, so that nothing is lost in writing a result to a file."""
         return fraction_text(self.mpq)
@@ -161,8 +154,3 @@ class LongInteger(LongRational, sympy.Integer):
     """A long integer."""
 
     __slots__ = ()
-
-
-# SymPy hashes and orders expressions by the names of their classes. Pickle uses the qualified names, which stay.
-LongRational.__name__ = "Rational"
-LongInteger.__name__ = "Integer"

@@ -6,11 +6,11 @@ from typing import Any
 
 from gmpy2 import mpq, mpz
 
-from .conversions import coprime
 from .limits import GCD_COST, require_size
 from .primes import can_sieve, cancelled
 from .progress import stages
 from .progressions import LEAF, WORD_BITS, Progression, multiply, progression
+from .sympy_internals import coprime
 
 # With this many bits both above and below the line, product trees and their gcd take as long as the sieve.
 SIEVE_BITS = 100_000

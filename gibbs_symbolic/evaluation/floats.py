@@ -16,6 +16,7 @@ from gmpy2 import mpq
 from mpmath.libmp import prec_to_dps, to_rational
 
 from ..arithmetic import to_sympy
+from ..arithmetic.sympy_internals import imported_name, to_mpmath
 from ..errors import GibbsError, OutOfScope, Undefined
 from ..notation import Special
 from .exact_sums import require_terms
@@ -67,9 +68,8 @@ def call_code(printer: Any, expr: sympy.Expr, symbols: Sequence[sympy.Symbol], a
     name = next(_names)
     kinds = {"_numpycode": value.as_array, "_mpmathcode": value.as_mpmath}
     function = kinds.get(printer.printmethod, value.as_float)
-    vars(printer).setdefault("gibbs_formulas", []).append(function)  # alive until lambdify has imported it
     _functions[name] = function
-    return f"{printer._module_format(f'{__name__}.{name}')}({', '.join(map(printer._print, arguments))})"
+    return f"{imported_name(printer, f'{__name__}.{name}', function)}({', '.join(map(printer._print, arguments))})"
 
 
 class _Values:
@@ -79,7 +79,7 @@ class _Values:
         self.expr, self.symbols, self.formula = expr, symbols, _formula(expr)
 
     def as_mpmath(self, *point: Any) -> Any:
-        return self._value(point, mpmath.mp.prec)._to_mpmath(mpmath.mp.prec, allow_ints=False)
+        return to_mpmath(self._value(point, mpmath.mp.prec), mpmath.mp.prec)
 
     def as_float(self, *point: Any) -> float | complex:
         value = self._value(point, _FLOAT_BITS)

@@ -1,6 +1,7 @@
 """What the functions of the notation, and the named weights of models, have in common."""
 
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 import sympy
@@ -8,12 +9,20 @@ from mpmath.libmp import prec_to_dps
 from sympy.core.parameters import global_parameters
 
 from ..arithmetic import certify, exact, to_ball, to_mpq
+from ..arithmetic.sympy_internals import precision_of
 from ..errors import GibbsError, OutOfScope, Undefined
 
 # SymPy calls ``expand`` inside many of its routines, and takes about a second over a product this long.
 MAX_EXPANDED = 100
 
 LimitOf = Callable[[sympy.Expr], sympy.Expr]
+
+
+def evaluator() -> ModuleType:
+    """The one import against the layers: the evaluator builds on the notation, which SymPy asks for digits."""
+    from ..evaluation import floats
+
+    return floats
 
 
 class Special(sympy.Function):
@@ -27,23 +36,16 @@ class Special(sympy.Function):
         floats = [x for arg in args if isinstance(arg, sympy.Expr) and arg.is_number for x in _floats(arg)]
         if floats and options.get("evaluate", global_parameters.evaluate):
             written = super().__new__(cls, *args, evaluate=False)
-            value = written._eval_evalf(max(x._prec for x in floats))
+            value = written._eval_evalf(max(map(precision_of, floats)))
             return written if value is None else value or sympy.S.Zero
         return super().__new__(cls, *args, **options)
 
     def __getnewargs_ex__(self) -> tuple[tuple[sympy.Basic, ...], dict[str, bool]]:
         return self.args, {"evaluate": False}
 
-    @classmethod
-    def _should_evalf(cls, arg: sympy.Expr) -> int:
-        """``__new__`` has seen to floats."""
-        return -1
-
     def _eval_evalf(self, prec: int) -> sympy.Expr | None:
-        from ..evaluation.floats import float_value  # The evaluator builds on this package.
-
         try:
-            return float_value(self, prec) if self.is_number else None
+            return evaluator().float_value(self, prec) if self.is_number else None
         except OutOfScope:
             return None
 

@@ -8,21 +8,15 @@ from typing import Any
 import sympy
 from sympy.concrete.expr_with_limits import ExprWithLimits
 
+from ..arithmetic.sympy_internals import AsWritten
 from ..errors import GibbsError
 
 
-class _AsWritten(sympy.Expr):
-    def __new__(cls, term: Any, *limits: Any) -> Any:
-        result = sympy.Expr.__new__(cls, sympy.S(term), *(sympy.Tuple(*limit) for limit in limits))
-        result.is_commutative = result.function.is_commutative
-        return result
-
-
-class OuterSum(_AsWritten, sympy.Sum):
+class OuterSum(AsWritten, sympy.Sum):
     """A sum over a term that holds a sum with cases."""
 
 
-class OuterProduct(_AsWritten, sympy.Product):
+class OuterProduct(AsWritten, sympy.Product):
     """A product over a term that holds a sum with cases."""
 
 

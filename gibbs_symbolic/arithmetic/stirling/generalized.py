@@ -12,11 +12,12 @@ from typing import Any
 from flint import fmpq, fmpq_poly, fmpz
 from gmpy2 import gcd, mpq, mpz
 
-from ..conversions import coprime, to_fmpq, to_mpq
+from ..conversions import to_fmpq, to_mpq
 from ..limits import STEP_BITS, require_size
 from ..products import quotient, rising_product
 from ..progress import progress
 from ..progressions import Progression
+from ..sympy_internals import coprime
 from .algorithms import Scaled, by_differences, by_expansion, by_recurrence, by_sum, by_triangle
 
 # Up to this n the plain triangle takes under a millisecond, which the other routes spend on setting up.
