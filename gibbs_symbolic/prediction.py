@@ -11,7 +11,7 @@ from .errors import GibbsError, OutOfScope, TooLarge
 from .models import Law, Posterior
 from .models.calculation import BALLS
 from .models.formulas.derivation import Derivation
-from .models.laws.cdf_bounds import is_dear
+from .models.laws.formula_laws import is_slow
 from .samples import Sample
 
 T = TypeVar("T")
@@ -106,18 +106,18 @@ class _Report:
         )
 
     def _reobserved(self, m: int) -> Expr:
-        """The one figure that can take far longer than the rest, which should not wait for it."""
+        """The mean of the old species seen again, refused where it would take far longer than the other figures."""
         posterior = self._posterior
         spare, histogram = posterior.n - posterior.k, posterior.histogram
         if histogram is None and posterior.model.alpha != -1 and spare > _LONGEST_SERIES:
             raise TooLarge("at this size it is quick only from the counts, not from n and k alone")
         sizes = spare + 1 if histogram is None else len(histogram)
-        if is_dear(posterior.state.at(m=m, a=2).route(Derivation.avoid, BALLS)) and sizes * m > _MOST_TERMS:
+        if is_slow(posterior.state.at(m=m, a=2).route(Derivation.avoid, BALLS)) and sizes * m > _MOST_TERMS:
             raise TooLarge(f"it would take {sizes * m:,} terms; reobserved(m).mean(digits) in Python has no such limit")
         return posterior.reobserved(m).mean(self._digits)
 
     def _deviation(self, law: Law) -> Expr:
-        """Two more digits of the variance leave room for the rounding of its root."""
+        """The standard deviation. Two more digits of the variance leave room for the rounding of its root."""
         variance = law.variance(self._digits + 2)
         return variance if variance is oo else Float(variance**S.Half, self._digits)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sympy import Expr, oo
 
@@ -16,22 +16,21 @@ from .formulas import symbols
 from .formulas.derivation import Derivation
 from .formulas.sizes import are_whole, is_positive, plain, smallest
 from .laws.atomic_law import AtomicLaw
-from .laws.block_sizes import block_product, counts
+from .laws.avoiding import avoiding
+from .laws.block_sizes import counts, with_blocks
 from .laws.formula_laws import FormulaLaw, ShiftedLaw
 from .laws.frequencies import NewFrequencyLaw, OldFrequencyLaw, ReobservedLaw, expected_species
 from .laws.law import Law, constant, point
 from .laws.subsets import Histogram
+from .partition import GibbsPartition
 from .state import State
-
-if TYPE_CHECKING:
-    from .model import Model
 
 
 @dataclass(frozen=True, repr=False)
 class Posterior:
     """A model after n individuals of k species. Under complete information it has their ``histogram``."""
 
-    model: "Model"
+    model: GibbsPartition
     n: Any
     k: Any
     histogram: Histogram | None = None
@@ -53,7 +52,7 @@ class Posterior:
 
     @property
     def state(self) -> State:
-        return State(self.model, {"n": self.n, "k": self.k})
+        return self.model._at(n=self.n, k=self.k)
 
     def seating(self, old: Any, new: Any = (), digits: int | None = None) -> Expr:
         """(5)-(7): the chance of one allocation, with ``old[i]`` more in block i and new blocks of sizes ``new``.
@@ -71,8 +70,7 @@ class Posterior:
                 numbers.value(_JOINING, {"a": size - self.model.alpha, "s": more}) ** count
                 for (size, more), count in grown.items()
             )
-            opening = block_product(self.model, Counter(new).items(), numbers)
-            return prod(joining, start=state.value(Derivation.ratio, numbers) * opening)
+            return prod(joining, start=with_blocks(state, Derivation.ratio, Counter(new).items(), numbers))
 
         return calculate(chance, digits)
 
@@ -82,12 +80,8 @@ class Posterior:
         state = self.state.at(m=m, j=len(sizes), s=plain(sum(sizes)))
         if is_positive(state["s"] - m):
             raise GibbsError(f"the sizes add up to {state['s']}, which is more than the m = {m} individuals")
-
-        def chance(numbers: Numbers) -> Any:
-            opening = block_product(self.model, Counter(sizes).items(), numbers)
-            return state.value(Derivation.new_partition, numbers) * opening
-
-        return calculate(chance, digits)
+        blocks = Counter(sizes).items()
+        return calculate(lambda numbers: with_blocks(state, Derivation.new_partition, blocks, numbers), digits)
 
     def new_species_and_individuals(self, m: Any) -> "JointLaw":
         """(9): the joint law of the number of new species among m more individuals, and of their individuals."""
@@ -121,9 +115,10 @@ class Posterior:
         if times is not None:
             times = whole(times, "times", least=1)
             name = f"the number of new species seen {times} times among {m} more, under {self._given}"
-            return NewFrequencyLaw(name, 0, most_seen(m, times, self._most_new(m)), self.state.at(m=m, l=times))
+            high = most_seen(m, times, self._most_new(m))
+            return NewFrequencyLaw(name, 0, high, self.state.at(m=m, l=times), self.model.most_species)
         name = f"the number of new species among {m} more, under {self._given}"
-        state = State(self.model, {"n": self.n, "k": self.k, "m": m})
+        state = self.model._at(n=self.n, k=self.k, m=m)
         moments = (Derivation.new_species_mean, Derivation.new_species_second_moment, Derivation.new_species_moment)
         return FormulaLaw(name, 0, self._most_new(m), state, Derivation.new_species, symbols.j, moments)
 
@@ -143,7 +138,7 @@ class Posterior:
         sizes, state = counts(sizes, "sizes", 1), self.state.at(m=whole(m, "m"))
         self._check_blocks(sizes)
         others = self.n - sum(sizes) - (self.k - len(sizes)) * self.model.alpha
-        return calculate(lambda numbers: state.avoiding([plain(others)], numbers)[0], digits)
+        return calculate(lambda numbers: avoiding(state, [plain(others)], numbers)[0], digits)
 
     def discovery(self, m: Any = 0, digits: int | None = None, *, times: Any = 0) -> Expr:
         """The chance that individual n+m+1 is of a new species; or of one seen ``times`` times by then."""
@@ -153,7 +148,7 @@ class Posterior:
             return calculate(lambda numbers: expected_species(state, self.histogram, numbers, last=True), digits)
         if self.k == self.model.most_species:
             return constant(0, digits)
-        return calculate(lambda numbers: state.value(Derivation.discovery, numbers), digits)
+        return state.result(Derivation.discovery, digits)
 
     def coverage(self, m: Any = 0, digits: int | None = None) -> Expr:
         """The expected share of the population whose species are among the n + m individuals."""
@@ -218,7 +213,7 @@ class JointLaw:
         if j is None or s is None or any(is_positive(x) for x in (-j, -s, j - s, j - self.m, s - self.m)):
             return constant(0, digits)
         state = self.posterior.state.at(m=self.m, j=j, s=s)
-        return calculate(lambda numbers: state.value(Derivation.new_species_and_individuals, numbers), digits)
+        return state.result(Derivation.new_species_and_individuals, digits)
 
     def table(self, digits: int | None = None) -> dict[tuple[int, int], Expr]:
         """A mapping from (j, s) to its probability."""

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sympy import Rational, Symbol, oo
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.models.laws import cdf_bounds
+from gibbs_symbolic.models.laws import formula_laws
 from gibbs_symbolic.quantiles import Window
 
 fractions = st.integers(1, 19).map(lambda i: Rational(i, 20))
@@ -72,7 +72,7 @@ def test_a_law_whose_terms_cancel_gets_more_bits(kind):
 def test_a_window_gives_what_the_whole_table_gives(prior, monkeypatch):
     law = gs.Mixture(-1, prior).given(n=3, k=2).new_species(3500)
     whole = law.interval()
-    monkeypatch.setattr(cdf_bounds, "_LONG_TABLE", 100)
+    monkeypatch.setattr(formula_laws, "_LONG_TABLE", 100)
     assert isinstance(law._enclosures(), Window)
     assert law.interval() == whole
 

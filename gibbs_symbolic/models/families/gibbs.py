@@ -23,8 +23,8 @@ from ..laws.atomic_law import AtomicLaw
 from ..laws.formula_laws import UnseenLaw
 from ..laws.law import Law
 from ..state import State
-from .recursion import Weight, check_sign, check_step, checked_function, is_proved, triangle, turning_points
-from .user_model import NoValue, OwnModel, adopt, agrees, as_formula
+from .recursion import CheckedFamily, Weight, check_sign, check_step, prove_recursion, triangle, turning_points
+from .user_model import NoValue, UserModel, adopt, agrees, as_formula
 
 # The recursion is checked at every n below this, which takes a fraction of a second.
 ROWS_CHECKED = 24
@@ -36,7 +36,7 @@ _LARGE = 1000
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Gibbs(OwnModel):
+class Gibbs(UserModel):
     """The model with the weights ``weight(n, k)``, for alpha < 1.
 
     They must satisfy V(1, 1) = 1 and V(n, k) = (n - k alpha) V(n+1, k) + V(n+1, k+1). A function that accepts
@@ -49,49 +49,38 @@ class Gibbs(OwnModel):
     V(4, 3)/V(3, 2)
     """
 
-    _numeric: Weight | None = field(repr=False)
-    _most: Any = field(repr=False)
+    most_species: Any = field(default=oo, repr=False)
 
     def __init__(self, alpha: Any, weight: Weight) -> None:
-        self._set(alpha=exact(alpha, "alpha"), _numeric=None, _most=oo)
+        self._set(alpha=exact(alpha, "alpha"))
         Condition(symbols.alpha < 1, "alpha", "it must be less than 1").check({"alpha": self.alpha})
         if not callable(weight):
             raise GibbsError(f"weight must be a function of n and k, not {weight!r}")
-        if not self._from_formula(weight):
+        sizes = Dummy("n", integer=True, positive=True), Dummy("k", integer=True, positive=True)
+        if (written := as_formula(weight, "weight(n, k)", *sizes)) is not None:
+            (alpha, formula), values = adopt([self.alpha, written], dict(zip(sizes, (n, k), strict=True)))
+            self._derive(Derivation(alpha, formula, _prior(alpha, formula)), values)
+        if written is None or not self._agrees_with(weight):
             self._from_numbers(weight)
             self._check_rows(FIRST_ROWS)
         elif not self.family.derivation.V.has(AppliedUndef):
             self._check_rows(self._rows())
             self._check_formula()
 
-    @property
-    def most_species(self) -> Any:
-        return self._most
-
     def __repr__(self) -> str:
-        weight = getattr(self._numeric, "__name__", "a function") if self._numeric else self.weight(n, k)
+        function = self.family.function if isinstance(self.family, CheckedFamily) else None
+        weight = getattr(function, "__name__", "a function") if function else self.weight(n, k)
         return f"Gibbs(alpha={self.alpha}, weight={weight})"
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        return (Gibbs, (self.alpha, self._numeric)) if self._numeric else super().__reduce_ex__(protocol)
-
-    def _from_formula(self, weight: Weight) -> bool:
-        """Take the weights as a formula, if the function gives one at symbols that agrees with it at numbers."""
-        sizes = Dummy("n", integer=True, positive=True), Dummy("k", integer=True, positive=True)
-        written = as_formula(weight, "weight(n, k)", *sizes)
-        if written is None:
-            return False
-        (alpha, formula), values = adopt([self.alpha, written], dict(zip(sizes, (n, k), strict=True)))
-        self._derive(Derivation(alpha, formula, _prior(alpha, formula)), values)
+    def _agrees_with(self, weight: Weight) -> bool:
+        """Whether the formula that the function gave at symbols has the function's values in the first rows."""
         try:
             return all(agrees(self.weight(*point), weight, *point) for point in triangle(self._rows()))
         except GibbsError:
             return False
 
     def _from_numbers(self, weight: Weight, prior: Expr | None = None) -> None:
-        (alpha,), values = adopt([self.alpha])
-        self._set(_numeric=weight)
-        self._derive(Derivation(alpha, checked_function(self.alpha, weight)(n, k), prior), values)
+        self._set(family=CheckedFamily.of(self.alpha, weight, prior), values=adopt([self.alpha])[1])
 
     def _rows(self) -> int:
         return FIRST_ROWS if self.values else ROWS_CHECKED
@@ -102,18 +91,19 @@ class Gibbs(OwnModel):
         with suppress(NoValue):  # A table of weights may have only a few rows.
             for point in [(0, 0), *triangle(rows)]:
                 check_step(self.alpha, weights, *point)
-            self._set(_most=next((x for x in range(1, rows) if weights(x + 1, x + 1) == 0), oo))
+            self._set(most_species=next((x for x in range(1, rows) if weights(x + 1, x + 1) == 0), oo))
 
     def _check_formula(self) -> None:
-        """Past the first rows, the recursion is proved, or else checked at each value that is used."""
+        """Prove the recursion past the first rows, or else have it checked at each value that is used."""
         derivation = self.family.derivation
         if not self.values:
             for size, species in turning_points(derivation):
                 weight = self.weight(size, species, digits=6)
                 check_sign((size, species), weight)
                 if weight.is_zero and size == species:
-                    self._set(_most=min(self._most, size - 1))
-        if not (is_proved(derivation, self.alpha, self.weight) or self.values or derivation.V.has(EnclosedWeight)):
+                    self._set(most_species=min(self.most_species, size - 1))
+        proved = prove_recursion(derivation, self.alpha, self.weight)
+        if not (proved or self.values or derivation.V.has(EnclosedWeight)):
             self._from_numbers(_AtNumbers(derivation.V), derivation.prior)
 
     def _check_possible(self, n: Any, k: Any) -> None:
@@ -136,7 +126,7 @@ class Gibbs(OwnModel):
                 f"the number of species under {self} is infinite if alpha >= 0, and otherwise has a prior that "
                 "could not be found from the weights: give it, with Mixture(alpha, prior)"
             )
-        return UnseenLaw.of(name, state)
+        return UnseenLaw.of(name, state, self.most_species)
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
-import flint
+from flint import arb, fmpz
 from sympy import Expr, S, oo
 
-from ...arithmetic import exact
+from ...samples import Sample
+from ..fitting import reciprocals, require_maximum, root, shortest
 from ..formulas.family import Family
 from ..formulas.symbols import Values, gamma, k, r, zeta
 from ..laws.formula_laws import UnseenLaw
@@ -17,7 +18,7 @@ from ..state import State
 from .gnedin_formulas import FIRST_NOT_POSITIVE, ONE_PARAMETER, TWO_PARAMETERS, TWO_ROOTS, opens
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class Gnedin(Model):
     """alpha = -1, and a new species has chance (k^2 - gamma k + zeta)/(n^2 + gamma n + zeta).
 
@@ -29,12 +30,8 @@ class Gnedin(Model):
     """
 
     gamma: Expr
-    zeta: Expr
+    zeta: Expr = S.Zero
     alpha = S.NegativeOne
-
-    def __init__(self, gamma: Any, zeta: Any = 0) -> None:
-        self._set(gamma=exact(gamma, "gamma"), zeta=exact(zeta, "zeta"))
-        self._check_domain()
 
     def __repr__(self) -> str:
         return f"Gnedin(gamma={self.gamma})" if self.zeta is S.Zero else super().__repr__()
@@ -45,7 +42,7 @@ class Gnedin(Model):
         if self.zeta is S.Zero or not (self.gamma.is_Rational and self.zeta.is_Rational):
             return {}
         square = self.gamma**2 - 4 * self.zeta
-        if square < 0 or not flint.fmpz(square.p * square.q).is_square():
+        if square < 0 or not fmpz(square.p * square.q).is_square():
             return {}
         return {"u": (self.gamma - square**S.Half) / 2, "v": (self.gamma + square**S.Half) / 2}
 
@@ -55,8 +52,8 @@ class Gnedin(Model):
             return ONE_PARAMETER
         return TWO_ROOTS if self._roots else TWO_PARAMETERS
 
-    @property
-    def values(self) -> Values:
+    @cached_property
+    def values(self) -> dict[str, Any]:
         return {"gamma": self.gamma, "zeta": self.zeta, **self._roots}
 
     def _check_domain(self) -> None:
@@ -71,10 +68,21 @@ class Gnedin(Model):
         return int(first) if first**2 - self.gamma * first + self.zeta == 0 else oo
 
     def _unseen(self, name: str, state: State) -> Law:
-        """The chance of j unseen falls like j^-(1 + gamma + n - k), unless the number of species is bounded."""
-        spare = state["n"] - state["k"]
+        """The law of the number j unseen, which falls like j^-(1 + gamma + n - k) unless the species are bounded."""
+        repeats, most = state["n"] - state["k"], self.most_species
         if self.zeta is S.Zero:
-            return UnseenLaw.of(name, state, spare + 1)  # Below 1, any gamma gives the same whole orders.
+            return UnseenLaw.of(name, state, tail=repeats + 1)  # Below 1, any gamma gives the same whole orders.
         if self.gamma.is_number and self.zeta.is_number:
-            return UnseenLaw.of(name, state, spare + self.gamma if self.most_species is oo else oo)
-        return UnseenLaw.of(name, state, spare + self.gamma, unless=opens(k, k + r - 1))
+            return UnseenLaw.of(name, state, most, tail=repeats + self.gamma if most is oo else oo)
+        return UnseenLaw.of(name, state, tail=repeats + self.gamma, unless=opens(k, k + r - 1))
+
+    @classmethod
+    def _estimate(cls, sample: Sample) -> Self:
+        """The best gamma, with zeta = 0. gamma times its score falls, so there is one root."""
+        require_maximum(sample, one_species="gamma tends to 1", all_different="gamma tends to 0")
+        n, k = sample.n, sample.k
+
+        def score(gamma: arb) -> arb:
+            return 1 / gamma - reciprocals(1 - gamma, k - 1) - reciprocals(gamma + n - k, k)
+
+        return shortest(root(score, arb(0), arb(1), sample), cls, sample)

@@ -62,7 +62,7 @@ def _two_roots() -> Family:
     prior = gamma_function(1 + u) * gamma_function(1 + v) * rising(1 - u, xi - 1) * rising(1 - v, xi - 1)
     domain = (Condition(u + v > 0, "u", ""), Condition(u > -1, "u", ""), Condition(v > -1, "v", ""))
     moment, totals = rising(k - u, r) * rising(k - v, r), falling(n + m - 1 + u, j + 1) * falling(n + m - 1 + v, j + 1)
-    return _two("gnedin-two-roots", u + v, u * v, domain, weight, prior, moment, totals)
+    return _from_quadratics("gnedin-two-roots", u + v, u * v, domain, weight, prior, moment, totals)
 
 
 def opens(low: Any, high: Expr) -> Expr:
@@ -80,10 +80,10 @@ def _two_parameters() -> Family:
     )
     prior = gamma_pair(gamma, zeta) * opens(1, xi - 1)
     totals = Product((n + m - i) ** 2 + gamma * (n + m - i) + zeta, (i, 1, j + 1))
-    return _two("gnedin-two-parameters", gamma, zeta, domain, weight, prior, opens(k, k + r - 1), totals)
+    return _from_quadratics("gnedin-two-parameters", gamma, zeta, domain, weight, prior, opens(k, k + r - 1), totals)
 
 
-def _two(
+def _from_quadratics(
     name: str,
     gamma: Expr,
     zeta: Expr,
@@ -104,7 +104,7 @@ def _two(
         domain,
         (
             Shortcut("unseen-moment", Derivation.unseen_moment, moment, (r >= 0, r < gamma + n - k)),
-            Shortcut("mean-unrolled", Derivation.new_species_mean, unrolled, when=_recurrence_forgets_soon),
+            Shortcut("mean-unrolled", Derivation.new_species_mean, unrolled, when=_unrolled_is_shorter),
             *_from_the_mean(gamma, zeta),
             *_given_species(),
         ),
@@ -119,7 +119,7 @@ def _from_the_mean(gamma: Expr, zeta: Expr) -> tuple[Shortcut, ...]:
     second = (m * (2 * k - gamma) - new - (n + k - 1) * (gamma + n - k + m) - 1) * M + m * new
     avoid = (n + k - 1 + M) / (n + k + m - 1)
     return (
-        Shortcut("discovery", Derivation.discovery, discovery, when=lambda values, _: are_whole(values["m"])),
+        Shortcut("discovery", Derivation.discovery, discovery, when=_is_whole_m),
         Shortcut("second-moment", Derivation.new_species_second_moment, second),
         Shortcut("avoid-none", Derivation.avoid, S.One, only_at=((a, 0),)),
         Shortcut("avoid-one", Derivation.avoid, avoid, only_at=((a, 1),)),
@@ -138,10 +138,10 @@ def _given_species() -> tuple[Shortcut, ...]:
 
 def _recurrences(gamma: Expr, zeta: Expr) -> tuple[ThreeTerms, ...]:
     """Both quantities are a terminating 3F2 at 1, and these are its contiguous relations."""
-    spare = gamma + n - k
+    shape = gamma + n - k
     below, above = (n - a) * (n - a + gamma) + zeta, a * (a + 1 - m - n - k)
-    avoid = (below, -below - above - m * spare, above)
-    ahead = (s + 1) * (spare + m - s - 1)
+    avoid = (below, -below - above - m * shape, above)
+    ahead = (s + 1) * (shape + m - s - 1)
     middle = (s - 1) * (n + k + m - s) + ahead + (k + 1) * (k + 1 - gamma) + zeta
     individuals = ((1 - s) * (m - s + 1) * (m - s), middle * (m - s), -ahead * (n + k + m - s - 1))
     return (
@@ -166,11 +166,15 @@ def _short_sums() -> tuple[Shortcut, ...]:
     )
 
 
+def _is_whole_m(values: Values, certified: bool) -> bool:
+    return are_whole(values["m"])
+
+
 def _is_certified(values: Values, certified: bool) -> bool:
     return certified
 
 
-def _recurrence_forgets_soon(values: Values, certified: bool) -> bool:
+def _unrolled_is_shorter(values: Values, certified: bool) -> bool:
     """Whether the mean's recurrence, unrolled from m down, has fewer terms that count than the peak of (12) has."""
     n, k, m = values["n"], values["k"], values["m"]
     if not (certified and are_whole(n, k, m)):

@@ -33,7 +33,7 @@ def tilted_integral(n: int, k: int, alpha: arb, beta: arb) -> arb:
         return n - (old + alpha * beta * (alpha * y.exp().log1p()).exp()) / (1 + (-y).exp())
 
     mode = _falling_root(slope)
-    if _is_vague(log_f(mode)):
+    if _is_imprecise(log_f(mode)):
         return arb.nan()
     width = _width(lambda step: log_f(mode) - log_f(mode + step).max(log_f(mode - step)))
 
@@ -42,8 +42,8 @@ def tilted_integral(n: int, k: int, alpha: arb, beta: arb) -> arb:
         tilt = beta * shrink**alpha * (alpha * t).cos()
         return _log_concave_integral(lambda y: log_f(y, tilt), mode, width) - old * shrink.log()
 
-    tolerance = log_f(mode) + width.log() - _depth()
-    step, aliasing = _step(log_line, arb(1.25).min(16 * width * _depth().sqrt()), tolerance)
+    tolerance = log_f(mode) + width.log() - _log_accuracy()
+    step, aliasing = _step(log_line, arb(1.25).min(16 * width * _log_accuracy().sqrt()), tolerance)
     total = -log_f(mode).exp()  # both directions count the mode
     for direction in (step, -step):
         before, small = arb.neg_inf(), (tolerance - step.log()).exp()
@@ -80,10 +80,10 @@ def stable_integral(order: arb, alpha: arb, t: arb) -> arb:
     # Near the saddle point, but far enough out that the decay is positive on lines close by.
     mu = _falling_root(lambda y: alpha * (alpha * y).exp() + order + 3 - t * y.exp()).exp().mid()
     rate, peak = decay(mu), log_peak(mu)
-    if _is_vague(peak):
+    if _is_imprecise(peak):
         return arb.nan()
-    tolerance = peak - rate.log() / 2 - _depth()
-    step, aliasing = _step(log_line, arb(0.75).min(4 * (_depth() / rate).sqrt()), tolerance)
+    tolerance = peak - rate.log() / 2 - _log_accuracy()
+    step, aliasing = _step(log_line, arb(0.75).min(4 * (_log_accuracy() / rate).sqrt()), tolerance)
     total = -peak.exp() / 2
     for node in _nodes():
         u = node * step
@@ -96,12 +96,12 @@ def stable_integral(order: arb, alpha: arb, t: arb) -> arb:
     return 2 * step * total + arb(0, (rest + 2 * aliasing).abs_upper())
 
 
-def _is_vague(log: arb) -> bool:
+def _is_imprecise(log: arb) -> bool:
     """Whether rounding takes over half the bits. The result is then unbounded, so that the precision is raised."""
     return not log.rad() < arb(2) ** -(ctx.prec // 2)
 
 
-def _depth() -> arb:
+def _log_accuracy() -> arb:
     """The logarithm of the relative accuracy to aim for. A quarter of the bits go to rounding."""
     return 3 * ctx.prec // 4 * arb.const_log2()
 

@@ -20,7 +20,7 @@ from ..laws.law import Law
 from ..state import State
 from .mixture_weights import check_series, open_family
 from .pitman_yor import NEGATIVE_ALPHA
-from .user_model import NoValue, OwnModel, adopt, agrees, as_formula, at_numbers, is_zero
+from .user_model import NoValue, UserModel, adopt, agrees, as_formula, at_numbers, is_zero
 
 # So many terms of a formula are checked not to be negative, and to be what the function gives at numbers.
 TERMS_CHECKED = 30
@@ -29,7 +29,7 @@ LONGEST_FINITE = 1000
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Mixture(OwnModel):
+class Mixture(UserModel):
     """Fisher's model with a random number of species, for alpha < 0.
 
     ``prior`` maps each number of species to its probability. It may be a function of that number; for an
@@ -101,7 +101,7 @@ class Mixture(OwnModel):
         signs = [x < 0 if x == alpha else x > 0 for x in chance.free_symbols - {xi} | alpha.free_symbols]
         weights = closed(Sum(chance * fisher_weight(alpha), (xi, k, oo)), (k >= 1, n >= k, *signs))
         if isinstance(weights, Sum):
-            self._set(_family=open_family(alpha, chance), _values=tuple(values.items()))
+            self._set(family=open_family(alpha, chance), values=values)
         else:
             self._derive(Derivation(alpha, weights, chance), values)
         if (total := self.weight(1, 1)).is_Rational:
@@ -121,7 +121,7 @@ class Mixture(OwnModel):
 
 
 def _at_number(prior: Callable[[Any], Any], species: int) -> Expr:
-    """A function that looks its values up gives 0 where it has none."""
+    """The chance of so many species, which is 0 where a function that looks its values up has none."""
     try:
         return at_numbers(prior, "prior", species)
     except NoValue:

@@ -1,15 +1,20 @@
 """The two-parameter family of Pitman and Yor, with Dirichlet's model at alpha = 0 and Fisher's below it."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
 
-from sympy import Expr, Ne, Sum, binomial, harmonic
+from flint import arb
+from sympy import Expr, Ne, S, Sum, binomial, harmonic
 
-from ...arithmetic import exact, to_fmpq, whole
-from ...errors import GibbsError
+from ...arithmetic import exact, to_ball, whole
+from ...errors import FitAtEdge, GibbsError
 from ...notation import falling, rising
-from ...quantiles import Chain
+from ...samples import Sample
+from ..fitting import MOST_DIGITS, decimal, reciprocals, require_maximum, root, shortest
 from ..formulas.derivation import Derivation
 from ..formulas.family import Condition, Family, Shortcut, between
 from ..formulas.sizes import are_whole
@@ -22,6 +27,8 @@ from ..state import State
 NEGATIVE_ALPHA = Condition(alpha < 0, "alpha", "it must be negative when the number of species is finite")
 # Up to here, a sum of Stirling polynomials is multiplied out in a fraction of a second.
 _SMALL_M = 20
+# The profile likelihood of alpha is not known to have one maximum, so its slope is looked at in so many places.
+_GRID = 16
 
 
 def _urn_shortcuts(alpha: Expr) -> tuple[Shortcut, ...]:
@@ -54,7 +61,7 @@ def _given_species(model: Derivation) -> Iterator[Shortcut]:
 
 
 def _may_divide(values: Values, certified: bool) -> bool:
-    """For a symbolic alpha and a small m, the general sum is a polynomial in alpha, and so holds at alpha = 0 too."""
+    """Whether to divide by alpha. If it is a symbol and m is small, the general sum is better: it holds at 0 too."""
     return bool(values["alpha"].is_number or not are_whole(values["m"]) or values["m"] > _SMALL_M)
 
 
@@ -84,34 +91,37 @@ def _pitman_yor_family() -> Family:
             *_urn_shortcuts(alpha),
             *_given_species(derivation),
         ),
+        chain=(theta + k * alpha, alpha, theta + n),
     )
 
 
-def _dirichlet_family() -> Family:
-    def is_finite_sum(values: Values, certified: bool) -> bool:
-        """A harmonic number at a fraction is irrational, so an exact rational comes from the terms."""
-        return not certified and are_whole(values["m"])
+def _is_exact_at_whole_m(values: Values, certified: bool) -> bool:
+    """Whether to add the terms, for an exact rational: a harmonic number at a fraction is irrational."""
+    return not certified and are_whole(values["m"])
 
+
+def _dirichlet_family() -> Family:
     def by_terms(power: int) -> Expr:
         return theta**power * Sum((theta + n + i) ** -power, (i, 0, m - 1))
 
     def by_harmonic(power: int) -> Expr:
         return theta**power * (harmonic(theta + n + m - 1, power) - harmonic(theta + n - 1, power))
 
-    derivation = Derivation(exact(0, "alpha"), theta ** (k - 1) / rising(theta + 1, n - 1))
+    derivation = Derivation(S.Zero, theta ** (k - 1) / rising(theta + 1, n - 1))
     mean, second = Derivation.new_species_mean, Derivation.new_species_second_moment
     return Family(
         "dirichlet",
         derivation,
         (Condition(theta > 0, "theta", "it must be positive when alpha = 0"),),
         (
-            Shortcut("mean-terms", mean, by_terms(1), when=is_finite_sum),
+            Shortcut("mean-terms", mean, by_terms(1), when=_is_exact_at_whole_m),
             Shortcut("mean", mean, by_harmonic(1)),
-            Shortcut("second-moment-terms", second, by_terms(1) ** 2 - by_terms(2), when=is_finite_sum),
+            Shortcut("second-moment-terms", second, by_terms(1) ** 2 - by_terms(2), when=_is_exact_at_whole_m),
             Shortcut("second-moment", second, by_harmonic(1) ** 2 - by_harmonic(2)),
             *_urn_shortcuts(derivation.alpha),
             *_given_species(derivation),
         ),
+        chain=(theta, S.Zero, theta + n),
     )
 
 
@@ -138,8 +148,8 @@ class _StickBreaking(Model):
     def family(self) -> Family:
         return DIRICHLET if self.alpha == 0 else PITMAN_YOR
 
-    @property
-    def values(self) -> Values:
+    @cached_property
+    def values(self) -> dict[str, Any]:
         return {"alpha": self.alpha, "theta": self.theta}
 
     def stick_breaking(self, i: Any) -> Beta:
@@ -149,14 +159,8 @@ class _StickBreaking(Model):
             raise GibbsError(f"i = {i} is not allowed: {self} has only {self.most_species} species")
         return Beta(1 - self.alpha, self.theta + i * self.alpha)
 
-    def _new_species_chain(self, n: int, k: int, m: int) -> Chain | None:
-        if not (self.alpha.is_Rational and self.theta.is_Rational) or k == self.most_species:
-            return None
-        alpha, theta = to_fmpq(self.alpha), to_fmpq(self.theta)
-        return Chain(theta + k * alpha, alpha, theta + n, m)
 
-
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class PitmanYor(_StickBreaking):
     """A new species has chance (theta + k alpha)/(theta + n), for 0 <= alpha < 1 and theta > -alpha.
 
@@ -166,13 +170,28 @@ class PitmanYor(_StickBreaking):
 
     alpha: Expr
     theta: Expr
+    _needs_counts = "alpha cannot be fitted from n and k alone: give the counts, or alpha and theta"
 
-    def __init__(self, alpha: Any, theta: Any) -> None:
-        self._set(alpha=exact(alpha, "alpha"), theta=exact(theta, "theta"))
-        self._check_domain()
+    @classmethod
+    def _estimate(cls, sample: Sample) -> "PitmanYor":
+        """The best alpha in [0, 1), each taken with its best theta."""
+        require_maximum(sample, "theta tends to -alpha", "theta tends to infinity, or alpha to 1")
+
+        def with_best_theta(alpha: Expr) -> "PitmanYor":
+            return cls(alpha, decimal(_best_theta(to_ball(alpha), sample), MOST_DIGITS))
+
+        def rounded(best: arb) -> "PitmanYor":
+            alpha = S.Zero if best == 0 else shortest(best, with_best_theta, sample).alpha
+            return shortest(_best_theta(to_ball(alpha), sample), lambda theta: cls(alpha, theta), sample)
+
+        model = max(map(rounded, _alpha_maxima(sample)), key=lambda each: each.log_likelihood(sample, MOST_DIGITS))
+        if model.alpha == 0:
+            message = "the likelihood is greatest at the edge of the domain, alpha = 0, where Pitman-Yor is Dirichlet"
+            warnings.warn(message, FitAtEdge, stacklevel=4)
+        return model
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class Dirichlet(_StickBreaking):
     """Ewens's model: a new species has chance theta/(theta + n), for theta > 0.
 
@@ -181,10 +200,13 @@ class Dirichlet(_StickBreaking):
     """
 
     theta: Expr
+    alpha = S.Zero
 
-    def __init__(self, theta: Any) -> None:
-        self._set(alpha=exact(0, "alpha"), theta=exact(theta, "theta"))
-        self._check_domain()
+    @classmethod
+    def _estimate(cls, sample: Sample) -> Self:
+        """The theta at which k species are expected."""
+        require_maximum(sample, one_species="theta tends to 0", all_different="theta tends to infinity")
+        return shortest(_best_theta(arb(0), sample), cls, sample)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -218,3 +240,34 @@ class Fisher(_StickBreaking):
 
     def _unseen(self, name: str, state: State) -> Law:
         return AtomicLaw.point(name, self.xi - state["k"])
+
+
+def _alpha_maxima(sample: Sample) -> list[arb]:
+    """The local maxima of the profile likelihood, which falls to minus infinity at alpha = 1."""
+
+    def score(alpha: arb) -> arb:
+        theta, k = _best_theta(alpha, sample), sample.k
+        opening = k * (k - 1) / (2 * theta) if alpha == 0 else (k - 1 - theta * _opening(alpha, theta, k)) / alpha
+        return opening - sum(count * reciprocals(1 - alpha, size - 1) for size, count in sample.histogram)
+
+    grid = [arb(i) / _GRID for i in range(_GRID + 1)]
+    rises = [*(score(alpha) > 0 for alpha in grid[:-1]), False]
+    turns = (ends for ends, (before, after) in zip(pairwise(grid), pairwise(rises), strict=True) if before > after)
+    return [*([] if rises[0] else [arb(0)]), *(root(score, low, high, sample) for low, high in turns)]
+
+
+def _best_theta(alpha: arb, sample: Sample) -> arb:
+    """The root of the score in theta, which is sought by log(theta + alpha)."""
+
+    def score(log: arb) -> arb:
+        theta = log.exp() - alpha
+        return _opening(alpha, theta, sample.k) - reciprocals(theta + 1, sample.n - 1)
+
+    # theta + alpha is at least 1/log(n) and at most about n^2/2.
+    reach = 4 + 2 * arb(sample.n).log()
+    return (root(score, -reach, reach, sample).exp() - alpha).mid()
+
+
+def _opening(alpha: arb, theta: arb, k: int) -> arb:
+    """1/(theta + alpha) + ... + 1/(theta + (k - 1) alpha)."""
+    return (k - 1) / theta if alpha == 0 else reciprocals(theta / alpha + 1, k - 1) / alpha

@@ -1,14 +1,13 @@
 """Two models with 0 < alpha < 1 whose weights are integrals. They stay as named functions until digits are asked."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from flint import arb, ctx
-from sympy import Dummy, Expr, Integral, S, Sum, Symbol, exp, factorial, oo, symbols
+from sympy import Dummy, Expr, Integral, S, Sum, Symbol, exp, factorial, oo
 from sympy import gamma as gamma_function
 
-from ...arithmetic import exact
 from ..calculation import BALLS
 from ..formulas.derivation import Derivation
 from ..formulas.enclosed_weight import EnclosedWeight
@@ -16,8 +15,6 @@ from ..formulas.family import Condition, Family
 from ..formulas.symbols import alpha, k, n
 from ..model import Model
 from .integrals import stable_integral, tilted_integral
-
-beta, t = symbols("beta t", real=True)
 
 
 class ngg_weight(EnclosedWeight):
@@ -32,7 +29,7 @@ class ngg_weight(EnclosedWeight):
 
     @staticmethod
     def enclose(n: Expr, k: Expr, alpha: Expr, beta: Expr) -> arb:
-        """After the substitution u = beta (1 + e^y)^alpha."""
+        """The integral, after the substitution u = beta (1 + e^y)^alpha."""
         ngg_weight.require(n, k, n - k + 1, alpha, 1 - alpha, beta)
         return _ngg(int(n), int(k), alpha, beta, ctx.prec)
 
@@ -71,17 +68,17 @@ def _stable(order: Expr, alpha: Expr, t: Expr, precision: int) -> arb:
     return stable_integral(*map(BALLS.number, (order, alpha, t)))
 
 
-@cache
-def _family(name: str, weight: type[EnclosedWeight], parameter: Symbol) -> Family:
+def _family(name: str, weight: type[EnclosedWeight], second: str) -> Family:
+    parameter = Symbol(second, real=True)
     domain = (
         Condition(alpha > 0, "alpha", "it must be in (0, 1)"),
         Condition(alpha < 1, "alpha", "it must be in (0, 1)"),
-        Condition(parameter > 0, parameter.name, "it must be positive"),
+        Condition(parameter > 0, second, "it must be positive"),
     )
     return Family(name, Derivation(alpha, weight(n, k, alpha, parameter)), domain)
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class NormalizedGeneralizedGamma(Model):
     """The stable partition, tilted by exp(-beta^(1/alpha) T), for 0 < alpha < 1 and beta > 0.
 
@@ -92,17 +89,10 @@ class NormalizedGeneralizedGamma(Model):
 
     alpha: Expr
     beta: Expr
-
-    def __init__(self, alpha: Any, beta: Any) -> None:
-        self._set(alpha=exact(alpha, "alpha"), beta=exact(beta, "beta"))
-        self._check_domain()
-
-    @property
-    def family(self) -> Family:
-        return _family("normalized-generalized-gamma", ngg_weight, beta)
+    family = _family("normalized-generalized-gamma", ngg_weight, "beta")
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class StablePoissonKingman(Model):
     """The partition of a stable subordinator, given that its total mass is t, for 0 < alpha < 1 and t > 0.
 
@@ -112,11 +102,4 @@ class StablePoissonKingman(Model):
 
     alpha: Expr
     t: Expr
-
-    def __init__(self, alpha: Any, t: Any) -> None:
-        self._set(alpha=exact(alpha, "alpha"), t=exact(t, "t"))
-        self._check_domain()
-
-    @property
-    def family(self) -> Family:
-        return _family("stable-poisson-kingman", stable_weight, t)
+    family = _family("stable-poisson-kingman", stable_weight, "t")

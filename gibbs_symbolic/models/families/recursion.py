@@ -1,6 +1,7 @@
 """Whether a user's weights are those of a Gibbs model: not negative, and obeying the backward recursion."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -9,9 +10,10 @@ from sympy import Expr, Mul, Product, S, binomial, factorial, gamma
 from ...errors import GibbsError
 from ...notation import Special, falling, rising
 from ..formulas.derivation import Derivation
+from ..formulas.family import Family
 from ..formulas.sizes import is_positive
 from ..formulas.symbols import k, n
-from .user_model import at_numbers, is_zero
+from .user_model import adopt, at_numbers, is_zero
 
 Weight = Callable[..., Any]
 
@@ -42,7 +44,23 @@ def check_step(alpha: Expr, weights: Weight, n: int, k: int) -> None:
         )
 
 
-def checked_function(alpha: Expr, weight: Weight) -> type[Special]:
+@dataclass(frozen=True, kw_only=True)
+class CheckedFamily(Family):
+    """The family of a ``function`` that gives the weights only at numbers. It pickles if the function does."""
+
+    alpha: Expr
+    function: Weight
+
+    @classmethod
+    def of(cls, alpha: Expr, function: Weight, prior: Expr | None) -> "CheckedFamily":
+        (renamed,), _ = adopt([alpha])
+        return cls("gibbs", Derivation(renamed, _checked(alpha, function)(n, k), prior), alpha=alpha, function=function)
+
+    def __reduce__(self) -> Any:
+        return self.of, (self.alpha, self.function, self.derivation.prior)
+
+
+def _checked(alpha: Expr, weight: Weight) -> type[Special]:
     """A SymPy function for weights that are taken only at numbers. Each is checked against the row above it."""
     linked = 1
 
@@ -67,8 +85,8 @@ def checked_function(alpha: Expr, weight: Weight) -> type[Special]:
     return V
 
 
-def is_proved(model: Derivation, alpha: Expr, weights: Weight) -> bool:
-    """Whether the recursion is proved for all n and k. Raises if the prover finds sizes at which it fails."""
+def prove_recursion(model: Derivation, alpha: Expr, weights: Weight) -> bool:
+    """Try to prove the recursion for all n and k, and tell if that worked. Raise at a counterexample."""
     from ...proving import prove  # The prover is slow to load, and few models need it.
 
     right = model.old() * model.V.xreplace({n: n + 1}) + model.V.xreplace({n: n + 1, k: k + 1})
@@ -93,7 +111,7 @@ def turning_points(model: Derivation) -> Iterator[tuple[int, int]]:
 
 
 def _last_factor(product: Expr) -> Expr:
-    """The factor by which it grows, give or take a step. Anything that is no product is its own."""
+    """The factor by which a product grows, give or take a step. Any other expression is left as it is."""
     if isinstance(product, rising | falling):
         start, length, step = product.args
         return start + product.direction * length * step

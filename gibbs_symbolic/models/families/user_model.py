@@ -19,46 +19,38 @@ from ..model import Model
 
 
 class NoValue(GibbsError):
-    """The user's table stops short."""
+    """The error of a user's table that stops short."""
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class OwnModel(Model):
-    """A model that is a family of its own."""
+class UserModel(Model):
+    """A model whose family is built from the user's formulas."""
 
     alpha: Expr
-    _family: Family = field(repr=False)
-    _values: tuple[tuple[str, Expr], ...] = field(repr=False)
-
-    @property
-    def family(self) -> Family:
-        return self._family
-
-    @property
-    def values(self) -> Values:
-        return dict(self._values)
+    family: Family = field(repr=False)
+    values: dict[str, Any] = field(repr=False, hash=False)
 
     def _derive(self, derivation: Derivation, values: Values) -> None:
-        self._set(_family=Family(type(self).__name__.lower(), derivation), _values=tuple(values.items()))
+        self._set(family=Family(type(self).__name__.lower(), derivation), values=values)
 
 
-def adopt(expressions: list[Expr], letters: Mapping[Expr, Expr] | None = None) -> tuple[list[Expr], Values]:
-    """A user's expressions in our notation, with names that no letter of ours has, and what those stand for.
+def adopt(expressions: list[Expr], arguments: Mapping[Expr, Expr] | None = None) -> tuple[list[Expr], Values]:
+    """A user's expressions in our notation, with names that none of our symbols has, and what those stand for.
 
-    ``letters`` maps the symbols that the user's function was called with to ours.
+    ``arguments`` maps the symbols that the user's function was called with to ours.
     """
-    letters = dict(letters or {})
+    arguments = dict(arguments or {})
     together = sympy.Tuple(*expressions).replace(sympy.rf, rising).replace(sympy.ff, falling)
-    free = sorted(together.free_symbols - set(letters), key=sympy.default_sort_key)
+    free = sorted(together.free_symbols - set(arguments), key=sympy.default_sort_key)
     bound = sorted(together.atoms(Symbol) - together.free_symbols, key=sympy.default_sort_key)
     parameters = {symbol: Symbol(f"p{place}") for place, symbol in enumerate(free)}
     indices = {symbol: Symbol(f"i{place}", integer=True) for place, symbol in enumerate(bound)}
     values = {ours.name: theirs for theirs, ours in parameters.items()}
-    return list(together.xreplace(letters | parameters | indices)), values
+    return list(together.xreplace(arguments | parameters | indices)), values
 
 
 def is_zero(difference: Expr) -> bool:
-    """False only if it certainly is not. Parameters are tried at fractions that no formula treats specially."""
+    """Whether the difference may be 0. Parameters are tried at fractions that no formula treats specially."""
     if difference.is_Rational:
         return difference == 0
     names = sorted(symbol.name for symbol in difference.free_symbols)
@@ -95,7 +87,7 @@ def agrees(value: Expr, function: Callable[..., Any], *numbers: int) -> bool:
 
 
 def _called(function: Callable[..., Any], name: str, numbers: tuple[int, ...]) -> Any:
-    """SymPy's integers keep a division exact; a function that cannot take them gets Python's."""
+    """The function's value at SymPy's integers, which keep a division exact, or else at Python's."""
     try:
         try:
             return function(*map(Integer, numbers))

@@ -34,7 +34,7 @@ class Derivation:
         return Mul(*(_growth(factor, {n: n + more, k: k + new}) for factor in Mul.make_args(self.V)))
 
     def ways(self, individuals: Expr, species: Expr, old: Expr = S.Zero) -> Expr:
-        """The weighted ways to seat individuals in so many new species, and in old ones of weight ``old``."""
+        """The sum over the ways to seat individuals in so many new species, and in old ones of mass ``old``."""
         if self.alpha != -1:
             return stirling(individuals, species, self.alpha, -old)
         if old == 0:
@@ -42,7 +42,7 @@ class Derivation:
         return binomial(individuals, species) * rising(old + species, individuals - species)
 
     def old(self) -> Expr:
-        """The weight of all the species in the sample."""
+        """The mass of all the species in the sample: the sum of size - alpha."""
         return n - k * self.alpha
 
     def species(self) -> Expr:
@@ -106,7 +106,7 @@ class Derivation:
         return _sum(self.ratio(m + 1, j + 1) * self.ways(m, j, self.old()), j, 0, m)
 
     def avoid(self) -> Expr:
-        """(16): the chance that none of the m belongs to a given set of old species, of weight a."""
+        """(16): the chance that none of the m belongs to a given set of old species, of mass a."""
         return _sum(self.ratio() * self.ways(m, j, self.old() - a), j, 0, m)
 
     def unseen(self) -> Expr:

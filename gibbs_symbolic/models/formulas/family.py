@@ -42,9 +42,9 @@ def _allows(holds: Expr, *values: Expr) -> bool:
     return all(value.is_real for value in values) and holds.xreplace(bound) == S.true
 
 
-def between(low: Any, letter: Expr, high: Any = oo) -> tuple[Expr, ...]:
-    """low <= letter <= high, for a domain. SymPy would spend milliseconds on trying to decide each."""
-    return (Ge(letter, low, evaluate=False), *(() if high is oo else (Le(letter, high, evaluate=False),)))
+def between(low: Any, symbol: Expr, high: Any = oo) -> tuple[Expr, ...]:
+    """low <= symbol <= high, for a domain. SymPy would spend milliseconds on trying to decide each."""
+    return (Ge(symbol, low, evaluate=False), *(() if high is oo else (Le(symbol, high, evaluate=False),)))
 
 
 def always(values: Values, certified: bool) -> bool:
@@ -71,7 +71,7 @@ class Shortcut:
     only_at: tuple[tuple[Symbol, int], ...] = ()
 
     def applies(self, values: Values, certified: bool) -> bool:
-        return self.when(values, certified) and all(values[letter.name] == x for letter, x in self.only_at)
+        return self.when(values, certified) and all(values[symbol.name] == x for symbol, x in self.only_at)
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,8 @@ class ThreeTerms:
 class Family:
     """What a model supplies. The first shortcut that applies is taken, else the general derivation.
 
+    ``chain`` is (start, step, total), if a new species has chance (start + j step)/(total + i) after j among i more.
+
     A family with shortcuts or recurrences enters itself in `FAMILIES`, and so in `gibbs verify`. Its module builds it
     on import. Later families of that name must be instances of it, as each mixture is of the one with any prior.
     """
@@ -100,6 +102,7 @@ class Family:
     domain: tuple[Condition, ...] = ()
     shortcuts: tuple[Shortcut, ...] = ()
     recurrences: tuple[ThreeTerms, ...] = ()
+    chain: tuple[Expr, Expr, Expr] | None = None
 
     def __post_init__(self) -> None:
         if self.shortcuts or self.recurrences:

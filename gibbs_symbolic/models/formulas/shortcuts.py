@@ -41,7 +41,7 @@ def claims_of(family: Family) -> list[Claim]:
     domain = (*SIZES, *(condition.holds for condition in family.domain))
     found = []
     for shortcut in family.shortcuts:
-        point = {letter: S(x) for letter, x in shortcut.only_at}
+        point = {symbol: S(x) for symbol, x in shortcut.only_at}
         constant, slope = linear_parts(shortcut.expression)
         evaluated = constant if slope is None else constant + slope * family.derivation.new_species_mean()
         left, right = (side.xreplace(point) for side in (evaluated, derived(family.derivation, shortcut.quantity)))

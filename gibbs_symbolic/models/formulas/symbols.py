@@ -1,4 +1,4 @@
-"""The letters in which every formula of the models is written.
+"""The symbols in which every formula of the models is written.
 
 Values are bound to them by name, all at once, so a user's own symbols may have any names.
 """
@@ -12,11 +12,11 @@ from sympy import symbols
 n, k, m, j, s = symbols("n k m j s", integer=True)
 # The order of a factorial moment, a number of times seen, the number of species in all, and an index.
 r, times, xi, i = symbols("r l xi i", integer=True)
-# The weight of a set of old species: the sum of size - alpha over them.
+# The mass of a set of old species: the sum of size - alpha over them.
 a = symbols("a", real=True)
 alpha, theta, gamma, zeta = symbols("alpha theta gamma zeta", real=True)
 # The mean number of new species, for the shortcuts that are linear in it.
 M = symbols("M", real=True)
 
 Values = Mapping[str, Any]
-"""Whole numbers or SymPy expressions, by the name of the letter that they stand for."""
+"""Whole numbers or SymPy expressions, by the name of the symbol that they stand for."""

@@ -12,8 +12,7 @@ from ...quantiles import joined
 from ..calculation import Numbers
 from ..formulas import symbols
 from ..formulas.sizes import plain
-from .law import Law, constant
-from .ranking import Runs, highest_density_of, quantiles_of
+from .law import Law, Runs, constant
 
 _ATOM = Symbol("p") * falling(symbols.j, symbols.r)
 
@@ -45,7 +44,7 @@ class AtomicLaw(Law):
         return ((x, self.pmf(x, digits)) for x, _ in self.atoms if x in (first, last) or first < x < last)
 
     def _require_room(self, digits: int | None, low: Any, high: Any) -> None:
-        """The atoms are held already."""
+        """Refuse no table, since the atoms are held already."""
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
         return self._where(numbers, lambda value: Eq(value, x))
@@ -69,10 +68,10 @@ class AtomicLaw(Law):
         return Eq(r, 0) if self.low is oo else S.true
 
     def _quantiles(self, levels: list[Expr]) -> list[Any]:
-        return [self.atoms[place][0] for place in quantiles_of(self._places(), levels)]
+        return [self.atoms[place][0] for place in Law._quantiles(self._places(), levels)]
 
     def _highest_density(self, level: Expr) -> Runs:
-        runs = highest_density_of(self._places(), level)
+        runs = Law._highest_density(self._places(), level)
         return tuple(joined((x, x) for first, last in runs for x, _ in self.atoms[first : last + 1]))
 
     def _places(self) -> "AtomicLaw":

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sympy import Expr, Sum, factorial
 
@@ -14,14 +14,12 @@ from ...notation import rising
 from ...samples import as_sample
 from ..calculation import Numbers, calculate
 from ..formulas.derivation import Derivation
+from ..formulas.family import Quantity
 from ..formulas.sizes import is_positive, plain
 from ..formulas.symbols import alpha, k, n, r, s
 from ..state import State
 from .law import constant
 from .subsets import Histogram
-
-if TYPE_CHECKING:
-    from ..model import Model
 
 _BLOCK = rising(1 - alpha, s - 1)
 _LABELS = 1 / factorial(s)
@@ -42,7 +40,7 @@ def in_order(sizes: Any) -> Any:
 
 
 def _may_be_times_seen(key: Any) -> bool:
-    """Whether `Sample` would take it as a key of a histogram."""
+    """Whether `Sample` would take this key for one of a histogram."""
     try:
         return isinstance(whole(key, "key", least=1), int)
     except GibbsError:
@@ -72,23 +70,26 @@ def totals(histogram: Histogram) -> tuple[Any, int]:
     return plain(sum(size * count for size, count in histogram)), sum(count for _, count in histogram)
 
 
-def block_product(model: "Model", histogram: Iterable[tuple[Any, int]], numbers: Numbers, each: Expr = _BLOCK) -> Any:
-    """The product of (1 - alpha)_(size - 1) over the blocks."""
-    factors = (numbers.value(each, {"alpha": model.alpha, "s": size}) ** count for size, count in histogram)
-    return prod(factors, start=numbers.number(1))
+def with_blocks(
+    state: State, quantity: Quantity, blocks: Iterable[tuple[Any, int]], numbers: Numbers, each: Expr = _BLOCK
+) -> Any:
+    """The quantity times the product of (1 - alpha)_(size - 1) over the blocks, given as (size, count) pairs."""
+    factors = (numbers.value(each, {"alpha": state.alpha, "s": size}) ** count for size, count in blocks)
+    return state.value(quantity, numbers) * prod(factors, start=numbers.number(1))
 
 
 @dataclass(frozen=True, repr=False)
 class BlockSizes:
     """The sizes N_1, N_2, ... of the blocks of n individuals, put in random order. If ``k`` is set, given K_n = k."""
 
-    model: "Model"
+    model_label: str
+    state: State
     n: Any
     k: Any
 
     def __repr__(self) -> str:
         given = "" if self.k is None else f" in {self.k} blocks"
-        return f"<law of the block sizes of {self.n} individuals{given} under {self.model}>"
+        return f"<law of the block sizes of {self.n} individuals{given} under {self.model_label}>"
 
     def pmf(self, sizes: Any, digits: int | None = None) -> Expr:
         """The chance that there are exactly these blocks, in this order."""
@@ -106,16 +107,12 @@ class BlockSizes:
             return constant(1, digits)
         return self._chance(sizes, self.k, _any_count if self.k is None else Derivation.other_blocks, digits)
 
-    def _chance(self, sizes: list[Any], k: Any, quantity: Any, digits: int | None) -> Expr:
+    def _chance(self, sizes: list[Any], k: Any, quantity: Quantity, digits: int | None) -> Expr:
         if 0 in sizes:
             return constant(0, digits)
-        state = State(self.model).at(n=self.n, k=k or 0, r=len(sizes), s=plain(sum(sizes)))
-
-        def chance(numbers: Numbers) -> Any:
-            blocks = block_product(self.model, Counter(sizes).items(), numbers, _BLOCK * _LABELS)
-            return blocks * state.value(quantity, numbers)
-
-        return calculate(chance, digits)
+        state = self.state.at(n=self.n, k=k or 0, r=len(sizes), s=plain(sum(sizes)))
+        blocks = Counter(sizes).items()
+        return calculate(lambda numbers: with_blocks(state, quantity, blocks, numbers, _BLOCK * _LABELS), digits)
 
 
 def _with_count(model: Derivation) -> Expr:

@@ -1,32 +1,47 @@
 """The laws whose probabilities have a formula."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import Any
 
+from flint import ctx
 from sympy import Dummy, Eq, Expr, KroneckerDelta, Piecewise, S, StrictGreaterThan, Sum, Symbol, binomial, oo
 
-from ...arithmetic import to_sympy
-from ...errors import Undefined
+from ...arithmetic import to_fmpq, to_sympy
+from ...errors import TooLarge, Undefined
 from ...evaluation.rational_functions import tidied
-from ...notation import falling
-from ...quantiles import Bounds
-from ..calculation import EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed, vanishes_at_zero
+from ...notation import falling, stirling
+from ...quantiles import Bounds, Chain, Series, Window
+from ...quantiles.tabulated import LONGEST_TABLE
+from ..calculation import BALLS, EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed, compiled, vanishes_at_zero
 from ..formulas import symbols
 from ..formulas.derivation import Derivation
+from ..formulas.enclosed_weight import EnclosedWeight
 from ..formulas.family import Quantity
 from ..formulas.sizes import are_whole, plain
 from ..state import State
-from . import cdf_bounds
-from .law import Law
-from .ranking import Runs
+from .law import Law, Runs
+
+# A table of this many entries is as quick as the few contour integrals or roots that a quantile takes.
+_SHORT_TABLE = 100
+# From here on, one contour integral of some milliseconds is quicker than a Stirling number.
+_LONG_CHAIN = 500
+# From here on, blocks of a series are quicker than its terms.
+_LONG_SERIES = 10**5
+# From here on, finding the peak costs less than the entries before it.
+_LONG_TABLE = 3000
+# Where a recurrence gives the entries, the sums that find the peak cost as much as this many of them.
+_LONG_RECURRENCE = 10**5
+# An entry with a sum, an integral or a Stirling number takes milliseconds, so this many take a minute or two.
+_MOST_SLOW_ENTRIES = 20_000
 
 
 @dataclass(frozen=True, repr=False)
 class FormulaLaw(Law):
-    """A law whose probabilities are a quantity of the derivation, as a function of the letter ``index``.
+    """A law whose probabilities are a quantity of the derivation, as a function of the symbol ``index``.
 
     ``moments`` holds the quantities for the first few factorial moments, and last the one for any order r.
     """
@@ -37,22 +52,29 @@ class FormulaLaw(Law):
     moments: tuple[Quantity, ...]
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
-        if numbers.certified and (ball := cdf_bounds.far_pmf(self, x)) is not None:
-            return ball
+        if numbers.certified and are_whole(x):
+            with suppress(TooLarge):
+                if chain := self._chain(_LONG_CHAIN):
+                    return chain.pmf(x, ctx.prec)
         return self.state.at(**{self.index.name: x}).value(self.quantity, numbers)
 
     def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         return self.state.table(self.quantity, self.index.name, low, high, numbers)
 
     def _entries(self, low: int, high: int, digits: int | None) -> Iterator[Expr]:
-        """One formula's exact table is final as it comes; converting it would take nearly as long as making it."""
+        """The table's entries. Exact ones from one formula skip `calculate`, which would nearly double the time."""
         if digits is None and not self.state.recurrence(self.quantity, RATIONALS):
             return self._probabilities(EXPRESSIONS, low, high)
         return super()._entries(low, high, digits)
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
-        if numbers.certified and (ball := cdf_bounds.far_cdf(self, x)) is not None:
-            return ball
+        if numbers.certified and are_whole(x) and self._has_known_ends():
+            with suppress(TooLarge):
+                if chain := self._chain(_LONG_CHAIN):
+                    return chain.cdf(x, ctx.prec)
+                # The error of a series is absolute, so it is of no use far out in the lower tail.
+                if x - self.low >= _LONG_SERIES and (series := self._series()) and (p := series.cdf(x, ctx.prec)) > 0:
+                    return p
         if are_whole(x, self.low) and self.state.recurrence(self.quantity, numbers):
             return super()._cdf(numbers, x)
         partial_sum = _partial_sum(self.state.route(self.quantity, numbers), self.index)
@@ -69,7 +91,47 @@ class FormulaLaw(Law):
         return super()._variance(numbers)
 
     def _enclosures(self) -> Bounds | None:
-        return cdf_bounds.best(self)
+        if chain := self._chain(_SHORT_TABLE):
+            return chain
+        if self.high is not oo and self.high - self.low < _SHORT_TABLE:
+            return None
+        return self._series() or self._window()
+
+    def _chain(self, fewest_steps: int) -> Chain | None:
+        state, parts = self.state, self.state.family.chain
+        if not (parts and self.quantity is Derivation.new_species):
+            return None
+        if not are_whole(state["n"], state["k"], state["m"]) or state["m"] < fewest_steps:
+            return None
+        start, step, total = (EXPRESSIONS.value(part, state.values) for part in parts)
+        if start == 0 or not all(x.is_Rational for x in (start, step, total)):
+            return None
+        return Chain(to_fmpq(start), to_fmpq(step), to_fmpq(total), state["m"])
+
+    def _series(self) -> Series | None:
+        formula, high = compiled(self.state.route(self.quantity, BALLS)), None if self.high is oo else self.high
+        ratio = formula.ratio(self.index.name, self.low, high, self.state.values)
+        return ratio and Series(self.low, high, partial(self._pmf, BALLS, self.low), *ratio)
+
+    def _window(self) -> Window | None:
+        if self.high is oo or self.high - self.low < _LONG_TABLE:
+            return None
+        formula, longest = self.state.route(self.quantity, BALLS), LONGEST_TABLE
+        if not self.state.recurrence(self.quantity, BALLS):
+            longest = _MOST_SLOW_ENTRIES if is_slow(formula) or formula.has(Sum) else longest
+        elif self.high < _LONG_RECURRENCE:
+            return None
+        elif (deviation := int(self.variance(digits=3) ** 0.5)) > LONGEST_TABLE // 2:
+            raise TooLarge(
+                f"this law must be added up entry by entry; its standard deviation is about {deviation:,}, "
+                f"and the limit is {LONGEST_TABLE:,} entries"
+            )
+        return Window(self.low, self.high, partial(self._pmf, BALLS), self._balls, longest)
+
+
+def is_slow(term: Expr) -> bool:
+    """Whether a value of this expression takes milliseconds, and not microseconds, in a table or a sum."""
+    return bool(term.has(stirling, EnclosedWeight))
 
 
 @lru_cache(maxsize=128)
@@ -89,8 +151,8 @@ class UnseenLaw(FormulaLaw):
     unless: Expr | None
 
     @classmethod
-    def of(cls, name: str, state: State, tail: Any = oo, unless: Expr | None = None) -> "UnseenLaw":
-        most = state.model.most_species
+    def of(cls, name: str, state: State, most: Any = oo, tail: Any = oo, unless: Expr | None = None) -> "UnseenLaw":
+        """The law in a population of at ``most`` so many species."""
         high = oo if most is oo else most - state["k"]
         return cls(name, 0, high, state, Derivation.unseen, symbols.j, (Derivation.unseen_moment,), tail, unless)
 
@@ -108,14 +170,14 @@ class UnseenLaw(FormulaLaw):
         return super()._moment(numbers, r)
 
     def _if_finite(self, r: Any, recipe: Recipe, digits: int | None) -> Expr:
-        """Under a user's prior a moment is a series of positive terms, which may close or diverge."""
+        """A moment or ``oo``. Under a user's prior it is a series of positive terms, which may close or diverge."""
         if self.state.has_shortcut(Derivation.unseen_moment, EXPRESSIONS):
             return super()._if_finite(r, recipe, digits)
         try:
             value = calculate(recipe, digits)
         except Undefined:
             return oo
-        if not (are_whole(self.state["n"], self.state["k"], r) and self.state.model.alpha.is_number):
+        if not (are_whole(self.state["n"], self.state["k"], r) and self.state.alpha.is_number):
             return value
         positive = tuple(StrictGreaterThan(parameter, 0, evaluate=False) for parameter in value.free_symbols)
         value = value.replace(lambda part: isinstance(part, Sum), lambda series: closed(series, positive))
@@ -144,7 +206,7 @@ class ShiftedLaw(Law):
         return self.base._cdf(numbers, plain(x - self.shift))
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
-        """By the binomial theorem (19) for falling factorials."""
+        """The factorial moment, by the binomial theorem (19) for falling factorials."""
         if not are_whole(r):
             i = Dummy("i", integer=True)
             return Sum(binomial(r, i) * falling(self.shift, r - i) * self.base.falling_moment(numbers, i), (i, 0, r))
@@ -188,7 +250,7 @@ class SpeciesLaw(ShiftedLaw):
         return self._from_zero(numbers, super()._variance(numbers), 0)
 
     def _from_zero(self, numbers: Numbers, value: Any, at_zero: Any) -> Any:
-        """A symbolic n may be 0, with no first individual. That is a case apart, unless the formula covers it."""
+        """The value, with a case apart for a symbolic n = 0 (no first individual) unless the formula covers it."""
         n = self.state["n"]
         if are_whole(n) or n.is_positive:
             return value

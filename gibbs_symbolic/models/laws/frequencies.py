@@ -23,9 +23,10 @@ from ..formulas.sizes import are_whole, exceeds, is_positive, plain, smallest
 from ..formulas.symbols import a, k, m, n, r, s, times
 from ..state import State
 from . import subsets
+from .avoiding import avoiding
 from .law import Law
 from .moment_law import MomentLaw
-from .subsets import Histogram, Weights
+from .subsets import BySize, Histogram
 
 # A formula for a symbolic number of times seen has a term for each of the m, and is written out up to so many.
 _WRITTEN_OUT = 8
@@ -36,6 +37,7 @@ class NewFrequencyLaw(MomentLaw):
     """The number of new species seen exactly l times among the m. Before any sample, n = k = 0."""
 
     state: State
+    most_species: Any = oo
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         state = self.state.at(r=r)
@@ -44,11 +46,11 @@ class NewFrequencyLaw(MomentLaw):
         lead = state.value(first, numbers)
         if _is_zero(lead):
             return lead
-        moment = _if_enough(state, lead * rest.avoiding([plain(r * (state["l"] - state.model.alpha))], numbers)[0])
+        moment = _if_enough(state, lead * avoiding(rest, [plain(r * (state["l"] - state.alpha))], numbers)[0])
         if are_whole(r):
             return moment
         # The formula divides by the weight of a sample with r more species, which may be empty or impossible.
-        most = state.model.most_species
+        most = self.most_species
         return Piecewise((1, Eq(r, 0)), (0, most is not oo and state["k"] + r > most), (moment, True))
 
 
@@ -66,10 +68,10 @@ class OldFrequencyLaw(MomentLaw):
             return self._moments(numbers, range(r, r + 1))[0]
         state = self.state.at(r=r)
         avoid = state.at(a=a).route(Derivation.avoid, numbers)
-        return _if_enough(state, numbers.value(_incomplete(state.model.family.derivation, avoid), state.values))
+        return _if_enough(state, numbers.value(_incomplete(state.family.derivation, avoid), state.values))
 
     def _moments(self, numbers: Numbers, orders: range) -> list[Any]:
-        """(10), from the weights of the sets of r species, by the number of individuals that they hold."""
+        """The factorial moments (10), from the sums over the sets of r species that `subsets` gives."""
         if exceeds(orders[-1], self.high):
             return super()._moments(numbers, orders)
         if self.histogram is not None:
@@ -81,34 +83,34 @@ class OldFrequencyLaw(MomentLaw):
         by_order = list(zip(orders, sets, strict=True))
         shared = self._shared_chances(by_order, numbers)
         moments = []
-        for order, weights in progress(by_order, len(orders), "moments"):
-            state, extra = self.state.at(r=order), plain(order * (self.state["l"] - self.state.model.alpha))
+        for order, sums in progress(by_order, len(orders), "moments"):
+            state, extra = self.state.at(r=order), plain(order * (self.state["l"] - self.state.alpha))
             moment = state.value(_first_of_old, numbers)
             if not _is_zero(moment):
                 rest = _after_seating(state, order * state["l"], 0)
-                chances = [shared[s + extra] for s in weights] if shared else rest.avoiding(weights, numbers, extra)
-                moment *= numbers.total(map(mul, weights.values(), chances))
+                chances = [shared[s + extra] for s in sums] if shared else avoiding(rest, sums, numbers, extra)
+                moment *= numbers.total(map(mul, sums.values(), chances))
             moments.append(_if_enough(state, moment))
         return moments
 
     def _by_cases(self, numbers: Numbers, r: Any) -> Any:
-        """A histogram gives no formula in the order, but only finitely many orders have a moment."""
+        """The moment of a symbolic order, case by case: a histogram gives no formula in the order."""
         moments = [1, *self._moments(numbers, range(1, self.high + 1))] if self.high else [1]
         return Piecewise(*((x, Eq(numbers.number(r), i)) for i, x in enumerate(moments)), (0, True))
 
     def _has_totals(self, numbers: Numbers, orders: int = 1) -> bool:
         """Whether (9) is better taken term by term, as its Stirling numbers or its inner sums then share work."""
         state = self.state
-        in_bulk = orders >= subsets.MANY_ORDERS or (numbers.certified and state.model.alpha != -1)
+        in_bulk = orders >= subsets.MANY_ORDERS or (numbers.certified and state.alpha != -1)
         shares = in_bulk and numbers is not EXPRESSIONS
         return are_whole(state["n"], state["k"]) and (shares or bool(state.recurrence(Derivation.avoid, numbers)))
 
-    def _shared_chances(self, by_order: list[tuple[int, Weights]], numbers: Numbers) -> dict[Any, Any]:
-        """At l = 0 and alpha = -1, all orders need the chances to avoid the same few weights."""
-        if self.state["l"] != 0 or self.state.model.alpha != -1:
+    def _shared_chances(self, by_order: list[tuple[int, BySize]], numbers: Numbers) -> dict[Any, Any]:
+        """The chances to avoid, by mass, if all orders need the same few: that is at l = 0 and alpha = -1."""
+        if self.state["l"] != 0 or self.state.alpha != -1:
             return {}
-        weights = list({s + r for r, sets in by_order for s in sets})
-        return dict(zip(weights, self.state.avoiding(weights, numbers), strict=True))
+        masses = list({s + r for r, sets in by_order for s in sets})
+        return dict(zip(masses, avoiding(self.state, masses, numbers), strict=True))
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,7 +120,7 @@ class ReobservedLaw(MomentLaw):
     missed: OldFrequencyLaw
 
     def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
-        """If m < k, the law's own moments are fewer than those of the number missed."""
+        """The table of the number missed, reversed; but if m < k, this law has fewer moments than the number missed."""
         k = self.missed.state["k"]
         if not (are_whole(k) and self.high == k):
             return super()._probabilities(numbers, low, high)
@@ -131,7 +133,7 @@ class ReobservedLaw(MomentLaw):
         return self._moments(numbers, range(r, r + 1))[0]
 
     def _moments(self, numbers: Numbers, orders: range) -> list[Any]:
-        """(7)."""
+        """The factorial moments, from those of the number missed, by (7)."""
         k = self.missed.state["k"]
         last = min(orders[-1], k) if are_whole(k) else orders[-1]
         missed = [numbers.number(1), *(self.missed._moments(numbers, range(1, last + 1)) if last else ())]
@@ -145,7 +147,7 @@ class ReobservedLaw(MomentLaw):
 
 
 def _if_enough(state: State, moment: Any) -> Any:
-    """A moment is 0 for m < r l, where its formula may have a pole or reversed limits. So that is a case apart."""
+    """The moment, with the case 0 for m < r l, where its formula may have a pole or reversed limits."""
     more, needed = state["m"], state["r"] * state["l"]
     if needed == 0 or are_whole(more, needed) or (needed == 1 and vanishes_at_zero(moment, more)):
         return moment
@@ -153,7 +155,7 @@ def _if_enough(state: State, moment: Any) -> Any:
 
 
 def _is_zero(x: Any) -> bool:
-    """For a ball this is not the opposite of ``!=``, which holds only if it certainly is not zero."""
+    """Whether x is exactly 0. For a ball, ``!=`` is not the opposite: it holds only if x certainly is not."""
     return bool(x == 0)
 
 

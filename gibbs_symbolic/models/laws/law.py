@@ -1,28 +1,43 @@
 """What every law of a count can do, from its probabilities and its factorial moments."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from operator import mul
 from typing import Any
 
+from flint import arb, fmpq
 from sympy import Dummy, Expr, Piecewise, S, Sum, Symbol, floor, oo
 
-from ... import display
-from ...arithmetic import exact, progress, require_size, to_mpq, whole
+from ... import display, quantiles
+from ...arithmetic import exact, progress, require_size, to_fmpq, to_mpq, whole, working_precision
 from ...arithmetic.balls import checked_digits
-from ...errors import GibbsError, Undefined
+from ...errors import GibbsError, TooLarge, Undefined
 from ...notation import stirling2
-from ...quantiles import Bounds
-from ..calculation import EXPRESSIONS, TERM_BITS, Numbers, Recipe, calculate, calculate_each
+from ...quantiles.tabulated import LONGEST_TABLE
+from ..calculation import (
+    BALLS,
+    EXPRESSIONS,
+    RATIONALS,
+    TERM_BITS,
+    NotRational,
+    Numbers,
+    Recipe,
+    calculate,
+    calculate_each,
+)
 from ..formulas import symbols
 from ..formulas.sizes import are_whole, exceeds, plain
-from . import ranking
 
 # The memory of the shortest entry of a table, with its key.
 ENTRY_BITS = 1000
 # A table up to this long fits unless its entries have over half a million bits, so it is not worth estimating.
 SHORT_TABLE = 3000
 _PARTITIONS = stirling2(symbols.r, symbols.i)
+# Each enclosure sets its precision. This one holds the lock on python-flint's settings for the whole search.
+_START_BITS = 64
+
+Runs = tuple[tuple[Any, Any], ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +84,7 @@ class Law:
         return enumerate(self._entries(low, high, digits), low)
 
     def table(self, digits: int | None = None, *, low: Any = None, high: Any = None) -> dict[int, Expr]:
-        """The same, as a mapping from value to probability."""
+        """The pairs of `items`, as a mapping from value to probability."""
         pairs = self.items(digits, low=low, high=high)
         self._require_room(digits, low, high)
         return dict(pairs)
@@ -102,7 +117,7 @@ class Law:
         lower, upper = self._quantiles([tail, 1 - tail])
         return lower, upper
 
-    def highest_density(self, level: Any = "0.95", digits: int | None = None) -> ranking.Runs:
+    def highest_density(self, level: Any = "0.95", digits: int | None = None) -> Runs:
         """The set {x: pmf(x) >= c} with the largest c that holds the level, as runs (first, last) of values."""
         level = _level(level, "level", digits)
         if level in (0, 1):
@@ -116,7 +131,7 @@ class Law:
         return self._moment(numbers, r)
 
     def _power_moment(self, numbers: Numbers, r: Any) -> Any:
-        """X^r is the sum of the falling factorials of X, each times a Stirling number of the second kind."""
+        """E[X^r], as the sum of the factorial moments, each times a Stirling number of the second kind."""
         if not are_whole(r):
             i = Dummy("i", integer=True)
             return Sum(numbers.value(_PARTITIONS, {"r": r, "i": i}) * self.falling_moment(numbers, i), (i, 0, r))
@@ -156,14 +171,48 @@ class Law:
 
     def _quantiles(self, levels: list[Expr]) -> list[Any]:
         """The quantiles at rising rational levels in [0, 1]."""
-        return ranking.quantiles_of(self, levels)
+        with working_precision(_START_BITS):
+            comparer = self._comparer(self._bounds())
+            return [self._end(q == 1) if q in (0, 1) else quantiles.quantile(comparer, to_fmpq(q)) for q in levels]
 
-    def _highest_density(self, level: Expr) -> ranking.Runs:
-        return ranking.highest_density_of(self, level)
+    def _highest_density(self, level: Expr) -> Runs:
+        with working_precision(_START_BITS):
+            bounds = self._bounds()
+            comparer = self._comparer(bounds if bounds.has_slopes() else self._table_bounds())
+            return tuple(quantiles.highest_density(comparer, to_fmpq(level)))
 
-    def _enclosures(self) -> Bounds | None:
+    def _bounds(self) -> quantiles.Bounds:
+        if not self._has_known_ends():
+            raise GibbsError(f"quantiles need numbers, but {self.name} lies between {self.low} and {self.high}")
+        return self._enclosures() or self._table_bounds()
+
+    def _has_known_ends(self) -> bool:
+        return are_whole(self.low) and (self.high is oo or are_whole(self.high))
+
+    def _enclosures(self) -> quantiles.Bounds | None:
         """A way to enclose the distribution function that is quicker than adding up the probabilities."""
         return None
+
+    def _table_bounds(self) -> quantiles.Table:
+        low, high = self._range(None, self.low + LONGEST_TABLE)
+        return quantiles.Table(low, None if self.high is oo else self.high, lambda: self._balls(low, high))
+
+    def _balls(self, low: int, high: int) -> Iterator[arb]:
+        return progress(self._probabilities(BALLS, low, high), high - low + 1, "adding up")
+
+    def _comparer(self, bounds: quantiles.Bounds) -> quantiles.Comparer:
+        return quantiles.Comparer(bounds, partial(_rational, self._pmf), partial(_rational, self._cdf))
+
+    def _end(self, greatest: bool) -> Any:
+        """The greatest or the least possible value: ``high`` and ``low`` are only bounds on them."""
+        if greatest and self.high is oo:
+            return oo
+        last = self.low + LONGEST_TABLE if self.high is oo else self.high
+        values = range(last, self.low - 1, -1) if greatest else range(self.low, last + 1)
+        for x in progress(values[:LONGEST_TABLE], LONGEST_TABLE, "the end of the support"):
+            if not self.pmf(x, digits=1).is_zero:
+                return x
+        raise TooLarge(f"{self.name} has chance 0 at each of the {LONGEST_TABLE:,} values from {values[0]} on")
 
     def _if_finite(self, r: Any, recipe: Recipe, digits: int | None) -> Expr:
         finite = self._has_moment(r)
@@ -173,7 +222,7 @@ class Law:
         return value if finite is S.true else Piecewise((value, finite), (oo, True))
 
     def _past_the_end(self, x: Any, value: Expr, beyond: int) -> Expr:
-        """A symbolic size may turn out to be below x. That is a case apart if the formula is undefined there."""
+        """The value, with a case apart for a symbolic size below x if the formula is undefined there."""
         if are_whole(x) and isinstance(self.high, Symbol):
             try:
                 for size in range(min(x, 2)):  # The further below x, the more negative the formula's lengths are.
@@ -216,6 +265,13 @@ def point(x: Any, name: str) -> Any:
         return None
     x = exact(x, name)
     return None if x.is_number and not x.is_Integer else plain(x)
+
+
+def _rational(probability: Callable[[Numbers, int], Any], x: int) -> fmpq | None:
+    try:
+        return to_fmpq(probability(RATIONALS, x))
+    except NotRational:
+        return None
 
 
 def _is_infinite(x: Any) -> bool:

@@ -17,7 +17,7 @@ from .law import Law
 
 @dataclass(frozen=True, repr=False)
 class MomentLaw(Law):
-    """By inclusion and exclusion, the sum of P(X = x) z^x is the sum of E[binomial(X, r)] (z - 1)^r."""
+    """A law by inclusion and exclusion: the sum of P(X = x) z^x is the sum of E[binomial(X, r)] (z - 1)^r."""
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
         if are_whole(x):

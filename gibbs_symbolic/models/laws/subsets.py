@@ -1,6 +1,6 @@
-"""Sets of r old species, by the number s of individuals that they hold: the weights of looking backward.
+"""Sums over the sets of r old species, by the number s of individuals that they hold.
 
-A set weighs the product of (size - alpha)_l over its species. The functions here give {s: the total weight of the
+A set counts for the product of (size - alpha)_l over its species. The functions here give {s: the sum over the
 ordered sets of r species}, from the histogram or, as a mean, from n and k.
 """
 
@@ -23,7 +23,7 @@ from ..formulas.symbols import a, s
 from ..state import State
 
 Histogram = tuple[tuple[Any, int], ...]
-Weights = dict[Any, Any]
+BySize = dict[Any, Any]
 Columns = dict[int, list[Any]]
 """The Stirling number S(j + d, j) at [j][d]."""
 
@@ -31,17 +31,17 @@ Columns = dict[int, list[Any]]
 MANY_ORDERS = 8
 # Raising a series of balls to a power takes about as long, for each coefficient, as this many terms of a sum.
 _TERMS_PER_POWER = 20
-_WEIGHT = rising(a, s)
+_SPECIES_FACTOR = rising(a, s)
 
 
-def counted(state: State, histogram: Histogram, orders: range, numbers: Numbers) -> list[Weights]:
-    """From the product of (1 + x y^size (size - alpha)_l)^count over the histogram."""
+def counted(state: State, histogram: Histogram, orders: range, numbers: Numbers) -> list[BySize]:
+    """The sums for a histogram, from the product of (1 + x y^size (size - alpha)_l)^count over the histogram."""
     most, times = orders[-1], state["l"]
-    sets: list[Weights] = [defaultdict(int, {} if r else {0: 1}) for r in range(most + 1)]
+    sets: list[BySize] = [defaultdict(int, {} if r else {0: 1}) for r in range(most + 1)]
     for size, count in progress(histogram, len(histogram), "sets of species"):
         # Python's integers are several times quicker than any of the kinds of number.
-        weight = 1 if times == 0 else numbers.value(_WEIGHT, {"a": size - state.model.alpha, "s": times})
-        factors = [comb(count, taken) * weight**taken for taken in range(min(count, most) + 1)]
+        term = 1 if times == 0 else numbers.value(_SPECIES_FACTOR, {"a": size - state.alpha, "s": times})
+        factors = [comb(count, taken) * term**taken for taken in range(min(count, most) + 1)]
         for chosen in reversed(range(most)):
             for taken, factor in enumerate(factors[1 : most - chosen + 1], 1):
                 larger, more = sets[chosen + taken], taken * size
@@ -52,63 +52,63 @@ def counted(state: State, histogram: Histogram, orders: range, numbers: Numbers)
     return [_times(sets[r], factorial(r)) for r in orders]
 
 
-def expected(state: State, orders: range, numbers: Numbers) -> list[Weights]:
+def expected(state: State, orders: range, numbers: Numbers) -> list[BySize]:
     """`Derivation.subsets` at every s."""
-    spare = state["n"] - state["k"]
-    if numbers.certified and (state.model.alpha != -1 or len(orders) >= MANY_ORDERS):
-        _require_terms((len(orders) + _TERMS_PER_POWER) * (spare + 1))
+    repeats = state["n"] - state["k"]
+    if numbers.certified and (state.alpha != -1 or len(orders) >= MANY_ORDERS):
+        _require_terms((len(orders) + _TERMS_PER_POWER) * (repeats + 1))
         return _in_bulk(state, orders, numbers)
     if len(orders) >= MANY_ORDERS:
-        _require_terms((state["k"] + 1) * (spare + 1))
+        _require_terms((state["k"] + 1) * (repeats + 1))
         return _in_bulk(state, orders, numbers)
     if not (numbers.certified and state["l"] == 0):
-        _require_terms(spare + 1)
-    tables = {r: enumerate(state.at(r=r).table(Derivation.subsets, "s", r, r + spare, numbers), r) for r in orders}
+        _require_terms(repeats + 1)
+    tables = {r: enumerate(state.at(r=r).table(Derivation.subsets, "s", r, r + repeats, numbers), r) for r in orders}
     if numbers.certified and state["l"] == 0:
         return [_those_that_count(table, numbers.number(perm(state["k"], r))) for r, table in tables.items()]
     return [dict(table) for table in tables.values()]
 
 
-def _in_bulk(state: State, orders: range, numbers: Numbers) -> list[Weights]:
+def _in_bulk(state: State, orders: range, numbers: Numbers) -> list[BySize]:
     """`Derivation.subsets`, factor by factor, with its Stirling numbers read from columns that all orders share."""
-    formula, spare = derived(state.model.family.derivation, Derivation.subsets), state["n"] - state["k"]
+    formula, repeats = derived(state.family.derivation, Derivation.subsets), state["n"] - state["k"]
     parts = [factor.as_base_exp() for factor in Mul.make_args(formula)]
     triangles = [(base, int(power)) for base, power in parts if isinstance(base, stirling | lah)]
     others = Mul(*(base**power for base, power in parts if not isinstance(base, stirling | lah)))
     of_order, of_size = others.as_independent(s, as_Add=False)
-    by_size = list(numbers.table(of_size, "s", orders[0], orders[-1] + spare, state.values))
-    places = {(number, r): _place(number, state.at(r=r), spare) for number, _ in triangles for r in orders}
+    by_size = list(numbers.table(of_size, "s", orders[0], orders[-1] + repeats, state.values))
+    places = {(number, r): _place(number, state.at(r=r), repeats) for number, _ in triangles for r in orders}
     columns = {}
     for alpha in {place.alpha for place in places.values()}:
         wanted = sorted({place.column for place in places.values() if place.alpha == alpha})
-        columns[alpha] = (_by_series if numbers.certified else _by_recurrence)(numbers.number(alpha), wanted, spare)
+        columns[alpha] = (_by_series if numbers.certified else _by_recurrence)(numbers.number(alpha), wanted, repeats)
     found = []
     for r in progress(orders, len(orders), "sets of species"):
-        scale, weights = numbers.value(of_order, state.at(r=r).values), by_size[r - orders[0] :][: spare + 1]
+        scale, sums = numbers.value(of_order, state.at(r=r).values), by_size[r - orders[0] :][: repeats + 1]
         for number, power in triangles:
-            alpha, column, depths = places[number, r]
+            alpha, column, offsets = places[number, r]
             entries = columns[alpha][column]
-            if len(depths) == 1:
-                scale *= entries[depths[0]] ** power
+            if len(offsets) == 1:
+                scale *= entries[offsets[0]] ** power
             else:
-                weights = list(map(mul if power == 1 else truediv, weights, map(entries.__getitem__, depths)))
-        found.append({size: weight * scale for size, weight in enumerate(weights, r)})
+                sums = list(map(mul if power == 1 else truediv, sums, map(entries.__getitem__, offsets)))
+        found.append({size: term * scale for size, term in enumerate(sums, r)})
     return found
 
 
 class _Place(NamedTuple):
-    """The central Stirling numbers S(column + d, column) of this alpha, for d in ``depths``."""
+    """The central Stirling numbers S(column + d, column) of this alpha, for d in ``offsets``."""
 
     alpha: Expr
     column: int
-    depths: range
+    offsets: range
 
 
-def _place(number: Expr, state: State, spare: int) -> _Place:
-    """Where a Stirling number of the formula lies as s runs from r to r + spare."""
+def _place(number: Expr, state: State, repeats: int) -> _Place:
+    """Where a Stirling number of the formula lies as s runs from r to r + repeats."""
     row, column = number.args[:2]
     alpha = S.NegativeOne if isinstance(number, lah) else number.args[2]
-    first, last = (int(EXPRESSIONS.value(row - column, state.at(s=state["r"] + d).values)) for d in (0, spare))
+    first, last = (int(EXPRESSIONS.value(row - column, state.at(s=state["r"] + d).values)) for d in (0, repeats))
     step = 1 if first <= last else -1
     alpha, column = (EXPRESSIONS.value(each, state.values) for each in (alpha, column))
     return _Place(alpha, int(column), range(first, last + step, step))
@@ -145,23 +145,23 @@ def _by_recurrence(alpha: Any, wanted: list[int], depth: int) -> Columns:
     return columns
 
 
-def _times(weights: Weights, factor: Any) -> Weights:
-    return {total: weight * factor for total, weight in weights.items()}
+def _times(sums: BySize, factor: Any) -> BySize:
+    return {total: term * factor for total, term in sums.items()}
 
 
 def _require_terms(count: int) -> None:
     require_size(count * TERM_BITS, "looking backward over {} kinds of sets of species", count)
 
 
-def _those_that_count(weights: Iterator[tuple[int, Any]], total: Any) -> dict[int, Any]:
+def _those_that_count(sums: Iterator[tuple[int, Any]], total: Any) -> dict[int, Any]:
     """The first of some positive balls of known total, until the rest is lost in rounding.
 
     Each multiplies a chance that falls as the set grows, so the rest is enclosed by widening the last one kept.
     """
     kept: dict[int, Any] = {}
-    for size, weight in weights:
-        total -= weight
+    for size, term in sums:
+        total -= term
         if not total > 0:
-            return kept | {size: weight + total.union(0)}
-        kept[size] = weight
+            return kept | {size: term + total.union(0)}
+        kept[size] = term
     return kept
