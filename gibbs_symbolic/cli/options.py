@@ -1,11 +1,12 @@
 """The options that name a model and a sample, shared by the subcommands."""
 
 import functools
+import inspect
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
@@ -20,22 +21,16 @@ FORMULA_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--hel
 
 _MOST_DIGITS = 50  # of n and m in the search for a quantile, which takes steps for each digit
 
-
-class Family(NamedTuple):
-    class_name: str
-    required: tuple[str, ...]
-    optional: tuple[str, ...] = ()
-
-
-FAMILIES = {
-    "gnedin": Family("Gnedin", ("gamma",), ("zeta",)),
-    "pitman-yor": Family("PitmanYor", ("alpha", "theta")),
-    "dirichlet": Family("Dirichlet", ("theta",)),
-    "fisher": Family("Fisher", ("alpha", "species")),
-    "mixture": Family("Mixture", ("alpha", "prior")),
-    "ngg": Family("NormalizedGeneralizedGamma", ("alpha", "beta")),
-    "stable-pk": Family("StablePoissonKingman", ("alpha", "t")),
-    "gibbs": Family("Gibbs", ("alpha", "weight")),
+# The parameters of each model are those of its class.
+MODELS = {
+    "gnedin": "Gnedin",
+    "pitman-yor": "PitmanYor",
+    "dirichlet": "Dirichlet",
+    "fisher": "Fisher",
+    "mixture": "Mixture",
+    "ngg": "NormalizedGeneralizedGamma",
+    "stable-pk": "StablePoissonKingman",
+    "gibbs": "Gibbs",
 }
 _PARAMETERS = {
     "gamma": "Gnedin's gamma.",
@@ -93,18 +88,17 @@ def require_quantile_sizes(*sizes: Any) -> None:
 
 @dataclass(frozen=True)
 class ModelChoice:
-    """A key of `FAMILIES`, and the parameters as typed. With none of them, a command may fit `model_class`."""
+    """A key of `MODELS`, and the parameters as typed. With none of them, a command may fit `model_class`."""
 
     name: str
     parameters: dict[str, str]
 
     @property
     def model_class(self) -> Any:
-        return getattr(gs, FAMILIES[self.name].class_name)
+        return getattr(gs, MODELS[self.name])
 
     def build(self) -> Any:
-        missing = [name for name in FAMILIES[self.name].required if name not in self.parameters]
-        if missing:
+        if missing := _missing(self.name, self.parameters):
             raise GibbsError(f"the model {self.name} needs {_flags(missing)}")
         return self.model_class(**{name: _parameter(name, text) for name, text in self.parameters.items()})
 
@@ -119,10 +113,9 @@ def model_options(command: Command) -> Command:
 
     for name, description in reversed(_PARAMETERS.items()):
         click.option(f"--{name}", metavar="VALUE", help=description)(with_model)
-    names = click.Choice(list(FAMILIES), case_sensitive=False)
-    return click.option("--model", type=names, help="[default: the one with the parameters given, else gnedin]")(
-        with_model
-    )
+    names = click.Choice(list(MODELS), case_sensitive=False)
+    default = "[default: the one with the parameters given, else gnedin]"
+    return click.option("--model", type=names, help=default)(with_model)
 
 
 def file_options(command: Command) -> Command:
@@ -149,16 +142,21 @@ def file_options(command: Command) -> Command:
     return with_reading
 
 
-def _choose(name: str | None, parameters: dict[str, str]) -> ModelChoice:
-    candidates = {name: FAMILIES[name]} if name else FAMILIES
-    fitting = [key for key, family in candidates.items() if set(parameters) <= {*family.required, *family.optional}]
-    if name and not fitting:
-        family = FAMILIES[name]
-        raise GibbsError(f"the model {name} takes {_flags(family.required + family.optional)}, and no other parameter")
+def _signature(model: str) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(getattr(gs, MODELS[model])).parameters
+
+
+def _missing(model: str, given: dict[str, str]) -> list[str]:
+    return [name for name, each in _signature(model).items() if each.default is each.empty and name not in given]
+
+
+def _choose(model: str | None, given: dict[str, str]) -> ModelChoice:
+    fitting = [name for name in ([model] if model else MODELS) if given.keys() <= _signature(name).keys()]
+    if model and not fitting:
+        raise GibbsError(f"the model {model} takes {_flags(_signature(model))}, and no other parameter")
     if not fitting:
-        raise GibbsError(f"no model has the parameters {_flags(parameters)}")
-    complete = [key for key in fitting if set(FAMILIES[key].required) <= set(parameters)]
-    return ModelChoice((complete or fitting)[0], parameters)
+        raise GibbsError(f"no model has the parameters {_flags(given)}")
+    return ModelChoice(next((name for name in fitting if not _missing(name, given)), fitting[0]), given)
 
 
 def _parameter(name: str, text: str) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from sympy import Expr, Mul, Pow, S, Sum, binomial, oo
+from sympy import Expr, Mul, S, Sum, binomial, oo
 from sympy import gamma as gamma_function
 
 from ..models import claims
@@ -57,11 +57,8 @@ def _by_rising_moments(family: Family, domain: Domain, general: Expr, shortcut: 
 
 def _divisor(expression: Expr) -> Expr:
     """The product of the Stirling numbers by which the expression divides."""
-    return Mul(*(part.base for part in Mul.make_args(expression) if _divides_by_stirling(part)))
-
-
-def _divides_by_stirling(part: Expr) -> bool:
-    return isinstance(part, Pow) and isinstance(part.base, stirling) and part.exp == -1
+    powers = (part.as_base_exp() for part in Mul.make_args(expression))
+    return Mul(*(base for base, power in powers if isinstance(base, stirling) and power == -1))
 
 
 def _cleared(divisor: Expr, general: Expr, shortcut: Expr) -> Iterator[Link]:
@@ -110,7 +107,7 @@ def _shortcut(claim: Claim) -> Record:
         scheme = "Both sides are series over the number of species, divided by V(n, k). Their partial sums are equal."
         return replace(record, argument=partial(_up_to_m_species, claim.domain), scheme=scheme)
     if (divisor := _divisor(claim.general)) != 1:
-        scheme = "The Stirling number is the weight of the event that is given, and so is positive."
+        scheme = "The Stirling number is a factor of the chance of the event that is given, and so is positive."
         return replace(record, argument=partial(_cleared, divisor), scheme=scheme)
     if family and name == "variance":
         return replace(record, argument=partial(_by_moments, family))

@@ -63,8 +63,3 @@ class Record:
     fault: str = ""
     correction: Sides = ()
     witness: Callable[..., Link] | None = None
-
-    @property
-    def sound(self) -> Sides:
-        """The formula that is meant to hold."""
-        return self.correction or self.printed

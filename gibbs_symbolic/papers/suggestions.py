@@ -58,6 +58,7 @@ def fixes(result: Result, timeout: float | None = TIMEOUT) -> tuple[Suggestion, 
     end, found = monotonic() + allowed, []
     domain = record.domain if link.domain is None else link.domain
     claim = Claim(link.lhs, link.rhs, domain)
+    reals = set(claim.symbols) - set(claim.integers)
     points = _counterexamples(claim, domain, result.counterexample or {}, allowed * SHARE)
     # A side that is only a name can be neither edited nor proved, so the fixes are of the other sides.
     sides = tuple(side for side in result.sides if not is_named_quantity(side))
@@ -69,17 +70,9 @@ def fixes(result: Result, timeout: float | None = TIMEOUT) -> tuple[Suggestion, 
             if _survives(record, edit.sides, place, points):
                 fixed = decide(record, edit.sides, min(left, allowed * SHARE))
                 # An edit that turns a real parameter into a count is proved on a smaller domain, which is no fix.
-                if fixed and not _integers(fixed.certificates[place - 1]) & _reals(claim):
+                if fixed and reals.isdisjoint(fixed.certificates[place - 1]["statement"]["integers"]):
                     found.append(Suggestion(edit.change, fixed))
     return tuple(found)
-
-
-def _integers(certificate: dict[str, Any]) -> set[str]:
-    return set(certificate["statement"]["integers"])
-
-
-def _reals(claim: Claim) -> set[str]:
-    return set(claim.symbols) - set(claim.integers)
 
 
 def _counterexamples(claim: Claim, domain: Any, least: Point, timeout: float) -> list[Point]:

@@ -48,10 +48,14 @@ def value(side, point):
     return Formula(definite).value(point, digits=20) if side.has(sympy.oo) else Formula(definite).value(point)
 
 
+def meant(record):
+    return record.correction or record.printed
+
+
 def is_the_same_formula(record, sides, random):
     """By exact values, which owe nothing to the prover. A limit may move over terms that are 0, for example."""
-    tried = list(islice(points(record, sympy.Tuple(*sides, *record.sound).free_symbols, random), 4))
-    changed = [(new, old) for new, old in zip(sides, record.sound, strict=True) if new != old]
+    tried = list(islice(points(record, sympy.Tuple(*sides, *meant(record)).free_symbols, random), 4))
+    changed = [(new, old) for new, old in zip(sides, meant(record), strict=True) if new != old]
     pairs = [(value(new, point), value(old, point)) for new, old in changed for point in tried]
     return len(tried) == 4 and all(a == b or (a.is_Float and abs(a - b) < 1e-15 * abs(b)) for a, b in pairs)
 
@@ -60,7 +64,7 @@ def is_the_same_formula(record, sides, random):
 def test_each_change_turns_the_verdict(name):
     record, random = RECORDS[name], Random(name)
     # A shortcut's own edits come before those of the long derivation that it equals.
-    found = list(islice(edits(record.sound), 30 if name.startswith("models/") else None))
+    found = list(islice(edits(meant(record)), 30 if name.startswith("models/") else None))
     random.shuffle(found)
     turned = []
     for kind in KINDS:

@@ -162,7 +162,7 @@ def _operators(text: Text) -> Faults:
     for node in text.nodes("product"):
         for first, second in _neighbours(node.children):
             letter = _letter(first)
-            below = scripts(first)[0] if kind(first) == "suffixed" else None
+            below = scripts(first.children)[0] if kind(first) == "suffixed" else None
             subscript = "" if below is None else str(unbraced(below))
             is_mean = opener(_base(second)) in ("[", r"\{") and (letter in ("E", "P") or first == "V")
             if is_mean or could_name_operator(letter, subscript):
@@ -290,16 +290,10 @@ def _run_together(text: Text) -> Faults:
     letters = re.compile("|".join(sorted(filter(is_letter, names), key=len, reverse=True)))
     for before, token in pairwise(text.tokens[:1] + text.tokens):
         is_word = kind(token) == "NAME" and not is_letter(token) and token not in text.known and token != "ell"
-        if is_word and not text.is_latex and (factors := _split(str(token), letters)):
+        if is_word and not text.is_latex and "".join(factors := letters.findall(token)) == token:
             yield token, f"is {token} one name or a product? Write {'*'.join(factors)}, or use another name"
         if kind(before) == "COMMA" and kind(token) == "NUMBER" and re.match("0[0-9]", token):
             yield before, "is this comma inside a number? Write the number without it"
-
-
-def _split(word: str, letters: re.Pattern[str]) -> list[str]:
-    """The letters that a word is made of, or none."""
-    found = letters.findall(word)
-    return found if "".join(found) == word else []
 
 
 def _shared_bounds(text: Text) -> Faults:

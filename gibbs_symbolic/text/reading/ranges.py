@@ -14,7 +14,7 @@ _MOST_INDICES = 4  # under one sign: each is a level of nesting
 
 def read(reader: Reader, sign: Node) -> list[Range]:
     """The ranges, outermost first: from k=a and b, i,j=a and b, k>=a, a<=k<=b, or a<=i<j<=b."""
-    below, above = scripts(sign)
+    below, above = scripts(sign.children)
     *others, last = [None] if below is None else items(below)
     if last is not None and kind(last) == "relation" and all(kind(child) != "BANG" for child in sign.children):
         sides, signs = last.children[::2], [str(part) for part in last.children[1::2]]

@@ -1,6 +1,5 @@
 """Subscripts, superscripts and factorial signs: (x)_n, x^{\\underline{n}}, S_{n,k}^{-1,-\\alpha}, V_{n,k}, n!."""
 
-from lark import Tree
 from sympy import Expr
 
 from ...errors import GibbsError
@@ -22,13 +21,13 @@ def read(reader: Reader, node: Node) -> Expr:
     if len(bangs) > 2 or (bangs and bangs[-1] > bangs[0] + 1):
         raise Misread("a factorial of a factorial needs brackets", start(marks[bangs[-1]]))
     if not bangs:
-        return _scripted(reader, base, *scripts(node))
-    below, above = scripts(Tree("suffixed", [base, *marks[: bangs[0]]]))
+        return _scripted(reader, base, *scripts(marks))
+    below, above = scripts(marks[: bangs[0]])
     if above is not None:
         raise Misread(FACTORIAL_OF_POWER, start(marks[bangs[0]]))
     value = _scripted(reader, base, below, None)
     value = call("factorial", [value]) if len(bangs) == 1 else double_factorial(value)
-    below, above = scripts(Tree("suffixed", marks[bangs[-1] :]))
+    below, above = scripts(marks[bangs[-1] :])
     if below is not None:
         raise Misread("a subscript was not expected after a factorial", start(below))
     return _raised(reader, value, above)

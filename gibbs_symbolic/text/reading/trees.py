@@ -88,10 +88,9 @@ def opener(node: Node) -> str:
     return str(node.children[0]) if kind(node) == "bracket" else ""
 
 
-def scripts(node: Node) -> tuple[Node | None, Node | None]:
-    """The subscript and the superscript of a `suffixed` node."""
+def scripts(suffixes: list[Node]) -> tuple[Node | None, Node | None]:
+    """The subscript and the superscript among the children of a `suffixed` node."""
     found: dict[str, Node] = {}
-    suffixes = node.children[1:]
     for position, mark in enumerate(suffixes):
         if kind(mark) in ("SUB", "SUP"):
             if kind(mark) in found:
