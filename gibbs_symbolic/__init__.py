@@ -6,6 +6,8 @@ Names load on first use, so that ``gibbs --help`` does not wait for SymPy.
 from importlib import import_module
 from typing import Any
 
+from .model_table import MODELS
+
 _MODULES = {
     "errors": "FitAtEdge NoMaximum GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
     "notation": "rising falling stirling_row factorial_coefficient connection bell_polynomial",
@@ -16,7 +18,6 @@ _MODULES = {
     "text": "latex",
     "text.parsing": "parse",
     "display": "init_printing",
-    "models": "Gnedin PitmanYor Dirichlet Fisher Mixture Gibbs NormalizedGeneralizedGamma StablePoissonKingman",
     "papers": "verify assert_verified suggest",
     "samples": "read_sample Sample",
 }
@@ -27,6 +28,7 @@ def _homes() -> dict[str, str]:
     from .terms.sequences import SEQUENCES
 
     homes = {name: module for module, names in _MODULES.items() for name in names.split()}
+    homes |= {row.class_name: f"models.families.{row.file}" for row in MODELS.values()}
     return homes | {row.name: "notation" for row in SEQUENCES}
 
 

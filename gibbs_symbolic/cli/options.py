@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 import gibbs_symbolic as gs
+from gibbs_symbolic.model_table import MODELS, PARAMETERS
 
 from ..arithmetic import exact, whole
 from ..errors import GibbsError, TooLarge
@@ -20,29 +21,6 @@ Command = Callable[..., None]
 FORMULA_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 _MOST_DIGITS = 50  # of n and m in the search for a quantile, which takes steps for each digit
-
-# The parameters of each model are those of its class.
-MODELS = {
-    "gnedin": "Gnedin",
-    "pitman-yor": "PitmanYor",
-    "dirichlet": "Dirichlet",
-    "fisher": "Fisher",
-    "mixture": "Mixture",
-    "ngg": "NormalizedGeneralizedGamma",
-    "stable-pk": "StablePoissonKingman",
-    "gibbs": "Gibbs",
-}
-_PARAMETERS = {
-    "gamma": "Gnedin's gamma.",
-    "zeta": "The second parameter of Gnedin's model.",
-    "alpha": "The type (discount) of the model.",
-    "theta": "The concentration of Pitman-Yor and Dirichlet.",
-    "species": "Fisher's number of species.",
-    "prior": "A mixture's prior on the number of species: '2:1/4,3:3/4', or a formula in xi.",
-    "beta": "The tilt of the normalized generalized gamma (ngg).",
-    "t": "The total mass that stable Poisson-Kingman (stable-pk) is given.",
-    "weight": "Your own weights, as a formula in n and k.",
-}
 
 
 def value_of(text: str, real: bool = True) -> Any:
@@ -95,7 +73,7 @@ class ModelChoice:
 
     @property
     def model_class(self) -> Any:
-        return getattr(gs, MODELS[self.name])
+        return getattr(gs, MODELS[self.name].class_name)
 
     def build(self) -> Any:
         if missing := _missing(self.name, self.parameters):
@@ -108,10 +86,10 @@ def model_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_model(model: str | None, **options: Any) -> None:
-        typed = {name: options.pop(name) for name in _PARAMETERS}
+        typed = {name: options.pop(name) for name in PARAMETERS}
         command(model=_choose(model, {name: text for name, text in typed.items() if text is not None}), **options)
 
-    for name, description in reversed(_PARAMETERS.items()):
+    for name, description in reversed(PARAMETERS.items()):
         click.option(f"--{name}", metavar="VALUE", help=description)(with_model)
     names = click.Choice(list(MODELS), case_sensitive=False)
     default = "[default: the one with the parameters given, else gnedin]"
@@ -143,7 +121,7 @@ def file_options(command: Command) -> Command:
 
 
 def _signature(model: str) -> Mapping[str, inspect.Parameter]:
-    return inspect.signature(getattr(gs, MODELS[model])).parameters
+    return inspect.signature(getattr(gs, MODELS[model].class_name)).parameters
 
 
 def _missing(model: str, given: dict[str, str]) -> list[str]:

@@ -4,36 +4,20 @@ A model supplies a `Family`: alpha, the weights V, the parameter domain, and any
 weights into every law, and `State` evaluates a quantity by its shortcut or by that general route. `claims` lists
 the shortcuts as statements to prove.
 
-Imports run down this list:
-
-- the models: gnedin, pitman_yor, poisson_kingman, and a user's own, gibbs and mixture, each with its helpers;
-- what they share: model, posterior, blocks, fitting, simulation;
-- the laws: formula_laws, atomic_law, frequencies, moment_law and law, with ranking and enclosures for quantiles;
-- evaluation: state, calculation;
-- formulas: family, derivation, symbols, sizes.
+Imports run down this list: families/; model; posterior, fitting, simulation; partition; laws/; state; three_terms;
+calculation; formulas/.
 """
 
-from .families.gibbs import Gibbs
-from .families.gnedin import Gnedin
-from .families.mixture import Mixture
-from .families.pitman_yor import Dirichlet, Fisher, PitmanYor
-from .families.poisson_kingman import NormalizedGeneralizedGamma, StablePoissonKingman
+from importlib import import_module
+
+from ..model_table import MODELS
 from .formulas.shortcuts import claims
 from .laws.law import Law
 from .model import Model
 from .posterior import Posterior
 
-__all__ = [
-    "Dirichlet",
-    "Fisher",
-    "Gibbs",
-    "Gnedin",
-    "Law",
-    "Mixture",
-    "Model",
-    "NormalizedGeneralizedGamma",
-    "PitmanYor",
-    "Posterior",
-    "StablePoissonKingman",
-    "claims",
-]
+__all__ = ["Law", "Model", "Posterior", "claims"]
+
+# A family enters its shortcuts among the claims when its file is imported.
+for _file in sorted({row.file for row in MODELS.values()}):
+    import_module(f".families.{_file}", __name__)

@@ -6,7 +6,7 @@ from typing import Any
 
 from sympy import Add, Eq, Expr, S, binomial, factorial
 
-from ..models import Gnedin
+from ..models.families.gnedin import Gnedin
 from ..models.formulas.symbols import gamma, j, k, m, n, s
 from ..notation import rising
 from .block_products import m_i, n_i, over, s_i, sizes, split, written_out

@@ -6,9 +6,8 @@ from functools import partial
 from sympy import Abs, Eq, Expr, Function, S, Sum, binomial, factorial, oo
 
 from ..errors import OutOfScope
-from ..models import Fisher
 from ..models.families.gnedin_formulas import TWO_ROOTS
-from ..models.families.pitman_yor import DIRICHLET, PITMAN_YOR
+from ..models.families.pitman_yor import DIRICHLET, PITMAN_YOR, Fisher
 from ..models.formulas.derivation import Derivation, fisher_weight
 from ..models.formulas.symbols import alpha, gamma, i, j, k, m, n, xi
 from ..notation import falling, lah, rising, stirling

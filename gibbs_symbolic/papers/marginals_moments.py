@@ -11,7 +11,7 @@ from typing import Any
 from sympy import Add, Eq, Expr, Function, Mul, Ne, S, Sum, binomial, expand, factorial
 
 from ..errors import OutOfScope
-from ..models import Gibbs
+from ..models.families.gibbs import Gibbs
 from ..models.families.pitman_yor import PITMAN_YOR
 from ..models.formulas.symbols import alpha, j, k, m, n, r, s, theta, times
 from ..notation import rising, stirling

@@ -11,7 +11,7 @@ from typing import Any
 
 from sympy import Add, Eq, Expr, Function, Ne, Sum, binomial, factorial
 
-from ..models import Gibbs
+from ..models.families.gibbs import Gibbs
 from ..models.families.pitman_yor import DIRICHLET
 from ..models.formulas.symbols import alpha, j, k, n, r, s, theta, times
 from ..notation import falling, lah, rising, stirling
