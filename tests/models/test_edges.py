@@ -118,3 +118,22 @@ def test_weights_with_a_large_constant():
     own = pickle.loads(pickle.dumps(gs.Gibbs(-1, bounded))).given(n=5, k=2).unseen_species()
     known = gs.Gnedin(2 * c + S.Half, c * (c + S.Half)).given(n=5, k=2).unseen_species()
     assert own.pmf(c // 2, digits=10) == known.pmf(c // 2, digits=10)
+
+
+@pytest.mark.parametrize("digits", [None, 10])
+@pytest.mark.parametrize(
+    ("model", "values"),
+    [
+        (gs.Gnedin(*sympy.symbols("g z")), {"g": 1, "z": 3}),
+        (gs.Gnedin(*sympy.symbols("g z")), {"g": 2, "z": 3}),
+        (gs.NormalizedGeneralizedGamma("1/2", 1), {}),
+        (gs.StablePoissonKingman("1/2", 1), {}),
+    ],
+    ids=str,
+)
+def test_a_symbolic_size_may_turn_out_to_be_below_the_value(model, values, digits):
+    m = sympy.Symbol("m")
+    for law in (model.species(m), model.given(n=2, k=2).new_species(m), model.given(n=2, k=2).new_individuals(m)):
+        for size, x in ((0, 2), (1, 2), (2, 3)):
+            assert gs.evaluate(law.pmf(x), m=size, digits=digits, **values).is_zero
+            assert (gs.evaluate(law.cdf(x), m=size, digits=digits, **values) - 1).is_zero

@@ -23,9 +23,12 @@ class Condition:
     parameter: str
     allowed: str
 
+    def allows(self, values: Values) -> bool:
+        """Whether these values meet the condition. Symbols pass, whatever their assumptions."""
+        return _allows(self.holds, *(values[symbol.name] for symbol in _parameters(self.holds)))
+
     def check(self, values: Values) -> None:
-        """Raise if these values break it. Symbols pass, whatever their assumptions."""
-        if not _allows(self.holds, *(values[symbol.name] for symbol in _parameters(self.holds))):
+        if not self.allows(values):
             raise GibbsError(f"{self.parameter} = {values[self.parameter]} is not allowed: {self.allowed}")
 
 
@@ -114,6 +117,13 @@ class Family:
             if shortcut.quantity is quantity and shortcut.applies(values, certified):
                 return shortcut.expression
         return derived(self.derivation, quantity)
+
+    def symbols_at_one(self, values: Values) -> dict[str, int]:
+        """The value 1 for each symbol in the parameters, if the domain allows that; else no values."""
+        parameters = {symbol.name: values[symbol.name] for each in self.domain for symbol in _parameters(each.holds)}
+        ones = {symbol: S.One for value in parameters.values() for symbol in value.free_symbols}
+        at_one = {name: value.xreplace(ones) for name, value in parameters.items()}
+        return {symbol.name: 1 for symbol in ones} if all(each.allows(at_one) for each in self.domain) else {}
 
     def recurrence(self, quantity: Quantity) -> ThreeTerms | None:
         return next((each for each in self.recurrences if each.quantity is quantity), None)

@@ -27,6 +27,7 @@ from ..calculation import (
     calculate_each,
 )
 from ..formulas import symbols
+from ..formulas.enclosed_weight import EnclosedWeight
 from ..formulas.sizes import are_whole, exceeds, plain
 
 # The memory of the shortest entry of a table, with its key.
@@ -224,12 +225,14 @@ class Law:
     def _past_the_end(self, x: Any, value: Expr, beyond: int) -> Expr:
         """The value, with a case apart for a symbolic size below x if the formula is undefined there."""
         if are_whole(x) and isinstance(self.high, Symbol):
-            try:
-                for size in range(min(x, 2)):  # The further below x, the more negative the formula's lengths are.
-                    EXPRESSIONS.value(value, {self.high.name: size})
-            except Undefined:
+            sizes = range(min(x, 2))  # The further below x, the more negative the formula's lengths are.
+            if not all(_is_defined(value, self.high, size, self._whole_parameters()) for size in sizes):
                 return Piecewise((value, self.high >= x), (beyond, True))
         return value
+
+    def _whole_parameters(self) -> dict[str, int]:
+        """Legal values of symbolic parameters at which a factorial of negative length would have a pole."""
+        return {}
 
     def _require_room(self, digits: int | None, low: Any, high: Any) -> None:
         """Refuse a table that is too large to hold, going by its middle entry."""
@@ -265,6 +268,15 @@ def point(x: Any, name: str) -> Any:
         return None
     x = exact(x, name)
     return None if x.is_number and not x.is_Integer else plain(x)
+
+
+def _is_defined(value: Expr, size: Symbol, at: int, parameters: dict[str, int]) -> bool:
+    """Whether a formula has a value at this size. A weight V(n, k) that is an integral has none for k > n."""
+    try:
+        EXPRESSIONS.value(value, parameters | {size.name: at})
+    except Undefined:
+        return False
+    return all((each.args[0] - each.args[1]).subs(size, at).is_nonnegative for each in value.atoms(EnclosedWeight))
 
 
 def _rational(probability: Callable[[Numbers, int], Any], x: int) -> fmpq | None:
