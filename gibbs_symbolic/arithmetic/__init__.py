@@ -1,6 +1,6 @@
 """Exact and certified arithmetic on plain numbers, and the conversions between number types."""
 
-from .balls import certify, to_ball, working_precision
+from .balls import to_ball, working_precision
 from .conversions import to_fmpq, to_mpq, to_sympy
 from .digits import decimal_text, fraction_text
 from .inputs import exact, whole
@@ -8,7 +8,6 @@ from .limits import require_size, size_limit
 from .progress import progress
 
 __all__ = [
-    "certify",
     "decimal_text",
     "exact",
     "fraction_text",

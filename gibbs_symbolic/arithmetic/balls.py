@@ -1,6 +1,6 @@
 """From Arb's enclosures to SymPy floats whose digits are certain."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import RLock
 from typing import Any
@@ -10,15 +10,11 @@ from flint import arb, ctx
 from gmpy2 import mpq
 from mpmath import libmp
 
-from ..errors import GibbsError, OutOfScope
+from ..errors import GibbsError
 from .inputs import whole
 from .sympy_internals import float_from
 
 MAX_DIGITS = 100_000
-# A gamma function of x loses about log2(x log x) bits, so these cover x up to 10^12 on the first try.
-GUARD_BITS = 64
-# A ball that has not settled with this many extra bits is taken to hide a zero or a pole.
-MAX_EXTRA_BITS = 2**15
 
 # python-flint keeps one precision for the whole process. Enclosures hold whatever it is, but two threads that
 # set it at once could restore each other's value.
@@ -46,29 +42,6 @@ def rising_ball(x: mpq, length: int, step: Any = 1) -> arb:
     return arb(0) if length > -x else scale * (-1) ** length * to_ball(1 - x - length).rising(length)
 
 
-def certify(compute: Callable[[], arb], digits: int) -> sympy.Float:
-    """The value that ``compute`` encloses, with relative error below 10**(1 - digits).
-
-    ``compute`` is run at rising precision until its ball is narrow enough, or exactly zero.
-    """
-    digits = checked_digits(digits)
-    for precision in precisions(digits):
-        with working_precision(precision):
-            result = certified(compute(), digits)
-        if result is not None:
-            return result
-    raise uncertain(digits)
-
-
-def precisions(digits: int) -> Iterator[int]:
-    """The working precisions to try, in bits."""
-    bits = libmp.dps_to_prec(digits)
-    precision = bits + GUARD_BITS
-    while precision <= 8 * bits + MAX_EXTRA_BITS:
-        yield precision
-        precision *= 2
-
-
 @contextmanager
 def working_precision(precision: int) -> Iterator[None]:
     """Work at this precision, and then go back to the caller's."""
@@ -83,12 +56,6 @@ def certified(ball: arb, digits: int) -> sympy.Float | None:
         return None
     mantissa, exponent = ball.mid().man_exp()
     return float_from(libmp.from_man_exp(int(mantissa), int(exponent), bits, "n"), bits)
-
-
-def uncertain(digits: int) -> OutOfScope:
-    return OutOfScope(
-        f"{digits} digits could not be certified: the value is not real, or cannot be told from zero or from a pole"
-    )
 
 
 def checked_digits(digits: Any) -> int:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from gmpy2 import mpq, mpz
+from sympy import Expr
 
 from .limits import GCD_COST, require_size
 from .primes import can_sieve, cancelled
@@ -16,21 +17,30 @@ from .sympy_internals import coprime
 SIEVE_BITS = 100_000
 
 
+def gamma_classes(gammas: Iterable[tuple[Any, ...]]) -> dict[Any, list[tuple[Any, ...]]]:
+    """Gamma functions, as tuples (argument, exponent, ...), grouped where their arguments differ by integers.
+
+    An argument is a rational number or a SymPy expression. It is split into the key of its group and an integer, which
+    takes its place in the tuple.
+    """
+    classes: dict[Any, list[tuple[Any, ...]]] = {}
+    for x, *rest in gammas:
+        shift = int((x.as_coeff_Add()[0] if isinstance(x, Expr) else x) // 1)
+        classes.setdefault(x - shift, []).append((shift, *rest))
+    return classes
+
+
 def gamma_quotient(gammas: Mapping[Any, int], powers: Iterable[tuple[Any, int]] = ()) -> mpq:
     """The product of Gamma(x)**e and of base**e, for rational x off the poles and nonzero rational bases.
 
     Among arguments that differ by integers, the exponents must add up to zero.
     """
     runs = [run for base, exponent in powers for run in _power_runs(base, exponent)]
-    classes: dict[Any, list[Any]] = {}
-    for x in gammas:
-        classes.setdefault(x % 1, []).append(x)
-    for members in classes.values():
-        power = 0
-        for low, high in pairwise(sorted(members)):
-            power -= gammas[low]
-            p, q, length = int(low.numerator), int(low.denominator), int(high - low)
-            runs += [Progression(p, q, length, power), Progression(q, 1, 1, -length * power)]
+    for fraction, members in gamma_classes(gammas.items()).items():
+        p, q, power = int(fraction.numerator), int(fraction.denominator), 0
+        for (low, exponent), (high, _) in pairwise(sorted(members)):
+            power -= exponent
+            runs += [Progression(p + low * q, q, high - low, power), Progression(q, 1, 1, (low - high) * power)]
     return quotient(runs)
 
 

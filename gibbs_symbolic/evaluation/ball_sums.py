@@ -130,7 +130,7 @@ def tail_sum(tail: Segment) -> arb:
 
 def _geometric_tail(tail: Segment, low: int) -> arb | None:
     """A bound on the terms from low on, if they are seen to fall at least geometrically."""
-    slow = envelope(tail)
-    creep = (1 + 1 / arb(low - slow.start + 1)) ** to_ball(slow.bound)
-    ratio = ratio_bound(*tail.term_ratio, low) * abs(tail.mode.number(slow.base)) * creep
+    others = envelope(tail)
+    others_ratio = (1 + 1 / arb(low - others.start + 1)) ** to_ball(others.bound)
+    ratio = ratio_bound(*tail.term_ratio, low) * abs(tail.mode.number(others.base)) * others_ratio
     return geometric_tail(next(entries(replace(tail, low=low, high=low))), ratio) if ratio < 1 else None

@@ -11,23 +11,11 @@ from sympy.core.function import UndefinedFunction
 from ..arithmetic import to_mpq, to_sympy
 from ..errors import Divergent, OutOfScope
 from ..notation import falling, rising
+from . import nodes
 from .exact_values import Env, Value, is_rational, is_symbolic, multiply, power
 from .forms import Line
 from .mode import Mode
-from .nodes import (
-    TRIANGLES,
-    Call,
-    Factorial,
-    Harmonic,
-    Linear,
-    Node,
-    Power,
-    Sum,
-    compiled,
-    factors_of,
-    key_of,
-    reindexed,
-)
+from .nodes import Call, Harmonic, Node, Power, compiled, factors_of, key_of, reindexed
 from .ratios import as_line
 from .segments import Segment, summands
 
@@ -63,7 +51,7 @@ class Growth(NamedTuple):
         return bool(self[:4] < ((0, 1, 0, 0) if self.alternates else (0, 1, -1, -1)))
 
 
-def series_parts(node: Sum, low: int, env: Env, mode: Mode) -> tuple[list[Segment], list[Segment]]:
+def series_parts(node: nodes.Sum, low: int, env: Env, mode: Mode) -> tuple[list[Segment], list[Segment]]:
     """Finite segments, and infinite ones that are not zero and have envelopes. Together they are the series."""
     parts = list(summands(factors_of(node.args[0]), node.index, low, math.inf, env, mode))
     stride = math.lcm(*(part.stride for part in parts))
@@ -87,9 +75,9 @@ def series_parts(node: Sum, low: int, env: Env, mode: Mode) -> tuple[list[Segmen
 
 def _always_defined(node: Node, exponent: int, segment: Segment) -> bool:
     """Whether a factor is a Stirling number at integers, or an unknown function of linear arguments."""
-    if exponent < 0 or not isinstance(node, Call) or any(type(arg) is not Linear for arg in node.args):
+    if exponent < 0 or not isinstance(node, Call) or any(type(arg) is not nodes.Linear for arg in node.args):
         return False
-    if node.function in TRIANGLES:
+    if node.function in nodes.TRIANGLES:
         points = ({**segment.env, segment.index: j} for j in (0, 1))
         return all(type(segment.mode.argument(x, env)) is int for env in points for x in node.args[:2])
     return isinstance(node.function, UndefinedFunction)
@@ -111,10 +99,10 @@ def require_convergence(tails: list[Segment]) -> None:
 
 def growth(tail: Segment) -> Growth:
     up, down = tail.ratio
-    slow = envelope(tail)
-    rate = to_sympy(multiply([slow.base, mpq(int(up.leading_coefficient()), int(down.leading_coefficient()))]))
-    exponent = _root_sum(down) - _root_sum(up) + tail.polynomial.degree() + slow.exponent
-    return Growth(up.degree() - down.degree(), abs(rate), exponent, slow.logs, bool(rate < 0))
+    others = envelope(tail)
+    rate = to_sympy(multiply([others.base, mpq(int(up.leading_coefficient()), int(down.leading_coefficient()))]))
+    exponent = _root_sum(down) - _root_sum(up) + tail.polynomial.degree() + others.exponent
+    return Growth(up.degree() - down.degree(), abs(rate), exponent, others.logs, bool(rate < 0))
 
 
 def _root_sum(polynomial: Any) -> mpq:
@@ -157,7 +145,7 @@ def _envelope(node: Node, segment: Segment) -> Envelope | None:
         return Envelope(_start(x), logs=int(rest[0] == 1), bound=1)
     if function is sympy.log and not rest:
         return Envelope(_start(x), logs=1, bound=1)
-    if type(node) is Factorial and function in (rising, falling, sympy.rf, sympy.ff, sympy.binomial):
+    if type(node) is nodes.Factorial and function in (rising, falling, sympy.rf, sympy.ff, sympy.binomial):
         length, step = (*rest, 1)[:2]
         if type(length) is int and length >= 0:
             grows = step >= 0 and function in (rising, sympy.rf)
@@ -166,5 +154,5 @@ def _envelope(node: Node, segment: Segment) -> Envelope | None:
 
 
 def _start(x: Line) -> int:
-    """A point from which x is at least 3, where its logarithm passes 1, and at least its own slope."""
+    """A point from which x is at least 3, where its logarithm passes 1, and at least its slope."""
     return int((max(3, x.slope) - x.constant) // x.slope) + 1

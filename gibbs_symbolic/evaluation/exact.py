@@ -9,7 +9,7 @@ import sympy
 from gmpy2 import mpq
 
 from ..arithmetic import to_sympy
-from ..arithmetic.stirling import generalized as stirling_numbers
+from ..arithmetic.stirling import generalized
 from ..errors import OutOfScope, TooLarge, Undefined
 from . import exact_functions, exact_values, nodes
 from .convergence import require_convergence, series_parts
@@ -22,32 +22,18 @@ from .segments import summands
 from .tables import SHORT, along, pointwise
 
 
-class Exact(Mode):
-    def value(self, node: Node, env: Env) -> Value:
-        return _RULES[type(node)](node, env)
-
-    def argument(self, node: Node, env: Env) -> Value:
-        return argument(node, env)
-
-    def add(self, terms: Iterable[Value]) -> Value:
-        return exact_values.add(terms)
-
-    def multiply(self, factors: Iterable[tuple[Value, int]]) -> Value:
-        return exact_values.multiply(x if power == 1 else exact_values.power(x, power) for x, power in factors)
-
-    def number(self, value: Value) -> Value:
-        return value
-
-    def steps(self, first: Value, ratios: Iterable[tuple[int, int]]) -> Iterator[Value]:
-        if is_rational(first):
-            return accumulate(starmap(mpq, ratios), operator.mul, initial=first)
-        return (exact_values.multiply([first, scale]) for scale in self.steps(1, ratios))
-
-    def stirlings(self, ns: range, ks: range, alpha: Value, r: Value) -> list[Value] | None:
-        return stirling_numbers.section(ns, ks, alpha, r)
+def _value(node: Node, env: Env) -> Value:
+    return _RULES[type(node)](node, env)
 
 
-EXACT = Exact()
+def _multiply(factors: Iterable[tuple[Value, int]]) -> Value:
+    return exact_values.multiply(x if power == 1 else exact_values.power(x, power) for x, power in factors)
+
+
+def _steps(first: Value, ratios: Iterable[tuple[int, int]]) -> Iterator[Value]:
+    if is_rational(first):
+        return accumulate(starmap(mpq, ratios), operator.mul, initial=first)
+    return (exact_values.multiply([first, scale]) for scale in _steps(1, ratios))
 
 
 def argument(node: Node, env: Env) -> Value:
@@ -87,7 +73,7 @@ def _mul(node: nodes.Mul, env: Env) -> Value:
         else:
             large = large or GammaProduct()
             if not large.include(factor.function, args, power):
-                rest.append(exact_values.power(exact_functions.stirling_number(factor.function, args), power))
+                rest.append(exact_values.power(factor.function.exact_at(*args), power))
     if not all(map(is_rational, rest)):
         rest = exact_functions.paired(rest)
     value = exact_values.multiply([small, *rest]) if rest else small
@@ -99,7 +85,7 @@ def _mul(node: nodes.Mul, env: Env) -> Value:
 
 def _small_factorials(node: nodes.Mul, env: Env) -> tuple[mpq, nodes.Factors]:
     """The product of the small factorials of a term, and its other factors. Small lookups spend their time here."""
-    arguments, factorials, rest = node.plain
+    arguments, factorials, rest = node.layout
     product, points = mpq(1), []
     for total, terms in arguments:
         for name, coefficient in terms:
@@ -142,7 +128,7 @@ def _piecewise(node: nodes.Piecewise, env: Env) -> Value:
 
 
 def _or_nan(node: Node, env: Env) -> sympy.Expr:
-    """A part that may never be reached."""
+    """The value of a part that may never be reached, or NaN if it has none."""
     try:
         return to_sympy(argument(node, env))
     except Undefined:
@@ -236,3 +222,4 @@ _RULES: dict[type, Callable[[Any, Env], Value]] = {
     nodes.Product: _product,
     nodes.Opaque: _opaque,
 }
+EXACT = Mode(False, _value, argument, lambda x: x, to_sympy, exact_values.add, _multiply, _steps, generalized.section)

@@ -3,7 +3,7 @@
 import math
 import operator
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -12,12 +12,10 @@ from gmpy2 import mpq
 
 from ..arithmetic import progress, require_size, to_sympy
 from ..arithmetic.limits import STEP_BITS
-from ..arithmetic.products import gamma_quotient, rising_product
+from ..arithmetic.products import gamma_classes, gamma_quotient, rising_product
 from ..arithmetic.progressions import fold
-from ..arithmetic.stirling import generalized as stirling_numbers
-from ..arithmetic.stirling import second_kind
 from ..errors import Undefined
-from ..notation import falling, lah, rising, stirling, stirling2
+from ..notation import NamedSequence, falling, lah, rising, stirling
 from . import exact_values
 from .exact_values import RATIONAL, Value, from_sympy, is_rational, is_symbolic, normal, shown
 from .forms import GammaProduct
@@ -62,6 +60,8 @@ def call(function: Any, args: list[Value]) -> Value:
         raise Undefined("division by zero")
     if function in _ON_RATIONALS and all(map(is_rational, args)):
         return _ON_RATIONALS[function](*args)
+    if issubclass(function, NamedSequence):
+        require_indices(function, args)
     if (function.__module__ or "").startswith(_EXPANDING):
         size = max((int(abs(arg)) for arg in args if is_rational(arg)), default=0)
         require_size(size * size, function.__name__ + " of {}", size, growth=2)
@@ -79,13 +79,9 @@ def small_factorial(function: Any, args: tuple[Value, ...], power: int) -> Value
         return exact_values.power(value / math.factorial(length) if function is sympy.binomial else value, power)
     product = GammaProduct()
     if not product.include(function, args, power):
-        return exact_values.power(stirling_number(function, args), power)
+        return exact_values.power(function.exact_at(*args), power)
     value = gamma_product(product)
     return value if is_rational(value) else None
-
-
-def stirling_number(function: Any, args: tuple[Value, ...]) -> Value:
-    return (second_kind.number if function is stirling2 else stirling_numbers.number)(*args)
 
 
 def gamma_product(product: GammaProduct) -> Value:
@@ -99,12 +95,9 @@ def gamma_product(product: GammaProduct) -> Value:
     if product.is_zero:
         return 0
     gammas = Counter(product.gammas)
-    classes: dict[Value, list[Value]] = {}
-    for x in gammas:
-        classes.setdefault(x % 1, []).append(x)
-    for fraction, members in classes.items():
-        left = sum(gammas[x] for x in members)
-        nearest = min(members, key=abs)
+    for fraction, members in gamma_classes(product.gammas.items()).items():
+        left = sum(exponent for _, exponent in members)
+        nearest = min((fraction + shift for shift, _ in members), key=abs)
         anchor = 1 if not fraction else fraction if abs(nearest) < REDUCED_GAMMA else nearest
         gammas[anchor] -= left
         if fraction and left:
@@ -117,8 +110,7 @@ def unexpanded(function: Any, args: tuple[Value, ...]) -> Value:
     exprs = [to_sympy(arg) for arg in args]
     if function in TRIANGLES:
         n, k = args[:2]
-        if any(is_rational(index) and type(index) is not int for index in (n, k)):
-            raise Undefined("the indices of a Stirling or Lah number must be integers")
+        require_indices(function, args)
         if type(n) is int and type(k) is int and not 0 <= k < n:
             return int(0 <= k == n)
     elif len(args) > 1 and type(args[1]) is int:
@@ -138,16 +130,14 @@ def unexpanded(function: Any, args: tuple[Value, ...]) -> Value:
 
 def paired(factors: list[Value]) -> list[Value]:
     """The factors, with quotients of gamma functions whose arguments differ by integers as rising factorials."""
-    classes: dict[Value, list[tuple[int, int, Value]]] = {}
-    rest = []
+    gammas, rest = [], []
     for factor in factors:
         base, exponent = (None, sympy.S.One) if is_rational(factor) else factor.as_base_exp()
         if isinstance(base, (sympy.gamma, sympy.factorial)) and exponent.is_Integer:
-            constant, x = (base.args[0] + int(isinstance(base, sympy.factorial))).as_coeff_Add()
-            classes.setdefault(x + constant % 1, []).append((int(constant // 1), int(exponent), factor))
+            gammas.append((base.args[0] + int(isinstance(base, sympy.factorial)), int(exponent), factor))
         else:
             rest.append(factor)
-    for x, members in classes.items():
+    for x, members in gamma_classes(gammas).items():
         if sum(exponent for _, exponent, _ in members):
             rest += [factor for _, _, factor in members]
         else:
@@ -179,3 +169,9 @@ def _written_harmonic(x: Value, order: Value) -> sympy.Expr:
 def require_harmonic(x: Value, order: Value) -> None:
     if type(x) is int and x < 0:
         raise Undefined(f"{shown('harmonic', (x,) if order == 1 else (x, order))} is a pole")
+
+
+def require_indices(sequence: type[NamedSequence], args: Iterable[Value]) -> None:
+    """Raise if an index of a named sequence is a fraction."""
+    if any(type(index) is mpq for index, _ in zip(args, sequence.row.indices, strict=False)):
+        raise Undefined(f"the indices of {sequence.described_as or sequence.__name__} must be integers")

@@ -72,7 +72,7 @@ def require_nested(segment: Segment) -> None:
 
 
 def _starts_afresh(node: Node, index: str) -> bool:
-    """Whether it holds a sum, product or Stirling number that does not follow from that of the term before."""
+    """Whether a node holds a sum, product or Stirling number that does not follow from that of the term before."""
     if isinstance(node, Loop):
         return index in node.args[0].names - {node.index}
     if type(node) is Factorial and node.function in TRIANGLES:
@@ -81,7 +81,7 @@ def _starts_afresh(node: Node, index: str) -> bool:
 
 
 def gathered(terms: Iterator[Any], length: int) -> list[Any]:
-    """So many terms or factors. It stops as soon as those seen so far show that all of them would be too large."""
+    """The terms or factors as a list, refused as soon as the first ones show that all would be too large."""
     found, bits, factors = [], 0, 0
     for seen, term in enumerate(progress(terms, length, "terms"), 1):
         if exact_values.is_rational(term):

@@ -86,7 +86,7 @@ class _Values:
         return float(value) if value.is_Number else complex(value)
 
     def as_array(self, *point: Any) -> Any:
-        """As NumPy's own functions do, it broadcasts, and gives NaN where there is no value."""
+        """The values at arrays, broadcast as in NumPy, with NaN where there is none."""
         import numpy  # Only the caller's choice of NumPy or SciPy leads here.
 
         grid = numpy.broadcast(*point, 0)
@@ -100,7 +100,7 @@ class _Values:
             return math.nan
 
     def _value(self, point: Sequence[Any], prec: int) -> sympy.Expr:
-        """Certified where the evaluator can. SymPy takes complex numbers, and functions that only it knows."""
+        """The value, certified where the evaluator can. SymPy takes complex numbers, and functions only it knows."""
         values = dict(zip(self.symbols, (sympy.sympify(x, strict=True) for x in point), strict=True))
         if not all(x.is_number for x in values.values()):
             raise GibbsError(f"the formula needs a number for every symbol, and got {tuple(point)}")

@@ -8,7 +8,7 @@ import sympy
 from gmpy2 import mpq
 
 from ..errors import Undefined
-from ..notation import falling, lah, rising, stirling2
+from ..notation import falling, rising
 from ..terms import gammas
 from ..terms.gammas import GammaForm, Region
 from .exact_values import Value, shown
@@ -81,7 +81,8 @@ class Form(NamedTuple):
 def form_of(function: Any, args: tuple[Any, ...], region: Region) -> Form | None:
     """The form of a factorial, or None for a Stirling number that has none."""
     if function in TRIANGLES:
-        return _stirling_form(*stirling_arguments(function, args), region)
+        alpha, r = function.alpha_and_r(*args[2:])
+        return _stirling_form(args[0], args[1], alpha, r, region)
     if len(args) < 3 or args[2] == 1:
         return Form(_TABLE[function](*args[:2], region))
     x, n, step = args
@@ -89,13 +90,6 @@ def form_of(function: Any, args: tuple[Any, ...], region: Region) -> Form | None
         return Form(_ONE, x, n)
     reciprocal = 1 / step if isinstance(step, sympy.Basic) else 1 / mpq(step)
     return Form(_TABLE[function](x * reciprocal, n, region), step, n)
-
-
-def stirling_arguments(function: Any, args: tuple[Any, ...]) -> tuple[Any, Any, Any, Any]:
-    """n, k, alpha and r of a Stirling or Lah number. The second kind has no alpha."""
-    if function is stirling2:
-        return (args[0], args[1], None, 0)
-    return (args[0], args[1], -1 if function is lah else args[2], args[-1])
 
 
 def _stirling_form(n: Any, k: Any, alpha: Any, r: Any, region: Region) -> Form | None:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -11,14 +12,16 @@ from flint import arb, fmpz_poly
 from gmpy2 import mpq
 
 from ..arithmetic import exact, progress, to_sympy
-from ..arithmetic.balls import certified, checked_digits, precisions, uncertain, working_precision
+from ..arithmetic.balls import certified, checked_digits, working_precision
 from ..arithmetic.inputs import without_floats
 from ..arithmetic.long import rational
 from ..errors import GibbsError, TooLarge
 from ..notation.sums import require_indices_in_place
+from ..numerics.precision import certify, first_certified, precisions
 from .exact import EXACT
-from .exact_values import RATIONAL, Env, Value, from_sympy, is_symbolic, normal
+from .exact_values import RATIONAL, Env, from_sympy, is_symbolic, normal
 from .in_balls import BALLS, ball
+from .mode import Mode
 from .nodes import compiled, factors_of, key_of
 from .rational_functions import tidied
 from .ratios import integer_roots
@@ -64,87 +67,74 @@ class Formula:
 
     def value(self, values: Mapping[str, Any], digits: int | None = None) -> sympy.Expr:
         """The exact value, or with ``digits`` a certified float. Symbols with no value stay in the result."""
-        env = self._bind(values)
         if digits is None:
-            return self._result(EXACT.value(self._root, env))
-        return self._digits(self._numeric(env), checked_digits(digits))
-
-    def ball(self, values: Mapping[str, Any]) -> arb:
-        """An enclosure at python-flint's working precision."""
-        return BALLS.value(self._root, self._numeric(self._bind(values)))
+            return self.value_in(EXACT, values)
+        return self._digits(self._bind(values, BALLS), checked_digits(digits))
 
     def table(
         self, index: str, low: int, high: int, values: Mapping[str, Any], digits: int | None = None
     ) -> Iterator[sympy.Expr]:
         """The values at ``index`` = low..high, one at a time."""
-        key, env = self._bind_table(index, values)
-        entries: Iterator[sympy.Expr]
         if digits is None:
-            entries = map(self._result, along(self._root, key, int(low), int(high), env, EXACT))
-        else:
-            entries = self._digits_table(key, int(low), int(high), self._numeric(env), checked_digits(digits))
+            return self.table_in(EXACT, index, low, high, values)
+        key, env = self._bind_table(index, values, BALLS)
+        entries = self._digits_table(key, int(low), int(high), env, checked_digits(digits))
         return progress(entries, int(high - low + 1), "table")
 
-    def balls(self, index: str, low: int, high: int, values: Mapping[str, Any]) -> Iterator[arb]:
-        """The table in enclosures, at the working precision under which it is read."""
-        key, env = self._bind_table(index, values)
-        return along(self._root, key, int(low), int(high), self._numeric(env), BALLS)
+    def value_in(self, mode: Mode, values: Mapping[str, Any]) -> Any:
+        """The exact value, or an enclosure at python-flint's working precision."""
+        return self._result(mode.value(self._root, self._bind(values, mode)))
+
+    def table_in(self, mode: Mode, index: str, low: int, high: int, values: Mapping[str, Any]) -> Iterator[Any]:
+        """The exact table, or the table in enclosures at the working precision under which it is read."""
+        key, env = self._bind_table(index, values, mode)
+        entries = along(self._root, key, int(low), int(high), env, mode)
+        return entries if mode.certified else progress(map(self._result, entries), int(high - low + 1), "table")
 
     def ratio(
         self, index: str, low: int, high: int | None, values: Mapping[str, Any]
     ) -> tuple[fmpz_poly, fmpz_poly] | None:
         """Polynomials with t(j + 1)/t(j) = up(j)/down(j) for low <= j < high, where no t(j) is zero. Else None."""
-        key, env = self._bind_table(index, values)
+        key, env = self._bind_table(index, values, BALLS)
         end = math.inf if high is None else int(high)
-        segment = next(segments(factors_of(self._root), key, int(low), end, self._numeric(env), BALLS))
+        segment = next(segments(factors_of(self._root), key, int(low), end, env, BALLS))
         if segment.high != end or segment.others or not segment.polynomial or segment.pure_at(segment.low).is_zero():
             return None
         return None if any(low <= root <= end for root in integer_roots(segment.rational.above)) else segment.term_ratio
 
-    def _bind(self, values: Mapping[str, Any]) -> Env:
+    def _bind(self, values: Mapping[str, Any], mode: Mode) -> Env:
         env = {}
         for key, symbol in self._symbols.items():
             value = values.get(symbol.name, symbol)
             env[key] = normal(value) if type(value) in RATIONAL else from_sympy(exact(value, symbol.name))
-        return env
-
-    def _bind_table(self, index: str, values: Mapping[str, Any]) -> tuple[str, Env]:
-        name = getattr(index, "name", index)
-        key = next((key for key, symbol in self._symbols.items() if symbol.name == name), name)
-        return key, self._bind({**values, name: 0})
-
-    def _numeric(self, env: Env) -> Env:
-        missing = sorted({str(s) for value in env.values() if is_symbolic(value) for s in value.free_symbols})
-        if missing:
+        if mode.certified and (missing := _symbol_names(env)):
             raise GibbsError(f"digits need a number for every symbol, and there is none for {', '.join(missing)}")
         return env
 
-    def _result(self, value: Value) -> sympy.Expr:
-        return rational(value) if type(value) is mpq else tidied(to_sympy(value), self._has_sum)
+    def _bind_table(self, index: str, values: Mapping[str, Any], mode: Mode) -> tuple[str, Env]:
+        name = getattr(index, "name", index)
+        key = next((key for key, symbol in self._symbols.items() if symbol.name == name), name)
+        return key, self._bind({**values, name: 0}, mode)
+
+    def _result(self, value: Any) -> Any:
+        if type(value) is mpq:
+            return rational(value)
+        return value if type(value) is arb else tidied(to_sympy(value), self._has_sum)
 
     def _digits(self, env: Env, digits: int) -> sympy.Expr:
-        closed_form = None
-        for attempt, precision in enumerate(precisions(digits), 1):
-            with working_precision(precision):
-                enclosure = BALLS.value(self._root, env) if closed_form is None else ball(closed_form)
-            result = certified(enclosure, digits)
-            if result is not None:
-                return result
-            if attempt == ATTEMPTS_BEFORE_EXACT:
-                closed_form = self._exact_if_it_fits(env)
-                if closed_form is sympy.oo or closed_form is -sympy.oo:
-                    return closed_form
-        raise uncertain(digits)
-
-    def _exact_if_it_fits(self, env: Env) -> Value | None:
-        try:
-            return EXACT.value(self._root, env)
-        except TooLarge:
-            return None
+        compute = partial(BALLS.value, self._root, env)
+        if (result := first_certified(compute, digits, precisions(digits)[:ATTEMPTS_BEFORE_EXACT])) is not None:
+            return result
+        with suppress(TooLarge):
+            closed_form = EXACT.value(self._root, env)
+            if closed_form is sympy.oo or closed_form is -sympy.oo:
+                return closed_form
+            compute = partial(ball, closed_form)
+        return certify(compute, digits, skip=ATTEMPTS_BEFORE_EXACT)
 
     def _digits_table(self, key: str, low: int, high: int, env: Env, digits: int) -> Iterator[sympy.Expr]:
         enclosures = along(self._root, key, low, high, env, BALLS)
-        precision = next(precisions(digits)) + (high - low).bit_length()
+        precision = precisions(digits)[0] + (high - low).bit_length()
         for start in range(low, high + 1, CHUNK):
             with working_precision(precision):
                 chunk = list(islice(enclosures, CHUNK))
@@ -153,7 +143,11 @@ class Formula:
                 yield self._digits({**env, key: j}, digits) if result is None else result
 
 
-_formula = lru_cache(maxsize=256, typed=True)(Formula)
+compiled_formula = lru_cache(maxsize=1024, typed=True)(Formula)  # A family of models has a few dozen formulas.
+
+
+def _symbol_names(env: Env) -> list[str]:
+    return sorted({str(s) for value in env.values() if is_symbolic(value) for s in value.free_symbols})
 
 
 def evaluate(expr: Any, /, digits: int | None = None, **values: Any) -> sympy.Expr:
@@ -167,7 +161,7 @@ def evaluate(expr: Any, /, digits: int | None = None, **values: Any) -> sympy.Ex
     >>> evaluate(sympy.Sum(1 / k**2, (k, 1, sympy.oo)), digits=20)
     1.6449340668482264365
     """
-    formula = _formula(expr) if isinstance(expr, sympy.Basic) else Formula(expr)
+    formula = compiled_formula(expr) if isinstance(expr, sympy.Basic) else Formula(expr)
     unknown, missing = values.keys() - formula.names, formula.names - values.keys()
     if unknown and missing:  # most likely a misspelt name
         raise GibbsError(

@@ -8,10 +8,9 @@ import sympy
 from flint import acb, arb
 
 from ..arithmetic import progress, to_ball, to_mpq, to_sympy
-from ..arithmetic.stirling import enclosed as stirling_balls
-from ..arithmetic.stirling import second_kind
+from ..arithmetic.stirling import enclosed
 from ..errors import OutOfScope, Undefined
-from ..notation import stirling2
+from ..notation import NamedSequence
 from . import exact_functions, nodes
 from .ball_sums import ball_sum, tail_sum
 from .convergence import require_convergence, series_parts
@@ -50,41 +49,31 @@ _FUNCTIONS: dict[Any, Callable[..., arb]] = {
 }
 
 
-class Balls(Mode):
-    def value(self, node: Node, env: Env) -> arb:
-        if type(node) is nodes.Linear or (is_algebraic(node) and _is_rational_in(node, env)):
-            return ball(argument(node, env))  # so that a zero is known to be one
-        return _RULES[type(node)](node, env)
+def _value(node: Node, env: Env) -> arb:
+    if type(node) is nodes.Linear or (is_algebraic(node) and _is_rational_in(node, env)):
+        return ball(argument(node, env))  # so that a zero is known to be one
+    return _RULES[type(node)](node, env)
 
-    def argument(self, node: Node, env: Env) -> Value:
-        return argument(node, env)
 
-    def add(self, values: Iterable[arb]) -> arb:
-        return sum(values, arb(0))
+def _add(values: Iterable[arb]) -> arb:
+    return sum(values, arb(0))
 
-    def multiply(self, factors: Iterable[tuple[arb, int]]) -> arb:
-        total = arb(1)
-        for factor, power in factors:
-            if power < 0 and factor.is_zero():
-                raise Undefined("division by zero")
-            factor = factor if power == 1 else factor**power
-            total *= factor if factor.is_finite() else arb.nan()
-        return total
 
-    def number(self, value: Value) -> arb:
-        return ball(value)
+def _multiply(factors: Iterable[tuple[arb, int]]) -> arb:
+    total = arb(1)
+    for factor, power in factors:
+        if power < 0 and factor.is_zero():
+            raise Undefined("division by zero")
+        factor = factor if power == 1 else factor**power
+        total *= factor if factor.is_finite() else arb.nan()
+    return total
 
-    def steps(self, first: arb, ratios: Iterable[tuple[int, int]]) -> Iterator[arb]:
+
+def _steps(first: arb, ratios: Iterable[tuple[int, int]]) -> Iterator[arb]:
+    yield first
+    for up, down in ratios:
+        first = first * up / down
         yield first
-        for up, down in ratios:
-            first = first * up / down
-            yield first
-
-    def stirlings(self, ns: range, ks: range, alpha: Value, r: Value) -> list[arb] | None:
-        return stirling_balls.section(ns, ks, alpha, r)
-
-
-BALLS = Balls()
 
 
 def _is_rational_in(node: Node, env: Env) -> bool:
@@ -100,7 +89,7 @@ def ball(value: Value) -> arb:
         return to_ball(value)
     if value.free_symbols:
         raise OutOfScope(f"{value} is not a number")
-    return BALLS.value(compiled(value), {})
+    return _value(compiled(value), {})
 
 
 def _real(value: acb) -> arb:
@@ -113,44 +102,43 @@ def _mul(node: nodes.Mul, env: Env) -> arb:
         if type(factor) is Power:
             factor, power = resolved_power(factor, power, env)
         if type(factor) is not Factorial:
-            factors.append((BALLS.value(factor, env), power))
+            factors.append((_value(factor, env), power))
             continue
         args = tuple(argument(arg, env) for arg in factor.args)
         if all(map(is_rational, args)):
             if not product.include(factor.function, args, power):
-                enclose = second_kind.enclosure if factor.function is stirling2 else stirling_balls.number
-                factors.append((enclose(*args), power))
+                factors.append((factor.function.enclosure_at(*args), power))
         else:
             irrational = GammaProduct()
             if irrational.include(factor.function, tuple(map(to_sympy, args)), power):
                 factors.append((_gamma_product(irrational), 1))
             else:
-                factors.append((stirling_balls.triangle(*args[:2], *map(ball, args[2:])), power))
-    return BALLS.multiply([*factors, (_gamma_product(product), 1)])
+                factors.append((enclosed.triangle(*args[:2], *map(ball, args[2:])), power))
+    return _multiply([*factors, (_gamma_product(product), 1)])
 
 
 def _gamma_product(product: GammaProduct) -> arb:
-    factors = [(_raised(ball(_value(base)), _value(exponent)), 1) for base, exponent in product.powers]
+    factors = [(_raised(ball(_exact(base)), _exact(exponent)), 1) for base, exponent in product.powers]
     if product.is_zero:
-        return BALLS.multiply([*factors, (arb(0), 1)])
-    return BALLS.multiply(factors + [(ball(_value(x)).gamma(), e) for x, e in product.gammas.items() if e])
+        return _multiply([*factors, (arb(0), 1)])
+    return _multiply(factors + [(ball(_exact(x)).gamma(), e) for x, e in product.gammas.items() if e])
 
 
-def _value(x: Any) -> Value:
+def _exact(x: Any) -> Value:
     return from_sympy(x) if isinstance(x, sympy.Basic) else normal(x)
 
 
 def _raised(base: arb, exponent: Value) -> arb:
     if type(exponent) is int:
-        return BALLS.multiply([(base, exponent)]) if base.is_finite() else arb.nan()
+        return _multiply([(base, exponent)]) if base.is_finite() else arb.nan()
     return base ** ball(exponent)
 
 
 def _power(node: Power, env: Env) -> arb:
     base, exponent = node.args
     if is_algebraic(exponent):
-        return _raised(BALLS.value(base, env), argument(exponent, env))
-    return BALLS.value(base, env) ** BALLS.value(exponent, env)
+        return _raised(_value(base, env), argument(exponent, env))
+    return _value(base, env) ** _value(exponent, env)
 
 
 def _harmonic(node: nodes.Harmonic, env: Env) -> arb:
@@ -165,9 +153,13 @@ def _harmonic(node: nodes.Harmonic, env: Env) -> arb:
 
 def _call(node: nodes.Call, env: Env) -> arb:
     if node.function in _FUNCTIONS:
-        return _FUNCTIONS[node.function](*(BALLS.value(arg, env) for arg in node.args))
+        return _FUNCTIONS[node.function](*(_value(arg, env) for arg in node.args))
     args = [argument(arg, env) for arg in node.args]
-    if hasattr(node.function, "enclose"):
+    if issubclass(node.function, NamedSequence):
+        exact_functions.require_indices(node.function, args)
+        if all(map(is_rational, args)):
+            return node.function.enclosure_at(*args)
+    elif hasattr(node.function, "enclose"):
         return node.function.enclose(*map(to_sympy, args))
     value = exact_functions.call(node.function, args)
     if isinstance(value, node.function):
@@ -179,7 +171,7 @@ def _piecewise(node: nodes.Piecewise, env: Env) -> arb:
     for branch, condition in node.branches:
         holds = argument(condition, env)
         if holds is sympy.true:
-            return BALLS.value(branch, env)
+            return _value(branch, env)
         if holds is not sympy.false:
             raise OutOfScope(f"cannot tell whether {holds}")
     raise Undefined("no case of the piecewise expression applies")
@@ -190,10 +182,10 @@ def _sum(node: nodes.Sum, env: Env) -> arb:
     if high is sympy.oo:
         heads, tails = series_parts(node, low, env, BALLS)
         require_convergence(tails)
-        return BALLS.add([*map(ball_sum, heads), *map(tail_sum, tails)])
+        return _add([*map(ball_sum, heads), *map(tail_sum, tails)])
     if high - low < SHORT // 4:
-        return BALLS.add(pointwise(node.args[0], node.index, low, high, env, BALLS))
-    return BALLS.add(map(ball_sum, summands(factors_of(node.args[0]), node.index, low, high, env, BALLS)))
+        return _add(pointwise(node.args[0], node.index, low, high, env, BALLS))
+    return _add(map(ball_sum, summands(factors_of(node.args[0]), node.index, low, high, env, BALLS)))
 
 
 def _product(node: nodes.Product, env: Env) -> arb:
@@ -201,10 +193,10 @@ def _product(node: nodes.Product, env: Env) -> arb:
     length = high - low + 1
     ratio = as_ratio(node.args[0], node.index, env, EXACT) if length > SHORT else None
     if ratio and ratio.above and ratio.below:
-        return BALLS.multiply([(_polynomial_product(p, low, high), e) for p, e in zip(ratio, (1, -1), strict=True)])
+        return _multiply([(_polynomial_product(p, low, high), e) for p, e in zip(ratio, (1, -1), strict=True)])
     require_terms(length)
     factors = progress(along(node.args[0], node.index, low, high, env, BALLS), length, "factors")
-    return BALLS.multiply((factor, 1) for factor in factors)
+    return _multiply((factor, 1) for factor in factors)
 
 
 def _polynomial_product(polynomial: Any, low: int, high: int) -> arb:
@@ -227,7 +219,7 @@ def _opaque(node: nodes.Opaque, env: Env) -> arb:
 
 _RULES: dict[type, Callable[[Any, Env], arb]] = {
     nodes.Mul: _mul,
-    nodes.Add: lambda node, env: BALLS.add(BALLS.value(arg, env) for arg in node.args),
+    nodes.Add: lambda node, env: _add(_value(arg, env) for arg in node.args),
     Power: _power,
     nodes.Harmonic: _harmonic,
     nodes.Call: _call,
@@ -236,3 +228,4 @@ _RULES: dict[type, Callable[[Any, Env], arb]] = {
     nodes.Product: _product,
     nodes.Opaque: _opaque,
 }
+BALLS = Mode(True, _value, argument, ball, lambda x: x, _add, _multiply, _steps, enclosed.section)

@@ -1,7 +1,7 @@
-"""What the two ways of evaluating, exact and in balls, have in common."""
+"""The two ways of computing, exactly and in balls, as tables of operations. `exact` and `in_balls` fill them in."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import sympy
@@ -11,34 +11,19 @@ from .exact_values import Env, Value, is_symbolic, shown
 from .nodes import Loop, Node, Sum
 
 
-class Mode(ABC):
-    """An arithmetic. Arguments, limits and conditions are exact in either."""
+@dataclass(frozen=True, eq=False, slots=True)
+class Mode:
+    """The operations of one kind of number. Arguments, limits and conditions are exact in either mode."""
 
-    @abstractmethod
-    def value(self, node: Node, env: Env) -> Any: ...
-
-    @abstractmethod
-    def argument(self, node: Node, env: Env) -> Value:
-        """The exact value, as an ``int`` if it is an integer."""
-
-    @abstractmethod
-    def add(self, values: Iterable[Any]) -> Any: ...
-
-    @abstractmethod
-    def multiply(self, factors: Iterable[tuple[Any, int]]) -> Any:
-        """The product of values to integer powers."""
-
-    @abstractmethod
-    def number(self, value: Value) -> Any:
-        """An exact value in this arithmetic."""
-
-    @abstractmethod
-    def steps(self, first: Any, ratios: Iterable[tuple[int, int]]) -> Iterator[Any]:
-        """``first``, then each value times the next ratio."""
-
-    @abstractmethod
-    def stirlings(self, ns: range, ks: range, alpha: Value, r: Value) -> list[Any] | None:
-        """Part of a row or of a column of Stirling numbers, or None if they are better taken one by one."""
+    certified: bool  # whether the numbers are balls
+    value: Callable[[Node, Env], Any]
+    argument: Callable[[Node, Env], Value]  # a node's exact value, as an int if it is an integer
+    number: Callable[[Value], Any]  # an exact value as this kind of number
+    result: Callable[[Any], Any]  # a number as callers get it: a SymPy expression or a ball
+    add: Callable[[Iterable[Any]], Any]
+    multiply: Callable[[Iterable[tuple[Any, int]]], Any]  # numbers, each to an integer power
+    steps: Callable[[Any, Iterable[tuple[int, int]]], Iterator[Any]]  # a number, then each times the next ratio
+    stirlings: Callable[[range, range, Value, Value], list[Any] | None]  # a row or a column, if that is quicker
 
     def limits(self, node: Loop, env: Env) -> tuple[Value, Value]:
         """The limits of a sum or product, checked as far as they are known."""

@@ -68,8 +68,8 @@ class Mul(Node):
         return list(zip(self.args, self.powers, strict=True))
 
     @cached_property
-    def plain(self) -> "Plain":
-        """Its factorials of linear arguments, laid out so that each distinct argument is evaluated once."""
+    def layout(self) -> "Layout":
+        """The product's factorials of linear arguments, laid out so that each distinct argument is evaluated once."""
         places: dict[tuple[Any, ...], int] = {}
         factorials, rest = [], []
         for factor, power in self.factors:
@@ -79,19 +79,19 @@ class Mul(Node):
                 factorials.append((factor, pick, power))
             else:
                 rest.append((factor, power))
-        return Plain(list(places), factorials, rest)
+        return Layout(list(places), factorials, rest)
 
 
 class Power(Node):
-    """base, exponent."""
+    """A power, whose arguments are the base and the exponent."""
 
 
 class Harmonic(Node):
-    """x, order."""
+    """A harmonic number, whose arguments are x and the order."""
 
 
 class Piecewise(Node):
-    """value, condition, value, condition, ..."""
+    """A choice among cases, whose arguments are a value and its condition in turn."""
 
     @property
     def branches(self) -> list[tuple[Node, Node]]:
@@ -100,7 +100,7 @@ class Piecewise(Node):
 
 @dataclass(frozen=True, eq=False)
 class Call(Node):
-    """Any other function or relation."""
+    """Any other function or relation. A new row of the table of sequences is one."""
 
     function: Any
 
@@ -111,7 +111,7 @@ class Factorial(Call):
 
 @dataclass(frozen=True, eq=False)
 class Loop(Node):
-    """body, low, high."""
+    """A sum or a product over an index, whose arguments are the body and the two limits."""
 
     symbol: sympy.Symbol
     written: sympy.Expr  # the body
@@ -137,7 +137,7 @@ class Product(Loop):
 Factors = list[tuple[Node, int]]
 
 
-class Plain(NamedTuple):
+class Layout(NamedTuple):
     arguments: list[tuple[Any, ...]]  # the constant and the terms of each
     factorials: list[tuple[Factorial, Any, int]]  # each with a getter of its arguments, and its power
     rest: Factors

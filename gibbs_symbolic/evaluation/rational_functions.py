@@ -13,7 +13,6 @@ from ..arithmetic.progressions import fold, multiply
 from ..arithmetic.stirling.symbolic import polynomial_expression, stirling_polynomials
 from ..errors import Undefined
 from ..notation import Notation, falling, rising
-from .forms import stirling_arguments
 
 # A lone product with more factors than this reads better as rising factorials.
 MAX_PRODUCT_FACTORS = 64
@@ -55,16 +54,16 @@ def tidied(expr: sympy.Basic, from_sum: bool) -> sympy.Basic:
 
 
 def factor_count(expr: sympy.Basic, per_node: int = 0) -> int:
-    """How many factors its factorials of known length have, where a Stirling number counts as part of its triangle."""
+    """The number of factors in an expression's factorials. A Stirling number counts as part of its triangle."""
     total = per_node + sum(factor_count(arg, per_node) for arg in expr.args)
-    if isinstance(expr, Notation) and all(count.is_Integer for count in expr.counts):
+    if isinstance(expr, Notation) and expr.multiplies_out and all(count.is_Integer for count in expr.counts):
         length, *column = (int(count) for count in expr.counts)
         total += max(0, length * (length - column[0]) // 2) if column else abs(length)
     return total
 
 
 def _is_rational_function(expr: sympy.Expr) -> bool:
-    if isinstance(expr, Notation):
+    if isinstance(expr, Notation) and expr.multiplies_out:
         return all(count.is_Integer for count in expr.counts) and all(map(_is_rational_function, expr.args))
     if expr.is_Pow:
         return bool(expr.exp.is_Integer and _is_rational_function(expr.base))
@@ -101,7 +100,7 @@ class Ring:
         if isinstance(expr, (rising, falling)):
             x, n, step = expr.args
             return self._factorial(self._polynomial(x), int(n), self._polynomial(expr.direction * step))
-        n, k, alpha, r = stirling_arguments(expr.func, expr.args)
+        (n, k), (alpha, r) = expr.counts, expr.alpha_and_r(*expr.args[2:])
         self._require_degree(int(n - k), len(sympy.Tuple(alpha, r).free_symbols))
         self.is_product = False
         alpha, r = self._polynomial(sympy.S(alpha)), self._polynomial(r)
@@ -133,7 +132,7 @@ class Ring:
         return self._expanded(x.polynomial, x.powers)
 
     def _factored(self, x: Factored, always: bool = False) -> Factored:
-        """With its polynomial split into irreducibles, if it is linear or if ``always``."""
+        """The function x with its polynomial split into irreducibles, if it is linear or if ``always``."""
         degree = x.polynomial.total_degree()
         if degree < 1 or (degree > 1 and not always):
             return x
@@ -171,7 +170,7 @@ class Ring:
         return Factored(scale, Counter({key: power * exponent for key, power in powers.items()}))
 
     def _add(self, x: Factored, y: Factored) -> Factored:
-        """Only the factors that the two do not share are multiplied out."""
+        """The sum x + y. Only the factors that the two do not share are multiplied out."""
         common = Counter({key: min(x.powers[key], y.powers[key]) for key in x.powers.keys() | y.powers.keys()})
         left, right = (
             self._expanded(z.polynomial, Counter({k: z.powers[k] - common[k] for k in common})) for z in (x, y)

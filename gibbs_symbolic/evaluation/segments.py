@@ -17,7 +17,7 @@ from flint import fmpq_poly, fmpz_poly
 from ..arithmetic import to_fmpq, to_mpq
 from ..errors import Undefined
 from ..notation import falling, rising
-from ..terms.gammas import is_pole, shift_ratio
+from ..terms.gammas import shift_ratio
 from .exact_values import Env, is_rational, power
 from .forms import POINT, Form, Line, form_of
 from .mode import Mode
@@ -29,12 +29,16 @@ MAX_TERMS = 64
 
 
 class NotHypergeometric(Exception):
-    """A factor has no rational term ratio."""
+    """A factor has no rational term ratio. An argument, if given, is the stride at which it would have one."""
+
+
+class SignChanges(Exception):
+    """A line does not keep its sign along a segment. The argument is the last point before the change."""
 
 
 @dataclass
 class Segment:
-    """It is also the `Region` of its points: to keep an answer the same all along, it moves ``high`` down."""
+    """A product from low to high. As a `Region`, it raises `SignChanges` where an answer varies along it."""
 
     index: str
     low: int
@@ -63,7 +67,7 @@ class Segment:
 
     @cached_property
     def term_ratio(self) -> tuple[fmpz_poly, fmpz_poly]:
-        """The same for the pure part times the polynomial."""
+        """The ratio of the pure part times the polynomial."""
         polynomial = self.rational.above
         return Ratio(*map(fmpq_poly, self.ratio)).times(Ratio(polynomial(J + 1), polynomial)).reduced()
 
@@ -80,22 +84,26 @@ class Segment:
     def is_nonnegative(self, x: Any) -> bool:
         if not isinstance(x, Line):
             return POINT.is_nonnegative(x)
-        answer = bool(x.at(self.low) >= 0)
-        if answer and x.slope < 0:
-            self.high = min(self.high, int(x.constant // -x.slope))
-        elif not answer and x.slope > 0:
-            self.high = min(self.high, int(-(x.constant // x.slope)) - 1)
-        return answer
+        self._require_one_side(x)
+        return bool(x.at(self.low) >= 0)
+
+    def _require_one_side(self, *lines: Any) -> None:
+        """Raise unless each line is negative all along the segment, or nowhere on it."""
+        for x in lines:
+            if isinstance(x, Line) and (x.at(self.low) >= 0) == (x.slope < 0):
+                last = int(x.constant // -x.slope if x.slope < 0 else -(x.constant // x.slope) - 1)
+                if last < self.high:
+                    raise SignChanges(last)
 
     def line(self, node: Node) -> Any:
-        """A `Line` or a rational number."""
+        """The node as a `Line` or a rational number."""
         line = as_line(node, self.index, self.env, self.mode)
         if not (isinstance(line, Line) or is_rational(line)):
             raise NotHypergeometric
         return line
 
     def include(self, factor: Node, exponent: int) -> None:
-        """Multiply by a factor to a power."""
+        """Multiply by a factor to a power, and end the segment before the zeros or poles of the factor change."""
         try:
             if type(factor) is Piecewise and exponent > 0:
                 self._include_branch(factor, exponent)
@@ -106,7 +114,13 @@ class Segment:
             else:
                 self.step = self.step.times(self._step_of(factor, exponent), exponent)
                 self.pure.append((factor, exponent))
-        except (NotHypergeometric, Undefined):  # point by point, a factor raises its own error at the right place
+        except SignChanges as change:
+            (self.high,) = change.args
+            self.include(factor, exponent)
+        except NotHypergeometric as reason:
+            self.stride = math.lcm(self.stride, *reason.args)
+            self.others.append((factor, exponent))
+        except Undefined:  # point by point, the factor raises this error at the right place
             self.others.append((factor, exponent))
 
     def _include_rational(self, ratio: Ratio) -> None:
@@ -126,26 +140,23 @@ class Segment:
 
     def _holds(self, condition: Node) -> bool:
         """Whether a condition made of linear relations holds."""
-        self._fix_relations(condition)
+        self._require_constant(condition)
         answer = self.mode.argument(condition, {**self.env, self.index: self.low})
         if answer is not sympy.true and answer is not sympy.false:
             raise NotHypergeometric
         return bool(answer)
 
-    def _fix_relations(self, condition: Node) -> None:
+    def _require_constant(self, condition: Node) -> None:
         if self.index not in condition.names:
             return
         if type(condition) is not Call:
             raise NotHypergeometric
         if issubclass(condition.function, sympy.Rel):
-            self._fix_sign(self.line(condition.args[0]) - self.line(condition.args[1]))
+            difference = self.line(condition.args[0]) - self.line(condition.args[1])
+            self._require_one_side(difference, -difference)
         else:
             for part in condition.args:
-                self._fix_relations(part)
-
-    def _fix_sign(self, x: Any) -> None:
-        self.is_nonnegative(x)
-        self.is_nonnegative(-x)
+                self._require_constant(part)
 
     def _step_of(self, factor: Node, exponent: int) -> Ratio:
         """The term ratio of one factor."""
@@ -169,7 +180,8 @@ class Segment:
         step = self._geometric_step(-1, sign).times(self._geometric_step(form.base, form.exponent))
         for arguments, side in ((above, 1), (below, -1)):
             for x in arguments:
-                is_pole(x, self)  # fixes the answer along the segment
+                if self.is_integer(x):  # a pole all along the segment, or nowhere on it
+                    self._require_one_side(x - 1)
                 for line, exponent in shift_ratio(x, self._short_slope(x)):
                     step = step.times(Ratio(line_polynomial(line)), side * exponent)
         return step
@@ -178,23 +190,22 @@ class Segment:
         if isinstance(base, Line):
             raise NotHypergeometric
         if base == 0:
-            self._fix_sign(exponent)
+            self._require_one_side(exponent, -exponent)
             return Ratio(ONE)
         return Ratio(fmpq_poly([to_fmpq(power(base, self._whole_slope(exponent)))]))
 
     def _product_step(self, product: Product) -> Ratio:
-        """A product of a rational function gains and loses factors at its ends."""
+        """The term ratio of a product of a rational function, which gains and loses factors at its ends."""
         body = product.args[0]
         fixed = self.index not in body.names or self.index == product.index
         ratio = as_ratio(body, product.index, self.env, self.mode) if fixed else None
         low, high = map(self.line, product.args[1:])
         if not (ratio and ratio.above and ratio.below and self.is_integer(low) and self.is_integer(high)):
             raise NotHypergeometric
-        self.is_nonnegative(high - low + 1)
+        self._require_one_side(high - low + 1)
         step = Ratio(ONE)
         for end, side in ((high + 1, 1), (low, -1)):
-            for root in integer_roots(ratio.above * ratio.below):
-                self.is_nonnegative(root - end)
+            self._require_one_side(*(root - end for root in integer_roots(ratio.above * ratio.below)))
             for line, exponent in shift_ratio(end, self._short_slope(end)):
                 inner = line_polynomial(line)
                 step = step.times(Ratio(ratio.above(inner), ratio.below(inner)), side * exponent)
@@ -203,8 +214,7 @@ class Segment:
     def _whole_slope(self, x: Any) -> int:
         slope = x.slope if isinstance(x, Line) else 0
         if slope.denominator != 1:
-            self.stride = math.lcm(self.stride, int(slope.denominator))
-            raise NotHypergeometric
+            raise NotHypergeometric(int(slope.denominator))
         return int(slope)
 
     def _short_slope(self, x: Any) -> int:

@@ -14,10 +14,14 @@ import flint
 import sympy
 from gmpy2 import gcd, mpq, mpz
 
-from ..arithmetic import certify, require_size, to_ball, to_fmpq, to_mpq, to_sympy
+from ..arithmetic import require_size, to_ball, to_fmpq, to_mpq, to_sympy
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
-from ..evaluation import Formula
+from ..evaluation import Formula, in_balls
+from ..evaluation.exact import EXACT
+from ..evaluation.formula import compiled_formula
+from ..evaluation.mode import Mode
 from ..evaluation.rational_functions import tidied
+from ..numerics.precision import certify
 from .formulas.enclosed_weight import EnclosedWeight
 from .formulas.symbols import Values, m
 
@@ -29,28 +33,31 @@ _WEIGHT_BITS = 33_000
 _RATIONAL = (int, sympy.Rational)
 
 
-@lru_cache(maxsize=1024)  # A family has a few dozen formulas.
-def compiled(expression: sympy.Expr) -> Formula:
-    return Formula(expression)
-
-
 class Numbers:
-    """Exact SymPy expressions, and the interface of the other two kinds."""
+    """The operands of a recipe in one of the evaluator's modes: SymPy expressions, or balls."""
 
-    certified = False
+    def __init__(self, mode: Mode) -> None:
+        self.mode, self.certified = mode, mode.certified
 
     def number(self, x: Any) -> Any:
         """A whole number or an exact SymPy expression, as this kind of number."""
-        return to_sympy(x)
+        if not self.certified:
+            return to_sympy(x)
+        return to_ball(x) if isinstance(x, _RATIONAL) else self.value(x, {})
 
     def value(self, expression: sympy.Expr, values: Values) -> Any:
-        return self.number(compiled(expression).value(values))
+        return self._formula(expression, values).value_in(self.mode, values)
 
     def table(self, expression: sympy.Expr, index: str, low: int, high: int, values: Values) -> Iterator[Any]:
-        return map(self.number, compiled(expression).table(index, low, high, values))
+        return self._formula(expression, values).table_in(self.mode, index, low, high, values)
 
     def total(self, terms: Iterable[Any]) -> Any:
-        return sympy.Add(*terms)
+        return self.mode.result(self.mode.add(terms))
+
+    def _formula(self, expression: sympy.Expr, values: Values) -> Formula:
+        if self.certified:
+            _require_reach(expression, values)
+        return compiled_formula(expression)
 
     def shifted(self, coefficients: list[Any], powers: range) -> list[Any]:
         """The coefficients of these powers of z in p(z - 1), from those of p."""
@@ -63,6 +70,8 @@ class NotRational(Exception):
 
 
 class _Rationals(Numbers):
+    """The exact mode on GMP's rationals alone, which are far quicker than SymPy's."""
+
     def number(self, x: Any) -> mpq:
         if not isinstance(x, _RATIONAL):
             raise NotRational
@@ -72,7 +81,10 @@ class _Rationals(Numbers):
         for x in values.values():
             if not isinstance(x, _RATIONAL):
                 raise NotRational  # Known before the work is done, which would be done again.
-        return self.number(compiled(expression).value(values))
+        return self.number(compiled_formula(expression).value_in(self.mode, values))
+
+    def table(self, expression: sympy.Expr, index: str, low: int, high: int, values: Values) -> Iterator[mpq]:
+        return map(self.number, super().table(expression, index, low, high, values))
 
     def total(self, terms: Iterable[Any]) -> mpq:
         """Over a common denominator, so that only the last step takes the gcd of a long numerator."""
@@ -91,25 +103,7 @@ class _Rationals(Numbers):
         return [to_mpq(polynomial[x]) for x in powers]
 
 
-class _Balls(Numbers):
-    certified = True
-
-    def number(self, x: Any) -> flint.arb:
-        return to_ball(x) if isinstance(x, _RATIONAL) else self.value(x, {})
-
-    def value(self, expression: sympy.Expr, values: Values) -> flint.arb:
-        _require_reach(expression, values)
-        return compiled(expression).ball(values)
-
-    def table(self, expression: sympy.Expr, index: str, low: int, high: int, values: Values) -> Iterator[flint.arb]:
-        _require_reach(expression, values)
-        return compiled(expression).balls(index, low, high, values)
-
-    def total(self, terms: Iterable[Any]) -> flint.arb:
-        return sum(terms, flint.arb(0))
-
-
-EXPRESSIONS, RATIONALS, BALLS = Numbers(), _Rationals(), _Balls()
+EXPRESSIONS, RATIONALS, BALLS = Numbers(EXACT), _Rationals(EXACT), Numbers(in_balls.BALLS)
 Recipe = Callable[[Numbers], Any]
 
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from sympy import Expr, log, oo
 
 from .. import display
-from ..arithmetic import certify, exact, whole
+from ..arithmetic import exact, whole
 from ..errors import GibbsError, OutOfScope
+from ..numerics.precision import certify
 from .calculation import BALLS, Numbers, calculate
 from .formulas.derivation import Derivation
 from .formulas.family import Family

@@ -8,9 +8,10 @@ import sympy
 from mpmath.libmp import prec_to_dps
 from sympy.core.parameters import global_parameters
 
-from ..arithmetic import certify, exact, to_ball, to_mpq
+from ..arithmetic import exact, to_ball, to_mpq
 from ..arithmetic.sympy_internals import precision_of
 from ..errors import GibbsError, OutOfScope, Undefined
+from ..numerics.precision import certify
 
 # SymPy calls ``expand`` inside many of its routines, and takes about a second over a product this long.
 MAX_EXPANDED = 100

@@ -4,11 +4,12 @@ from typing import Any
 
 import sympy
 
-from ..arithmetic import certify, exact, to_ball, to_mpq, to_sympy, whole
+from ..arithmetic import exact, to_ball, to_mpq, to_sympy, whole
 from ..arithmetic.products import rising_product
 from ..arithmetic.stirling import generalized
 from ..arithmetic.stirling.symbolic import connection_expression, stirling_expressions
 from ..errors import GibbsError
+from ..numerics.precision import certify
 from . import stirling_calculus
 from .base import LimitOf, Notation, require_rational, rounded
 from .factorials import rising

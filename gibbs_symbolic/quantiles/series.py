@@ -51,7 +51,9 @@ class Series(Bounds):
     def cdf(self, x: int, bits: int) -> arb:
         with ctx.workprec(self._precision(bits)):
             if self._is_in_power_tail(x):
-                return 1 - sum_from_ends(self._term(bits).value, (self._up, self._down), x + 1, math.inf)
+                tail = sum_from_ends(self._term(bits).value, (self._up, self._down), x + 1, math.inf)
+                assert tail is not None  # only a divergent series meets a logarithm
+                return 1 - tail
             blocks = self._blocks.setdefault(bits, [])
             while not blocks or blocks[-1].start + blocks[-1].length <= x:
                 blocks.append(self._next_block(blocks, bits))

@@ -13,8 +13,9 @@ import pytest
 import sympy
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.arithmetic import certify, decimal_text, exact, progress, to_ball, to_mpq, to_sympy, whole
+from gibbs_symbolic.arithmetic import decimal_text, exact, progress, to_ball, to_mpq, to_sympy, whole
 from gibbs_symbolic.errors import OutOfScope
+from gibbs_symbolic.numerics.precision import certify
 
 R = sympy.Rational
 

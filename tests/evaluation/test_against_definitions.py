@@ -7,6 +7,7 @@ import sympy
 from gibbs_symbolic.arithmetic import to_ball, working_precision
 from gibbs_symbolic.errors import Undefined
 from gibbs_symbolic.evaluation import Formula
+from gibbs_symbolic.evaluation.in_balls import BALLS
 from tests.evaluation.definitions import NoValue, direct, j, random_case
 
 SEEDS = range(150)
@@ -38,7 +39,7 @@ def test_values_tables_sums_and_balls_of_a_random_term(seed):
     defined = expected[: [*expected, None].index(None)]
     assert until_undefined(formula.table("j", low, high, values)) == defined
     with working_precision(200):
-        balls = until_undefined(formula.balls("j", low, high, values))
+        balls = until_undefined(formula.table_in(BALLS, "j", low, high, values))
         assert all(ball.overlaps(to_ball(value)) for ball, value in zip(balls, defined, strict=False))
         assert len(balls) >= len(defined)
 

@@ -12,6 +12,7 @@ from gibbs_symbolic import evaluate, rising
 from gibbs_symbolic.arithmetic import working_precision
 from gibbs_symbolic.errors import OutOfScope, TooLarge, Undefined
 from gibbs_symbolic.evaluation import Formula
+from gibbs_symbolic.evaluation.in_balls import BALLS
 
 n, k, x = sympy.symbols("n k x")
 HALF, BILLION = R(1, 2), 10**9
@@ -109,8 +110,8 @@ def test_sums_of_a_billion_terms(term, expected):
 )
 def test_short_routes_enclose_the_sum_of_all_the_terms(term):
     with working_precision(150):
-        short = Formula(Sum(term, (k, 0, n))).ball({"n": 110_000})
-        terms = list(Formula(term).balls("k", 0, 110_000, {"n": 110_000}))
+        short = Formula(Sum(term, (k, 0, n))).value_in(BALLS, {"n": 110_000})
+        terms = list(Formula(term).table_in(BALLS, "k", 0, 110_000, {"n": 110_000}))
         assert short.overlaps(sum(terms))
         assert short.rad() < sum(map(abs, terms)) * 1e-25
 

@@ -16,8 +16,9 @@ from sympy.core.function import AppliedUndef
 
 from ...arithmetic import working_precision
 from ...errors import GibbsError, OutOfScope, TooLarge
+from ...evaluation.formula import compiled_formula
 from ...numerics.tails import geometric_tail, ratio_bound
-from ..calculation import BALLS, compiled
+from ..calculation import BALLS
 from ..formulas import symbols
 from ..formulas.derivation import Derivation, fisher_weight
 from ..formulas.enclosed_weight import EnclosedWeight
@@ -128,7 +129,7 @@ def _ratio_from(x: int, n: int, k: int, alpha: Expr, prior: Lambda) -> arb:
 @lru_cache(maxsize=64)
 def _prior_ratio(prior: Lambda) -> tuple[fmpz_poly, fmpz_poly] | None:
     """The term ratio of the prior past its first block, if it is rational and tends to less than 1."""
-    ratio = compiled(prior(xi)).ratio("xi", _BLOCK, None, {})
+    ratio = compiled_formula(prior(xi)).ratio("xi", _BLOCK, None, {})
     if ratio is None:
         return None
     up, down = ((polynomial.degree(), abs(polynomial.leading_coefficient())) for polynomial in ratio)

@@ -12,11 +12,12 @@ from sympy import Dummy, Eq, Expr, KroneckerDelta, Piecewise, S, StrictGreaterTh
 
 from ...arithmetic import to_fmpq, to_sympy
 from ...errors import TooLarge, Undefined
+from ...evaluation.formula import compiled_formula
 from ...evaluation.rational_functions import tidied
 from ...notation import falling, stirling
 from ...quantiles import Bounds, Chain, Series, Window
 from ...quantiles.tabulated import LONGEST_TABLE
-from ..calculation import BALLS, EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed, compiled, vanishes_at_zero
+from ..calculation import BALLS, EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed, vanishes_at_zero
 from ..formulas import symbols
 from ..formulas.derivation import Derivation
 from ..formulas.enclosed_weight import EnclosedWeight
@@ -112,7 +113,7 @@ class FormulaLaw(Law):
         return Chain(to_fmpq(start), to_fmpq(step), to_fmpq(total), state["m"])
 
     def _series(self) -> Series | None:
-        formula, high = compiled(self.state.route(self.quantity, BALLS)), None if self.high is oo else self.high
+        formula, high = compiled_formula(self.state.route(self.quantity, BALLS)), None if self.high is oo else self.high
         ratio = formula.ratio(self.index.name, self.low, high, self.state.values)
         return ratio and Series(self.low, high, partial(self._pmf, BALLS, self.low), *ratio)
 
