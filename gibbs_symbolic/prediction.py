@@ -108,10 +108,10 @@ class _Report:
     def _reobserved(self, m: int) -> Expr:
         """The mean of the old species seen again, refused where it would take far longer than the other figures."""
         posterior = self._posterior
-        spare, histogram = posterior.n - posterior.k, posterior.histogram
-        if histogram is None and posterior.model.alpha != -1 and spare > _LONGEST_SERIES:
+        repeats, histogram = posterior.n - posterior.k, posterior.histogram
+        if histogram is None and posterior.model.alpha != -1 and repeats > _LONGEST_SERIES:
             raise TooLarge("at this size it is quick only from the counts, not from n and k alone")
-        sizes = spare + 1 if histogram is None else len(histogram)
+        sizes = repeats + 1 if histogram is None else len(histogram)
         if is_slow(posterior.state.at(m=m, a=2).route(Derivation.avoid, BALLS)) and sizes * m > _MOST_TERMS:
             raise TooLarge(f"it would take {sizes * m:,} terms; reobserved(m).mean(digits) in Python has no such limit")
         return posterior.reobserved(m).mean(self._digits)

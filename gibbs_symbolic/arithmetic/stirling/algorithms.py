@@ -58,6 +58,13 @@ class Scaled(NamedTuple):
         return self.start(i) + n * self.scale, self.start(i)
 
 
+def diagonals(last: int, depth: int, alpha: Any, r: Any) -> Iterator[list[Any]]:
+    """S(j + d, j) for j = 0..last, at each d = 0..depth, by the triangle's recurrence in any kind of number."""
+    yield (diagonal := [0 * alpha + 1] * (last + 1))
+    for d in progress(range(depth), depth, "Stirling numbers"):
+        yield (diagonal := list(accumulate((j + d - j * alpha - r) * above for j, above in enumerate(diagonal))))
+
+
 def by_triangle(n: int, last: int, scaled: Scaled) -> Iterator[mpz]:
     """Down the column T(last..n, last), and then back along the row T(n, last - 1..0).
 

@@ -1,7 +1,10 @@
 """Enclosures of generalized Stirling numbers, at sizes past the exact ones too."""
 
 import math
+from collections import deque
 from collections.abc import Callable
+from itertools import accumulate
+from operator import mul
 from typing import Any
 
 from flint import acb, arb, arb_poly, ctx
@@ -11,7 +14,7 @@ from ..balls import rising_ball, to_ball, working_precision
 from ..limits import STEP_BITS, fits, require_size
 from ..progress import progress
 from . import generalized
-from .algorithms import Scaled
+from .algorithms import Scaled, diagonals
 
 # An exact number that takes this many bits of work is found in about ten milliseconds.
 QUICK_BITS = 10**7
@@ -58,12 +61,31 @@ def section(ns: range, ks: range, alpha: Any, r: Any) -> list[arb] | None:
 def triangle(n: int, k: int, alpha: arb, r: arb) -> arb:
     """S(n, k) for any real alpha and r, and 0 <= k <= n."""
     require_size((k + 1) * (n - k + 1) * STEP_BITS, "a Stirling number at irrational arguments with n = {}", n, 2)
-    diagonal = [arb(1)] * (k + 1)  # S(j + d, j) for j = 0..k
-    for d in progress(range(n - k), n - k, "Stirling number"):
-        value = arb(0)
-        for j in range(k + 1):
-            value = diagonal[j] = value + (j + d - j * alpha - r) * diagonal[j]
-    return diagonal[k]
+    return deque(diagonals(k, n - k, alpha, r), maxlen=1)[0][k]
+
+
+def columns(ks: list[int], depth: int, alpha: arb) -> dict[int, list[arb]]:
+    """The central S(j, j), ..., S(j + depth, j) for each j of a rising list.
+
+    S(j + d, j) is (j + d)!/j! times the coefficient of u^d in a j-th power of positive terms.
+    """
+    block = arb_poly(list(accumulate(range(1, depth + 1), lambda c, i: c * (i - alpha) / (i + 1), initial=arb(1))))
+    found: dict[int, list[arb]] = {}
+    power = arb_poly([1])
+    for j in progress(ks, len(ks), "Stirling numbers"):
+        power = (power * block).truncate(depth + 1) if j - 1 in found else _power(block, j, depth + 1)
+        found[j] = list(map(mul, power.coeffs(), accumulate(range(j + 1, j + depth + 1), mul, initial=arb(1))))
+        found[j] += [arb(0)] * (depth + 1 - len(found[j]))
+    return found
+
+
+def _power(series: arb_poly, exponent: int, length: int) -> arb_poly:
+    """The first terms of a power, by squaring."""
+    power, bits = arb_poly([1]), f"{exponent:b}"
+    for bit in progress(bits, len(bits), "Stirling numbers"):
+        power = (power * power).truncate(length)
+        power = (power * series).truncate(length) if bit == "1" else power
+    return power
 
 
 def despite_cancellation(compute: Callable[[], arb], terms: int) -> arb:

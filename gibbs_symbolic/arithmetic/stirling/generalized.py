@@ -18,7 +18,7 @@ from ..products import quotient, rising_product
 from ..progress import progress
 from ..progressions import Progression
 from ..sympy_internals import coprime
-from .algorithms import Scaled, by_differences, by_expansion, by_recurrence, by_sum, by_triangle
+from .algorithms import Scaled, by_differences, by_expansion, by_recurrence, by_sum, by_triangle, diagonals
 
 # Up to this n the plain triangle takes under a millisecond, which the other routes spend on setting up.
 TRIANGLE_N = 60
@@ -101,6 +101,12 @@ def column(k: int, last: int, alpha: Any, r: Any) -> list[mpq]:
         factors = count(j * (scaled.scale - scaled.alpha) - scaled.r, scaled.scale)
         values = (values[0], *(b - factor * a for (a, b), factor in zip(pairwise(values), factors, strict=False)))
     return [_unscaled(value, scaled.scale, d) for d, value in enumerate(values)]
+
+
+def columns(ks: list[int], depth: int, alpha: mpq) -> dict[int, list[mpq]]:
+    """The central S(k, k), ..., S(k + depth, k) for each k of a rising list, from one triangle."""
+    triangle = list(diagonals(ks[-1], depth, alpha, 0))
+    return {k: [diagonal[k] for diagonal in triangle] for k in ks}
 
 
 def _scaled_column(k: int, length: int, scaled: Scaled) -> tuple[mpz, ...]:

@@ -1,4 +1,4 @@
-"""A Gibbs model from a user's own weights."""
+"""A Gibbs model from a user's weights."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -138,7 +138,7 @@ def linear_parts(expression: Expr) -> tuple[Expr, Expr | None]:
     return (expression.xreplace({M: 0}), expression.diff(M)) if expression.has(M) else (expression, None)
 
 
-@lru_cache(maxsize=512)  # A family has about twenty quantities; each mixture is a family of its own.
+@lru_cache(maxsize=512)  # A family has about twenty quantities; each mixture is a separate family.
 def derived(derivation: Derivation, quantity: Quantity) -> Expr:
     """The general expression of a quantity."""
     return quantity(derivation)

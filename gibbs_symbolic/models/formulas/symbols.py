@@ -1,6 +1,6 @@
 """The symbols in which every formula of the models is written.
 
-Values are bound to them by name, all at once, so a user's own symbols may have any names.
+Values are bound to them by name, all at once, so a user's symbols may have any names.
 """
 
 from collections.abc import Mapping

@@ -6,15 +6,14 @@ ordered sets of r species}, from the histogram or, as a mean, from n and k.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
 from math import comb, factorial, perm
 from operator import mul, truediv
 from typing import Any, NamedTuple
 
-from flint import arb, arb_poly
 from sympy import Expr, Mul, S
 
 from ...arithmetic import progress, require_size
+from ...arithmetic.stirling import enclosed, generalized
 from ...notation import lah, rising, stirling
 from ..calculation import EXPRESSIONS, TERM_BITS, Numbers
 from ..formulas.derivation import Derivation
@@ -24,8 +23,6 @@ from ..state import State
 
 Histogram = tuple[tuple[Any, int], ...]
 BySize = dict[Any, Any]
-Columns = dict[int, list[Any]]
-"""The Stirling number S(j + d, j) at [j][d]."""
 
 # From this many orders on, one triangle of Stirling numbers is quicker than two columns of it for each order.
 MANY_ORDERS = 8
@@ -55,11 +52,8 @@ def counted(state: State, histogram: Histogram, orders: range, numbers: Numbers)
 def expected(state: State, orders: range, numbers: Numbers) -> list[BySize]:
     """`Derivation.subsets` at every s."""
     repeats = state["n"] - state["k"]
-    if numbers.certified and (state.alpha != -1 or len(orders) >= MANY_ORDERS):
-        _require_terms((len(orders) + _TERMS_PER_POWER) * (repeats + 1))
-        return _in_bulk(state, orders, numbers)
-    if len(orders) >= MANY_ORDERS:
-        _require_terms((state["k"] + 1) * (repeats + 1))
+    if len(orders) >= MANY_ORDERS or (numbers.certified and state.alpha != -1):
+        _require_terms((len(orders) + _TERMS_PER_POWER if numbers.certified else state["k"] + 1) * (repeats + 1))
         return _in_bulk(state, orders, numbers)
     if not (numbers.certified and state["l"] == 0):
         _require_terms(repeats + 1)
@@ -78,10 +72,11 @@ def _in_bulk(state: State, orders: range, numbers: Numbers) -> list[BySize]:
     of_order, of_size = others.as_independent(s, as_Add=False)
     by_size = list(numbers.table(of_size, "s", orders[0], orders[-1] + repeats, state.values))
     places = {(number, r): _place(number, state.at(r=r), repeats) for number, _ in triangles for r in orders}
+    stirling_columns: Any = enclosed.columns if numbers.certified else generalized.columns
     columns = {}
     for alpha in {place.alpha for place in places.values()}:
         wanted = sorted({place.column for place in places.values() if place.alpha == alpha})
-        columns[alpha] = (_by_series if numbers.certified else _by_recurrence)(numbers.number(alpha), wanted, repeats)
+        columns[alpha] = stirling_columns(wanted, repeats, numbers.number(alpha))
     found = []
     for r in progress(orders, len(orders), "sets of species"):
         scale, sums = numbers.value(of_order, state.at(r=r).values), by_size[r - orders[0] :][: repeats + 1]
@@ -112,37 +107,6 @@ def _place(number: Expr, state: State, repeats: int) -> _Place:
     step = 1 if first <= last else -1
     alpha, column = (EXPRESSIONS.value(each, state.values) for each in (alpha, column))
     return _Place(alpha, int(column), range(first, last + step, step))
-
-
-def _by_series(alpha: arb, wanted: list[int], depth: int) -> Columns:
-    """For balls. S(j + d, j) is (j + d)!/j! times the coefficient of u^d in a j-th power of positive terms."""
-    block = arb_poly(list(accumulate(range(1, depth + 1), lambda c, i: c * (i - alpha) / (i + 1), initial=arb(1))))
-    columns: Columns = {}
-    power = arb_poly([1])
-    for j in progress(wanted, len(wanted), "Stirling numbers"):
-        power = (power * block).truncate(depth + 1) if j - 1 in columns else _power(block, j, depth + 1)
-        columns[j] = list(map(mul, power.coeffs(), accumulate(range(j + 1, j + depth + 1), mul, initial=arb(1))))
-        columns[j] += [arb(0)] * (depth + 1 - len(columns[j]))
-    return columns
-
-
-def _power(series: arb_poly, exponent: int, length: int) -> arb_poly:
-    """The first terms of a power, by squaring."""
-    power, bits = arb_poly([1]), f"{exponent:b}"
-    for bit in progress(bits, len(bits), "Stirling numbers"):
-        power = (power * power).truncate(length)
-        power = (power * series).truncate(length) if bit == "1" else power
-    return power
-
-
-def _by_recurrence(alpha: Any, wanted: list[int], depth: int) -> Columns:
-    """For exact numbers, by the triangle's recurrence."""
-    one = alpha**0
-    columns = {0: [one] + [0 * one] * depth}
-    for j in progress(range(1, wanted[-1] + 1), wanted[-1], "Stirling numbers"):
-        steps = ((left, j + d - j * alpha) for d, left in enumerate(columns[j - 1][1:]))
-        columns[j] = list(accumulate(steps, lambda above, step: step[0] + step[1] * above, initial=one))
-    return columns
 
 
 def _times(sums: BySize, factor: Any) -> BySize:
