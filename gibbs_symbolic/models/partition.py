@@ -34,7 +34,7 @@ class GibbsPartition:
         def family(self) -> Family: ...
 
     def __post_init__(self) -> None:
-        self._set(**{field.name: exact(getattr(self, field.name), field.name) for field in fields(self)})
+        vars(self).update({name: exact(value, name) for name, value in vars(self).items()})
         self._check_domain()
 
     @cached_property
