@@ -57,7 +57,7 @@ def without_floats(expr: sympy.Basic, name: str) -> sympy.Basic:
 
 
 def _is_exact(expr: sympy.Basic) -> bool:
-    """Whether it holds no float, infinity or NaN."""
+    """Whether the expression holds no float, infinity or NaN."""
     if expr.args:
         return all(map(_is_exact, expr.args))
     return bool(expr.is_Rational or not (expr.is_Number or expr is sympy.zoo))

@@ -42,7 +42,7 @@ def plain(number: sympy.Rational) -> sympy.Rational:
 
 
 def is_too_long(number: sympy.Rational) -> bool:
-    """Whether it has more digits than Python prints."""
+    """Whether the number has more digits than Python prints."""
     value = getattr(number, "mpq", number)
     return bool(max(value.numerator.bit_length(), value.denominator.bit_length()) > PRINTED_BITS)
 

@@ -1,4 +1,4 @@
-"""Powers of rational numbers, at exponents where SymPy's own would not finish."""
+"""Powers of rational numbers, at exponents where SymPy would not finish."""
 
 import sympy
 

@@ -13,22 +13,27 @@ from .progressions import fold
 RUN = 24
 
 
+def differences(row: list[Any]) -> list[Any]:
+    """The forward differences of every order at the first of these values."""
+    found = []
+    while row:
+        found.append(row[0])
+        row = [b - a for a, b in pairwise(row)]
+    return found
+
+
 def polynomial_values(polynomial: fmpz_poly, low: int) -> Iterator[int]:
     """The values at low, low + 1, ..., by adding up differences."""
-    row = [int(polynomial(low + i)) for i in range(max(polynomial.degree(), 0) + 1)]
-    differences = []
-    while row:
-        differences.append(row[0])
-        row = [b - a for a, b in pairwise(row)]
-    values: Iterator[int] = repeat(differences.pop())
-    while differences:
-        values = accumulate(values, initial=differences.pop())
+    *lower, highest = differences([int(polynomial(low + i)) for i in range(max(polynomial.degree(), 0) + 1)])
+    values: Iterator[int] = repeat(highest)
+    for first in reversed(lower):
+        values = accumulate(values, initial=first)
     return values
 
 
-def split_sum(weights: Iterable[Any], ups: Iterable[int], downs: Iterable[int]) -> mpq:
-    """w0 + w1 u0/d0 + w2 u0 u1/(d0 d1) + ..., over one or more integer weights."""
-    terms = zip(weights, chain([1], ups), chain([1], downs), strict=False)
+def split_sum(coefficients: Iterable[Any], ups: Iterable[int], downs: Iterable[int]) -> mpq:
+    """c0 + c1 u0/d0 + c2 u0 u1/(d0 d1) + ..., over one or more integer coefficients."""
+    terms = zip(coefficients, chain([1], ups), chain([1], downs), strict=False)
     runs = iter(lambda: list(islice(terms, RUN)), [])
     _, down, total = fold(map(_run, runs), _join)
     return mpq(total, down)
@@ -36,10 +41,10 @@ def split_sum(weights: Iterable[Any], ups: Iterable[int], downs: Iterable[int]) 
 
 def _run(terms: list[tuple[Any, int, int]]) -> tuple[mpz, mpz, mpz]:
     up, down, total = mpz(1), mpz(1), mpz(0)
-    for weight, u, d in terms:
+    for c, u, d in terms:
         up *= u
         down *= d
-        total = total * d + weight * up
+        total = total * d + c * up
     return up, down, total
 
 

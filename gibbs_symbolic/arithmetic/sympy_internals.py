@@ -135,7 +135,7 @@ def _pickled_as_written(expr: sympy.Basic) -> tuple[Any, ...]:
 
 
 def _is_refused(x: sympy.Basic) -> bool:
-    """Whether it is a number past Python's limit on printing, which the caller may have raised."""
+    """Whether x is a number past Python's limit on printing, which the caller may have raised."""
     limit = sys.get_int_max_str_digits()
     return bool(x.is_Rational and limit and is_too_long(x) and max(abs(x.p), x.q) >= 10**limit)
 

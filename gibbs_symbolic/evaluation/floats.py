@@ -20,7 +20,7 @@ from ..arithmetic.sympy_internals import imported_name, to_mpmath
 from ..errors import GibbsError, OutOfScope, Undefined
 from ..notation import Special
 from .exact_sums import require_terms
-from .formula import Formula
+from .formula import Formula, evaluate
 
 _FLOAT_BITS = 53
 # Digits past those that are asked for, so that rounding to them is nearly always right.
@@ -49,6 +49,11 @@ def sum_value(expr: sympy.Expr, prec: int) -> sympy.Expr:
     with suppress(OutOfScope):
         return float_value(expr, prec)
     return written_out(expr)
+
+
+def added_up(expr: sympy.Sum) -> sympy.Expr:
+    """A sum between integers: exact, unless it holds a float."""
+    return written_out(expr) if expr.has(sympy.Float) else evaluate(expr)
 
 
 def written_out(expr: sympy.Sum | sympy.Product) -> sympy.Expr:

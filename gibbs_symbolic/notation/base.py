@@ -53,7 +53,7 @@ class Special(sympy.Function):
     def near(self, limit_of: LimitOf) -> sympy.Expr | None:
         """An equal expression close to a point, where each argument tends to ``limit_of(argument)``.
 
-        It is the function itself where that is smooth and not zero, and None where nothing is known.
+        The result is the function itself where that is smooth and not zero, and None where nothing is known.
         """
         point = [limit_of(arg) for arg in self.args]
         if not is_finite(*point):
@@ -144,12 +144,12 @@ class Notation(Special):
 
     @property
     def counts(self) -> tuple[sympy.Expr, ...]:
-        """The arguments that must be known integers for it to be multiplied out."""
+        """The arguments that must be known integers for the function to be multiplied out."""
         raise NotImplementedError
 
     @property
     def is_short(self) -> bool:
-        """Whether it is quickly multiplied out."""
+        """Whether the function is quickly multiplied out."""
         return self.multiplies_out and all(count.is_Integer and abs(count) <= MAX_EXPANDED for count in self.counts)
 
     def doit(self, **hints: Any) -> sympy.Expr:

@@ -24,11 +24,12 @@ class Triangle(NamedSequence):
 
     multiplies_out = True
     described_as = "a Stirling or Lah number"
+    fixed: tuple[Any, ...] = ()  # those of alpha and r that are not among its arguments
 
-    @staticmethod
-    def alpha_and_r(*parameters: sympy.Expr) -> tuple[Any, ...]:
+    @classmethod
+    def alpha_and_r(cls, *parameters: Any) -> tuple[Any, ...]:
         """The parameters of the generalized Stirling number that this one is. The second kind has no alpha."""
-        return parameters
+        return cls.fixed + parameters
 
     @classmethod
     def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
@@ -70,7 +71,7 @@ class stirling(Triangle):
 
     @classmethod
     def eval(cls, *args: sympy.Expr) -> sympy.Expr | None:
-        """At small whole indices it is a polynomial in a symbolic alpha."""
+        """At small whole indices the number is a polynomial in a symbolic alpha."""
         small = all(index.is_Integer and index <= MAX_POLYNOMIAL for index in args[:2])
         return cls.expanded(*args) if small and args[2].free_symbols else super().eval(*args)
 
@@ -78,9 +79,7 @@ class stirling(Triangle):
 class lah(Triangle):
     """``lah(n, k, r=0)`` is ``stirling(n, k, -1, r)``: n!/k! * binomial(n-r-1, n-k) for 0 <= k <= n, else 0."""
 
-    @staticmethod
-    def alpha_and_r(*parameters: sympy.Expr) -> tuple[Any, ...]:
-        return sympy.S.NegativeOne, *parameters
+    fixed = (sympy.S.NegativeOne,)
 
 
 class stirling2(Triangle):
@@ -90,9 +89,7 @@ class stirling2(Triangle):
     (7, 8.2780e+2697835)
     """
 
-    @staticmethod
-    def alpha_and_r(*parameters: sympy.Expr) -> tuple[Any, ...]:
-        return None, sympy.S.Zero
+    fixed = (None, sympy.S.Zero)
 
 
 def stirling_row(n: Any, alpha: Any, r: Any = 0, *, digits: int | None = None) -> list[sympy.Expr]:

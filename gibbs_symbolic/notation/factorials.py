@@ -53,7 +53,7 @@ class Factorial(Notation):
 
     @classmethod
     def _lowest(cls, x: sympy.Expr, n: sympy.Expr, step: sympy.Expr) -> sympy.Expr:
-        """The y with which it is step**n Gamma(y + n)/Gamma(y)."""
+        """The y with which the factorial is step**n Gamma(y + n)/Gamma(y)."""
         return x / step if cls.direction > 0 else x / step - n + 1
 
     @classmethod
@@ -71,7 +71,7 @@ class Factorial(Notation):
         return self._as_gammas(x, n, step)
 
     def near(self, limit_of: LimitOf) -> sympy.Expr | None:
-        """It stays a factorial where it can, so that SymPy sees it cancel against those that do not move."""
+        """The factorial stays one where it can, so that SymPy sees it cancel against those that do not move."""
         x, n, step = self.args
         if self.is_short:
             return self.doit(deep=False)
@@ -104,7 +104,7 @@ class Factorial(Notation):
         return self.expanded(x, place + 1, step) * rest
 
     def derivative(self, symbol: sympy.Symbol) -> sympy.Expr:
-        """That of the form in gamma functions, with the factorial kept whole."""
+        """The derivative of the form in gamma functions, with the factorial kept whole."""
         x, n, step = self.args
         if step == 0:
             return (x**n).diff(symbol)

@@ -30,7 +30,7 @@ def _total(expr: sympy.Sum) -> sympy.Expr | None:
     _, low, high = expr.limits[-1]
     if not (low.is_Integer and high.is_Integer and high - low >= MAX_EXPANDED and expr.has(Special)):
         return None
-    return evaluator().written_out(expr) if expr.has(sympy.Float) else evaluator().Formula(expr).value({})
+    return evaluator().added_up(expr)
 
 
 def _terms(expr: sympy.Sum | sympy.Product) -> sympy.Expr | None:

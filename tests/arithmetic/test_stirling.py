@@ -51,3 +51,12 @@ def test_enclosures_far_past_exact_sizes_obey_the_triangle(alpha):
         below, left, above = (stirling_balls.number(*at, alpha, r) for at in ((n + 1, k), (n, k - 1), (n, k)))
         assert below.overlaps(left + to_ball(n - k * alpha - r) * above)
         assert below.rel_accuracy_bits() > 80
+
+
+@pytest.mark.parametrize("alpha", [mpq(-1), mpq(2, 3)], ids=str)
+def test_the_one_recurrence_serves_fractions_and_balls(alpha):
+    rows = triangle(12, alpha, 0)
+    assert stirling.columns([0, 2, 5], 7, alpha) == {k: [row[k] for row in rows[k : k + 8]] for k in (0, 2, 5)}
+    with working_precision(100):
+        ball = stirling_balls.triangle(12, 5, to_ball(alpha), to_ball(mpq(1, 3)))
+        assert ball.overlaps(to_ball(triangle(12, alpha, mpq(1, 3))[12][5])) and ball.rel_accuracy_bits() > 80

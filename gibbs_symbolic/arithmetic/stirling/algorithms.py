@@ -58,27 +58,26 @@ class Scaled(NamedTuple):
         return self.start(i) + n * self.scale, self.start(i)
 
 
-def diagonals(last: int, depth: int, alpha: Any, r: Any) -> Iterator[list[Any]]:
-    """S(j + d, j) for j = 0..last, at each d = 0..depth, by the triangle's recurrence in any kind of number."""
-    yield (diagonal := [0 * alpha + 1] * (last + 1))
-    for d in progress(range(depth), depth, "Stirling numbers"):
-        yield (diagonal := list(accumulate((j + d - j * alpha - r) * above for j, above in enumerate(diagonal))))
+def diagonals(diagonal: list[Any], depth: int, alpha: Any, r: Any, step: Any = 1) -> Iterator[list[Any]]:
+    """From a list of ones, S(j + d, j) at [j] for each d = 0..depth, by the triangle's recurrence in any arithmetic.
+
+    Entries that are ``xmpz`` are updated in place. The caller may shorten a diagonal, and so all later ones.
+    """
+    yield diagonal
+    for d in range(depth):
+        left, above, diagonal = 0, diagonal, []
+        for value, factor in zip(above, count(d * step - r, step - alpha)):
+            value *= factor
+            value += left
+            diagonal.append(left := value)
+        yield diagonal
 
 
 def by_triangle(n: int, last: int, scaled: Scaled) -> Iterator[mpz]:
-    """Down the column T(last..n, last), and then back along the row T(n, last - 1..0).
-
-    One diagonal T(j + d, j) is kept, and updated in place, which halves the time.
-    """
-    diagonal = [xmpz(1) for _ in range(last + 1)]
-    for d in range(n + 1):
+    """Down the column T(last..n, last), and then back along the row T(n, last - 1..0). ``xmpz`` halves the time."""
+    for d, diagonal in enumerate(diagonals([xmpz(1) for _ in range(last + 1)], n, *scaled)):
         del diagonal[n - d + 1 :]
         yield mpz(diagonal[-1])
-        left = 0
-        for value, factor in zip(diagonal, count(d * scaled.scale - scaled.r, scaled.scale - scaled.alpha)):
-            value *= factor
-            value += left
-            left = value
 
 
 def by_expansion(n: int, last: int, scaled: Scaled) -> list[mpz]:
@@ -91,20 +90,25 @@ def by_expansion(n: int, last: int, scaled: Scaled) -> list[mpz]:
 def by_sum(n: int, k: int, scaled: Scaled) -> mpz:
     """T(n, k) as one k-th difference."""
     common = _common_factor(n, scaled)
-    terms = progress(_weighted_values(n, k, scaled, common), k + 1, "Stirling number")
+    terms = progress(_binomial_terms(n, k, scaled, common), k + 1, "Stirling number")
     total = sum(term if (k - i) % 2 == 0 else -term for i, term in enumerate(terms))
     return divexact(total * common, fac(k) * mpz(-scaled.alpha) ** k)
 
 
 def by_differences(n: int, last: int, scaled: Scaled) -> list[mpz]:
-    """T(n, 0..last) from all the differences at once. With binomial weights they are one Taylor shift."""
+    """T(n, 0..last) from all the differences at once."""
     common = _common_factor(n, scaled)
-    values = [int(value) for value in progress(_weighted_values(n, last, scaled, common), last + 1, "Stirling numbers")]
-    shifted = fmpz_poly(values[::-1])(K - 1)
+    terms = progress(_binomial_terms(n, last, scaled, common), last + 1, "Stirling numbers")
+    return row_of_differences([*map(int, terms)], scaled.alpha, common)
+
+
+def row_of_differences(terms: list[Any], alpha: int, common: Any = 1) -> list[mpz]:
+    """From the binomial(last, i) a(i)/common, the k-th differences of a over k! (-alpha)**k, by one Taylor shift."""
+    shifted, last = fmpz_poly(terms[::-1])(K - 1), len(terms) - 1
     result, factor = [], mpq(common)
     for k in range(last + 1):
         result.append(divexact(int(shifted[last - k]), factor.denominator) * factor.numerator)
-        factor /= -scaled.alpha * max(last - k, 1)
+        factor /= -alpha * max(last - k, 1)
     return result
 
 
@@ -130,8 +134,8 @@ def _recurrence(n: int, scaled: Scaled) -> list[fmpz_poly]:
     up, down = scaled.ratio_starts(n, K)
     shifted = _times_progression({s: K**0 * math.comb(q, s) for s in range(q + 1)}, down, p, scaled.scale)
     plain = _times_progression({0: K**0}, up, p, scaled.scale)
-    weights = accumulate((-scaled.alpha * (K + s) for s in range(1, p + q + 1)), lambda a, b: a * b, initial=K**0)
-    return [(shifted[s] - plain[s])(K + p) * weight for s, weight in enumerate(weights, -p)]
+    factors = accumulate((-scaled.alpha * (K + s) for s in range(1, p + q + 1)), lambda a, b: a * b, initial=K**0)
+    return [(shifted[s] - plain[s])(K + p) * factor for s, factor in enumerate(factors, -p)]
 
 
 def _times_progression(operator: dict[int, Any], start: fmpz_poly, length: int, step: int) -> dict[int, Any]:
@@ -151,7 +155,7 @@ def _common_factor(n: int, scaled: Scaled) -> mpz:
     return divexact(factorial, gcd(factorial, mpz(scaled.scale) ** n))
 
 
-def _weighted_values(n: int, last: int, scaled: Scaled, common: mpz) -> Iterator[mpz]:
+def _binomial_terms(n: int, last: int, scaled: Scaled, common: mpz) -> Iterator[mpz]:
     """binomial(last, i) * a(i) for i = 0..last, scaled to integers and divided by their common factor."""
     period, length = scaled.period, abs(scaled.shift)
     window: deque[mpz] = deque(maxlen=min(period, last + 1))

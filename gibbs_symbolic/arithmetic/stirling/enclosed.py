@@ -61,7 +61,8 @@ def section(ns: range, ks: range, alpha: Any, r: Any) -> list[arb] | None:
 def triangle(n: int, k: int, alpha: arb, r: arb) -> arb:
     """S(n, k) for any real alpha and r, and 0 <= k <= n."""
     require_size((k + 1) * (n - k + 1) * STEP_BITS, "a Stirling number at irrational arguments with n = {}", n, 2)
-    return deque(diagonals(k, n - k, alpha, r), maxlen=1)[0][k]
+    steps = progress(diagonals([arb(1)] * (k + 1), n - k, alpha, r), n - k + 1, "Stirling number")
+    return deque(steps, maxlen=1)[0][k]
 
 
 def columns(ks: list[int], depth: int, alpha: arb) -> dict[int, list[arb]]:
@@ -100,13 +101,18 @@ def despite_cancellation(compute: Callable[[], arb], terms: int) -> arb:
             return +value
 
 
+def difference(term: Callable[[int], arb], k: int) -> arb:
+    """The k-th difference of a sequence at 0, over k!."""
+    total, binomial = arb(0), arb((-1) ** k)
+    for i in progress(range(k + 1), k + 1, "Stirling number"):
+        total += binomial * term(i)
+        binomial = binomial * (i - k) / (i + 1)
+    return total / arb(k + 1).gamma()
+
+
 def by_sum(n: int, k: int, alpha: Any, r: Any) -> arb:
     """The k-th difference of (-i alpha - r)_n, over k! (-alpha)**k."""
-    total, binomial = arb(0), arb(1)
-    for i in progress(range(k + 1), k + 1, "Stirling number"):
-        total += binomial * rising_ball(-i * mpq(alpha) - r, n)
-        binomial = binomial * (i - k) / (i + 1)
-    return total / (arb(k + 1).gamma() * to_ball(alpha) ** k)
+    return difference(lambda i: rising_ball(-i * mpq(alpha) - r, n), k) / to_ball(-alpha) ** k
 
 
 def by_series(n: int, k: int, r: Any) -> arb:

@@ -105,7 +105,7 @@ def column(k: int, last: int, alpha: Any, r: Any) -> list[mpq]:
 
 def columns(ks: list[int], depth: int, alpha: mpq) -> dict[int, list[mpq]]:
     """The central S(k, k), ..., S(k + depth, k) for each k of a rising list, from one triangle."""
-    triangle = list(diagonals(ks[-1], depth, alpha, 0))
+    triangle = list(progress(diagonals([alpha**0] * (ks[-1] + 1), depth, alpha, 0), depth + 1, "Stirling numbers"))
     return {k: [diagonal[k] for diagonal in triangle] for k in ks}
 
 

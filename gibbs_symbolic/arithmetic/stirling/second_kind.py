@@ -3,16 +3,16 @@
 k! S(n, k) is the k-th difference of i**n at 0.
 """
 
-from itertools import pairwise
 from math import comb
 
-from flint import arb, fmpz, fmpz_poly
-from gmpy2 import divexact, mpq, mpz
+from flint import arb, fmpz
+from gmpy2 import mpq
 
 from ..balls import to_ball
 from ..limits import fits, require_size
-from ..progress import progress
-from .enclosed import QUICK_BITS, despite_cancellation
+from ..splitting import differences
+from .algorithms import row_of_differences
+from .enclosed import QUICK_BITS, despite_cancellation, difference
 from .generalized import is_sparse
 
 # FLINT takes indices in machine words, and near the diagonal its work grows with n.
@@ -27,12 +27,8 @@ def number(n: int, k: int) -> mpq:
         return mpq(k > 0 or n == 0)
     require_size(_number_bits(n, k), "an exact Stirling number with n = {}", n, growth=2)
     if n > _FLINT_N:  # Only a number near the diagonal fits. It is a polynomial in k, of degree 2(n - k).
-        values = [fmpz.stirling_s2(j + n - k, j) for j in range(2 * (n - k) + 1)]
-        total = mpz(0)
-        for j in range(len(values)):
-            total += comb(k, j) * int(values[0])
-            values = [b - a for a, b in pairwise(values)]
-        return mpq(total)
+        values = [int(fmpz.stirling_s2(j + n - k, j)) for j in range(2 * (n - k) + 1)]
+        return mpq(sum(comb(k, j) * c for j, c in enumerate(differences(values))))
     return mpq(int(fmpz.stirling_s2(n, k)))
 
 
@@ -46,15 +42,7 @@ def enclosure(n: int, k: int) -> arb:
     """S(n, k) at the working precision."""
     if not 0 <= k <= n or _number_bits(n, k) <= QUICK_BITS or (n < 2 * k and fits(_number_bits(n, k))):
         return to_ball(number(n, k))
-    return despite_cancellation(lambda: _difference(n, k), k)
-
-
-def _difference(n: int, k: int) -> arb:
-    total, binomial = arb(0), arb(1)
-    for i in progress(range(k), k, "Stirling number"):
-        total += binomial * arb(k - i) ** n
-        binomial = binomial * (i - k) / (i + 1)
-    return total / arb(k + 1).gamma()
+    return despite_cancellation(lambda: difference(lambda i: arb(i) ** n, k), k)
 
 
 def section(ns: range, ks: range) -> list[mpq] | None:
@@ -62,10 +50,5 @@ def section(ns: range, ks: range) -> list[mpq] | None:
     n, last = ns[0], max(ks)
     if len(ns) > 1 or is_sparse(ns, ks) or not fits(2 * last * n * last.bit_length()):
         return None
-    # With binomial weights, all the differences are one Taylor shift.
-    weighted = fmpz_poly([fmpz.bin_uiui(last, i) * fmpz(i) ** n for i in range(last, -1, -1)])
-    shifted, row, scale = weighted(fmpz_poly([-1, 1])), [], mpz(1)
-    for k in range(last + 1):
-        row.append(divexact(int(shifted[last - k]), scale))
-        scale *= last - k
+    row = row_of_differences([fmpz.bin_uiui(last, i) * fmpz(i) ** n for i in range(last + 1)], -1)
     return [mpq(row[k]) for k in ks]

@@ -28,7 +28,7 @@ def _horner(coefficients: Sequence[fmpq_mpoly | int], x: fmpq_mpoly) -> fmpq_mpo
 
 
 def stirling_expressions(n: int, ks: range, alpha: sympy.Expr, r: sympy.Expr) -> list[sympy.Expr]:
-    """The same in SymPy, as polynomials in whichever of alpha and r is not a rational number."""
+    """S(n, k) in SymPy, as polynomials in whichever of alpha and r is not a rational number."""
     symbols = (not alpha.is_Rational) + (not r.is_Rational)
     terms = len(ks) * math.comb(n - ks[len(ks) // 2] + symbols, symbols)
     require_size(terms * SYMBOLIC_BITS, "a polynomial Stirling number with n = {}", n, growth=symbols + (len(ks) > 1))
@@ -40,13 +40,9 @@ def stirling_expressions(n: int, ks: range, alpha: sympy.Expr, r: sympy.Expr) ->
 def connection_expression(n: int, k: int, eta: sympy.Expr, beta: sympy.Expr) -> sympy.Expr:
     """(-eta)**(n - k) S(n, k, beta/eta), as a homogeneous polynomial."""
     require_size((n - k + 1) * SYMBOLIC_BITS, "a polynomial connection coefficient with n = {}", n)
-    context = fmpq_mpoly_ctx.get(("x", 2), "lex")
-    plain = stirling_polynomials(n, range(k, k + 1), context.gen(0), context.constant(0))[0] * (-1) ** (n - k)
-    homogeneous = context.from_dict({(e, n - k - e): c for (e, _), c in plain.terms()})
-    for i, x in enumerate((beta, eta)):
-        if x.is_Rational:
-            homogeneous = homogeneous.subs({i: to_fmpq(x)})
-    return polynomial_expression(homogeneous, (beta, eta))
+    first_kind = generalized.row(n, 0, 0)
+    coefficients = {j: (-1) ** (n - j) * int(first_kind[j]) * fmpz.stirling_s2(j, k) for j in range(k, n + 1)}
+    return sympy.Add(*(sympy.Mul(to_sympy(c), beta ** (j - k), eta ** (n - j)) for j, c in coefficients.items()))
 
 
 def polynomial_expression(polynomial: fmpq_mpoly, symbols: Iterable[sympy.Expr]) -> sympy.Expr:
