@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 
 from flint import arb, ctx
@@ -46,10 +45,6 @@ def _added(segment: Segment, low: int, high: int) -> arb:
     return sum(progress(terms, length, "summing"), arb(0))
 
 
-def _term(segment: Segment, j: int) -> arb:
-    return segment.pure_at(j) * segment.polynomial(j)
-
-
 def _turns(segment: Segment) -> list[int]:
     """Points around those at which the size of the terms may turn."""
     up, down = segment.term_ratio
@@ -60,7 +55,7 @@ def _long_sum(segment: Segment) -> arb:
     """Cut the range where the size of the terms turns. Of each piece add the large end, and bound the rest."""
     cuts = [segment.low, *(j for j in _turns(segment) if segment.low < j <= segment.high), segment.high + 1]
     pieces = [(low, end - 1) for low, end in pairwise(cuts)]
-    sizes = {j: _term(segment, j).abs_upper() for piece in pieces for j in piece}
+    sizes = {j: segment.term_at(j).abs_upper() for piece in pieces for j in piece}
     if not all(size.is_finite() for size in sizes.values()):
         return arb.nan()
     negligible = (max(sizes.values()) / segment.length / arb(2) ** ctx.prec).upper()
@@ -77,7 +72,7 @@ def _long_sum(segment: Segment) -> arb:
 
 def _last_that_counts(segment: Segment, large: int, small: int, negligible: arb) -> int:
     step = 1 if small > large else -1
-    count = first_true(lambda i: _term(segment, large + step * i).abs_upper() <= negligible, abs(small - large))
+    count = first_true(lambda i: segment.term_at(large + step * i).abs_upper() <= negligible, abs(small - large))
     return large + step * (count - 1)
 
 
@@ -93,7 +88,7 @@ def _smooth_sum(segment: Segment, low: int, high: int) -> arb:
 
 def _from_ends(segment: Segment, low: int, high: float) -> arb | None:
     """The sum of terms that are monotone in size, if it can be had from the two ends."""
-    total = sum_from_ends(partial(_term, segment), segment.term_ratio, low, high)
+    total = sum_from_ends(segment.term_at, segment.term_ratio, low, high)
     return _without_logarithm(segment, low, high) if total is None else total
 
 

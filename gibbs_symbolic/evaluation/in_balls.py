@@ -108,12 +108,10 @@ def _mul(node: nodes.Mul, env: Env) -> arb:
         if all(map(is_rational, args)):
             if not product.include(factor.function, args, power):
                 factors.append((factor.function.enclosure_at(*args), power))
+        elif (irrational := GammaProduct()).include(factor.function, tuple(map(to_sympy, args)), power):
+            factors.append((_gamma_product(irrational), 1))
         else:
-            irrational = GammaProduct()
-            if irrational.include(factor.function, tuple(map(to_sympy, args)), power):
-                factors.append((_gamma_product(irrational), 1))
-            else:
-                factors.append((enclosed.triangle(*args[:2], *map(ball, args[2:])), power))
+            factors.append((enclosed.triangle(*args[:2], *map(ball, args[2:])), power))
     return _multiply([*factors, (_gamma_product(product), 1)])
 
 

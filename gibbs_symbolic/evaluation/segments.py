@@ -33,7 +33,7 @@ class NotHypergeometric(Exception):
 
 
 class SignChanges(Exception):
-    """A line does not keep its sign along a segment. The argument is the last point before the change."""
+    """A line, which is the argument, does not keep its sign along a segment."""
 
 
 @dataclass
@@ -75,6 +75,9 @@ class Segment:
         scale = Linear((), to_mpq(self.rational.below(j) * self.rational.above.denom()))
         return self.mode.value(mul_of([*self.pure, (scale, -1)]), {**self.env, self.index: j})
 
+    def term_at(self, j: int) -> Any:
+        return self.pure_at(j) * self.polynomial(j)
+
     def is_integer(self, x: Any) -> bool:
         if not isinstance(x, Line):
             return POINT.is_integer(x)
@@ -82,18 +85,14 @@ class Segment:
         return POINT.is_integer(x.constant)
 
     def is_nonnegative(self, x: Any) -> bool:
-        if not isinstance(x, Line):
-            return POINT.is_nonnegative(x)
-        self._require_one_side(x)
-        return bool(x.at(self.low) >= 0)
+        if _last_with_sign(x, self.low) < self.high:
+            raise SignChanges(x)
+        return POINT.is_nonnegative(x.at(self.low) if isinstance(x, Line) else x)
 
-    def _require_one_side(self, *lines: Any) -> None:
-        """Raise unless each line is negative all along the segment, or nowhere on it."""
+    def _shorten(self, *lines: Any) -> None:
+        """End the segment so that each line is negative all along it, or nowhere on it."""
         for x in lines:
-            if isinstance(x, Line) and (x.at(self.low) >= 0) == (x.slope < 0):
-                last = int(x.constant // -x.slope if x.slope < 0 else -(x.constant // x.slope) - 1)
-                if last < self.high:
-                    raise SignChanges(last)
+            self.high = min(self.high, _last_with_sign(x, self.low))
 
     def line(self, node: Node) -> Any:
         """The node as a `Line` or a rational number."""
@@ -106,7 +105,8 @@ class Segment:
         """Multiply by a factor to a power, and end the segment before the zeros or poles of the factor change."""
         try:
             if type(factor) is Piecewise and exponent > 0:
-                self._include_branch(factor, exponent)
+                for inner in factors_of(self._choose_branch(factor), exponent):
+                    self.include(*inner)
             elif self.index not in factor.names:
                 self.pure.append((factor, exponent))
             elif ratio := as_ratio(mul_of([(factor, exponent)]), self.index, self.env, self.mode):
@@ -114,9 +114,6 @@ class Segment:
             else:
                 self.step = self.step.times(self._step_of(factor, exponent), exponent)
                 self.pure.append((factor, exponent))
-        except SignChanges as change:
-            (self.high,) = change.args
-            self.include(factor, exponent)
         except NotHypergeometric as reason:
             self.stride = math.lcm(self.stride, *reason.args)
             self.others.append((factor, exponent))
@@ -131,32 +128,28 @@ class Segment:
                 self.high = min(self.high, max(root - 1, self.low))
         self.rational = self.rational.times(ratio)
 
-    def _include_branch(self, factor: Piecewise, exponent: int) -> None:
-        branch = next((value for value, condition in factor.branches if self._holds(condition)), None)
-        if branch is None:
-            raise NotHypergeometric
-        for inner in factors_of(branch, exponent):
-            self.include(*inner)
+    def _choose_branch(self, factor: Piecewise) -> Node:
+        """The case that holds at the start of the segment, which is shortened so that it holds all along."""
+        for branch, condition in factor.branches:
+            self._shorten_for(condition)
+            holds = self.mode.argument(condition, {**self.env, self.index: self.low})
+            if holds is sympy.true:
+                return branch
+            if holds is not sympy.false:
+                break
+        raise NotHypergeometric
 
-    def _holds(self, condition: Node) -> bool:
-        """Whether a condition made of linear relations holds."""
-        self._require_constant(condition)
-        answer = self.mode.argument(condition, {**self.env, self.index: self.low})
-        if answer is not sympy.true and answer is not sympy.false:
-            raise NotHypergeometric
-        return bool(answer)
-
-    def _require_constant(self, condition: Node) -> None:
+    def _shorten_for(self, condition: Node) -> None:
         if self.index not in condition.names:
             return
         if type(condition) is not Call:
             raise NotHypergeometric
         if issubclass(condition.function, sympy.Rel):
             difference = self.line(condition.args[0]) - self.line(condition.args[1])
-            self._require_one_side(difference, -difference)
+            self._shorten(difference, -difference)
         else:
             for part in condition.args:
-                self._require_constant(part)
+                self._shorten_for(part)
 
     def _step_of(self, factor: Node, exponent: int) -> Ratio:
         """The term ratio of one factor."""
@@ -169,19 +162,23 @@ class Segment:
         if type(factor) is not Factorial:
             raise NotHypergeometric
         args = tuple(map(self.line, factor.args))
-        varying_step = factor.function in (rising, falling) and isinstance(args[2], Line)
-        form = None if varying_step else form_of(factor.function, args, self)
+        if factor.function in (rising, falling) and isinstance(args[2], Line):
+            raise NotHypergeometric
+        while True:
+            try:
+                return self._form_step(form_of(factor.function, args, self))
+            except SignChanges as change:
+                self._shorten(*change.args)
+
+    def _form_step(self, form: Form | None) -> Ratio:
         if form is None:
             raise NotHypergeometric
-        return self._form_step(form)
-
-    def _form_step(self, form: Form) -> Ratio:
         sign, above, below = form.gammas
         step = self._geometric_step(-1, sign).times(self._geometric_step(form.base, form.exponent))
         for arguments, side in ((above, 1), (below, -1)):
             for x in arguments:
                 if self.is_integer(x):  # a pole all along the segment, or nowhere on it
-                    self._require_one_side(x - 1)
+                    self._shorten(x - 1)
                 for line, exponent in shift_ratio(x, self._short_slope(x)):
                     step = step.times(Ratio(line_polynomial(line)), side * exponent)
         return step
@@ -190,7 +187,7 @@ class Segment:
         if isinstance(base, Line):
             raise NotHypergeometric
         if base == 0:
-            self._require_one_side(exponent, -exponent)
+            self._shorten(exponent, -exponent)
             return Ratio(ONE)
         return Ratio(fmpq_poly([to_fmpq(power(base, self._whole_slope(exponent)))]))
 
@@ -202,10 +199,10 @@ class Segment:
         low, high = map(self.line, product.args[1:])
         if not (ratio and ratio.above and ratio.below and self.is_integer(low) and self.is_integer(high)):
             raise NotHypergeometric
-        self._require_one_side(high - low + 1)
+        self._shorten(high - low + 1)
         step = Ratio(ONE)
         for end, side in ((high + 1, 1), (low, -1)):
-            self._require_one_side(*(root - end for root in integer_roots(ratio.above * ratio.below)))
+            self._shorten(*(root - end for root in integer_roots(ratio.above * ratio.below)))
             for line, exponent in shift_ratio(end, self._short_slope(end)):
                 inner = line_polynomial(line)
                 step = step.times(Ratio(ratio.above(inner), ratio.below(inner)), side * exponent)
@@ -222,6 +219,13 @@ class Segment:
         if abs(slope) > MAX_DEGREE:
             raise NotHypergeometric
         return slope
+
+
+def _last_with_sign(x: Any, low: int) -> float:
+    """The last point from low on at which x is on the same side of "at least 0" as at low."""
+    if not isinstance(x, Line) or (x.at(low) >= 0) == (x.slope > 0):
+        return math.inf
+    return int(x.constant // -x.slope if x.slope < 0 else -(x.constant // x.slope) - 1)
 
 
 def segments(factors: Factors, index: str, low: int, high: Any, env: Env, mode: Mode) -> Iterator[Segment]:

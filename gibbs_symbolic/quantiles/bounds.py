@@ -46,7 +46,7 @@ class Bounds(ABC):
 
     def has_slopes(self) -> bool:
         """Whether `slopes` can be asked."""
-        return False
+        return True
 
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
         """The support, cut into intervals on which the pmf is monotone.

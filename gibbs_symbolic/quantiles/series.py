@@ -8,7 +8,7 @@ Far out in a tail that falls as a power, `sum_from_ends` gives the rest of the s
 import math
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -39,9 +39,9 @@ class Series(Bounds):
     """The law with pmf(low) = first() and pmf(x + 1)/pmf(x) = up(x)/down(x), which is positive for low <= x < high."""
 
     def __init__(self, low: int, high: int | None, first: Callable[[], arb], up: fmpz_poly, down: fmpz_poly) -> None:
-        self.low, self.high, self._first, self._up, self._down = low, high, first, up, down
+        self.low, self.high, self._up, self._down = low, high, up, down
         self._scale = largest_root(up, down) + abs(low) + 2
-        self._terms: dict[int, AnalyticTerm] = {}
+        self._term = cache(lambda bits: AnalyticTerm(low, first(), up, down))  # each at the precision for its bits
         self._blocks: dict[int, list[_Block]] = {}
 
     def pmf(self, x: int, bits: int) -> arb:
@@ -59,9 +59,6 @@ class Series(Bounds):
                 blocks.append(self._next_block(blocks, bits))
             block = blocks[bisect_right(blocks, x, key=lambda block: block.start) - 1]
             return block.before + block.sum(x + 1 - block.start)
-
-    def has_slopes(self) -> bool:
-        return True
 
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
         lasts = [*(cut - 1 for cut in self._cuts[1:]), self.high]
@@ -92,11 +89,6 @@ class Series(Bounds):
         """Logarithms of gamma functions cancel, and so do the terms of a Taylor polynomial."""
         return 2 * bits + 32 + 2 * self._scale.bit_length()
 
-    def _term(self, bits: int) -> AnalyticTerm:
-        if bits not in self._terms:
-            self._terms[bits] = AnalyticTerm(self.low, self._first(), self._up, self._down)
-        return self._terms[bits]
-
     def _next_block(self, blocks: list[_Block], bits: int) -> _Block:
         if len(blocks) >= _MOST_BLOCKS:
             raise TooLarge(f"a certified bound for this law would take over {_MOST_BLOCKS:,} blocks of its series")
@@ -107,10 +99,10 @@ class Series(Bounds):
         if self.high is not None:
             longest = min(longest, self.high + 1 - start)
         term = self._term(bits)
-        idle, most = self._negligible(term, start, longest, bits)
-        smooth = term.partial_sums(start, longest, max(idle, _SHORT), bits) if idle < longest else None
-        if idle and not smooth:
-            return _Block(start, idle, before, lambda count: most.union(0))
+        skipped, most = self._negligible(term, start, longest, bits)
+        smooth = term.partial_sums(start, longest, max(skipped, _SHORT), bits) if skipped < longest else None
+        if skipped and not smooth:
+            return _Block(start, skipped, before, lambda count: most.union(0))
         length, total = smooth or self._term_by_term(term, start, min(longest, _SHORT))
         return _Block(start, length, before, total)
 

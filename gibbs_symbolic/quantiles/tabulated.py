@@ -30,9 +30,6 @@ class Table(Bounds):
     def cdf(self, x: int, bits: int) -> arb:
         return self._row(x, bits)[1]
 
-    def has_slopes(self) -> bool:
-        return True
-
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
         """The values left out are under spare/(2N), where the first N leave a tail that is under it too."""
         bits = 64 + (1 / spare).floor().bit_length()

@@ -45,6 +45,9 @@ class Window(Bounds):
             inside = self._table.cdf(min(x, self._last), self._bits) if x >= self._table.low else arb(0)
             return inside + self._outside.union(0)
 
+    def has_slopes(self) -> bool:
+        return False
+
     def _edges(self, bits: int) -> tuple[int, int]:
         low, high, small = self.low, self.high, arb(2) ** -bits
         peak = low + first_true(lambda i: not self.pmf(low + i + 1, bits) > self.pmf(low + i, bits), high - low)
