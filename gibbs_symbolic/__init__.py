@@ -11,6 +11,7 @@ from .model_table import MODELS
 _MODULES = {
     "errors": "FitAtEdge NoMaximum GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
     "notation": "rising falling stirling_row factorial_coefficient connection bell_polynomial",
+    "notation.partition_sums": "sum_compositions sum_multiplicities",
     "arithmetic": "fraction_text size_limit",
     "evaluation": "evaluate",
     "checker": "check",
