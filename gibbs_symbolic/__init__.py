@@ -10,7 +10,7 @@ from .model_table import MODELS
 
 _MODULES = {
     "errors": "FitAtEdge NoMaximum GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
-    "notation": "rising falling stirling_row factorial_coefficient connection bell_polynomial",
+    "notation": "rising falling stirling_row factorial_coefficient bell_polynomial",
     "notation.partition_sums": "sum_compositions sum_multiplicities",
     "arithmetic": "fraction_text size_limit",
     "evaluation": "evaluate",

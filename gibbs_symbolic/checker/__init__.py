@@ -16,7 +16,7 @@ def replay(certificate: Any) -> None:
     """Follow the proof, depth first, and raise at the first step that fails."""
     require(set(certificate) == {"format", "version", "statement", "proof"}, "unknown or missing fields")
     require(certificate["format"] == FORMAT, "not a certificate")
-    require(certificate["version"] == VERSION and certificate["version"] is not True, "an unknown version")
+    require(type(certificate["version"]) is int and 1 <= certificate["version"] <= VERSION, "an unknown version")
     sides, cell, scope = read_statement(certificate["statement"])
     for side in sides:
         require_defined(side, cell)

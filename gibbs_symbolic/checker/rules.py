@@ -23,8 +23,10 @@ from ..terms.expressions import (
 )
 from ..terms.polynomials import OPEN_INDICES, Poly
 from ..terms.syntax import Expr
+from .citing import cite, define, rewrite
 from .series_rules import far_limit, series
 from .statements import Scope, require
+from .theorems import THEOREMS
 
 Step = dict[str, Any]
 
@@ -142,10 +144,22 @@ def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     return [*starts, Goal(add(*total), inner)]
 
 
-RULES: dict[str, Callable[[Goal, Step, Scope], list[Goal]]] = {
-    rule.__name__: rule
-    for rule in (algebra, split, residues, equal, gather, telescope, swap, induction, far_limit, series)
+_RULES: list[Callable[..., list[Goal]]] = [algebra, split, residues, equal, gather, telescope, swap, induction]
+_RULES += [far_limit, series]
+_RULES += [rewrite, cite, define]
+RULES: dict[str, Callable[..., list[Goal]]] = {rule.__name__: rule for rule in _RULES}
+
+# The named theorem, if any, that a step of each rule rests on.
+CITED_BY_RULE: dict[str, Callable[[Step], str | None]] = {
+    "cite": lambda step: THEOREMS[step["name"]].title,
+    "series": lambda step: "Gauss's theorem" if step["name"] == "gauss" else None,
 }
+
+
+def cited(proof: list[Step]) -> tuple[str, ...]:
+    """The classical theorems that a proof uses without proving them."""
+    titles = (CITED_BY_RULE[step["rule"]](step) for step in proof if step["rule"] in CITED_BY_RULE)
+    return tuple(dict.fromkeys(filter(None, titles)))
 
 
 def _names_in(field: Any) -> set[str]:

@@ -18,7 +18,7 @@ from ..terms.sequences import RULES_BY_HEAD
 from ..terms.syntax import Binomial, Call, Entry, Expr, Falling, Gamma, Harmonic, If, Limit, Log, Power, Rising, Sum
 
 FORMAT = "gibbs_symbolic certificate"
-VERSION = 1
+VERSION = 2  # It adds to version 1, and changes nothing of it.
 # By this much a closed bound on a parameter is widened.
 SLACK = Fraction(1, 10**6)
 MAX_VARIABLES = 1000

@@ -15,7 +15,7 @@ from ..arithmetic.limits import STEP_BITS
 from ..arithmetic.products import gamma_classes, gamma_quotient, rising_product
 from ..arithmetic.progressions import fold
 from ..errors import Undefined
-from ..notation import NamedSequence, falling, lah, rising, stirling
+from ..notation import STAND_INS, NamedSequence, falling, lah, rising, stirling
 from . import exact_values
 from .exact_values import RATIONAL, Value, from_sympy, is_rational, is_symbolic, normal, shown
 from .forms import GammaProduct
@@ -60,6 +60,8 @@ def call(function: Any, args: list[Value]) -> Value:
         raise Undefined("division by zero")
     if function in _ON_RATIONALS and all(map(is_rational, args)):
         return _ON_RATIONALS[function](*args)
+    if function in STAND_INS and len(args) == 1 and type(args[0]) is int:
+        function = STAND_INS[function]
     if issubclass(function, NamedSequence):
         require_indices(function, args)
     if (function.__module__ or "").startswith(_EXPANDING):

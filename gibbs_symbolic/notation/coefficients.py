@@ -118,12 +118,32 @@ def factorial_coefficient(n: Any, k: Any, alpha: Any, r: Any = 0, *, digits: int
     return _scaled(alpha, k, stirling(n, k, alpha, r, evaluate=False), digits)
 
 
-def connection(n: Any, k: Any, eta: Any, beta: Any, *, digits: int | None = None) -> sympy.Expr:
-    """The S with falling(x, n, eta) = sum over k of S * falling(x, k, beta).
+class connection(NamedSequence):
+    """``connection(n, k, eta, beta, r=0)`` is the S with falling(x, n, eta) = sum of S * falling(x - r, k, beta).
 
-    >>> connection(4, 2, 0, 1), connection(4, 2, 1, 0), connection(4, 2, -1, 1)
-    (7, 11, 36)
+    These are Hsu and Shiue's numbers. For r = 0 they are given as a multiple of a Stirling number.
+
+    >>> connection(4, 2, 0, 1), connection(4, 2, 1, 0), connection(4, 2, -1, 1), connection(4, 2, 0, 1, 1)
+    (7, 11, 36, 25)
     """
+
+    def __new__(
+        cls, n: Any, k: Any, eta: Any, beta: Any, r: Any = 0, *, digits: int | None = None, evaluate: bool | None = None
+    ) -> Any:
+        if exact(r, "r") == 0 and evaluate is not False:
+            return _central(n, k, eta, beta, digits)
+        return super().__new__(cls, n, k, eta, beta, r, digits=digits, evaluate=evaluate)
+
+    @classmethod
+    def expanded(cls, *args: sympy.Expr) -> sympy.Expr | None:
+        n, k, eta, beta, r = args
+        if all(arg.is_Rational for arg in args) or not cls.has_known_indices(args):
+            return super().expanded(*args)
+        parts = (sympy.binomial(n, j) * rising(r, n - j, -eta).doit() * _central(j, k, eta, beta) for j in range(n + 1))
+        return sympy.Add(*parts)
+
+
+def _central(n: Any, k: Any, eta: Any, beta: Any, digits: int | None = None) -> sympy.Expr:
     n, k, eta, beta = exact(n, "n"), exact(k, "k"), exact(eta, "eta"), exact(beta, "beta")
     if eta == 0:
         return _scaled(beta, n - k if beta else abs(n - k), stirling2(n, k, evaluate=False), digits)

@@ -10,6 +10,7 @@ import sympy
 
 from ..checker.rules import Step, apply
 from ..checker.statements import Scope, goal_of, read_statement
+from ..checker.theorems import THEOREMS
 from ..errors import Inapplicable
 from ..terms.cases import Cases, Goal
 from ..terms.polynomials import BOUND_INDICES
@@ -93,6 +94,13 @@ class _Writer:
                 return f"Exchange the sum over {span} with the sum inside it.", [""]
             case "series":
                 return f"Compare with the {step['name']} series at {', '.join(map(text, step['arguments']))}.", [""]
+            case "cite":
+                at = ", ".join(map("{} = {}".format, THEOREMS[step["name"]].arguments, map(text, step["arguments"])))
+                return f"Use {THEOREMS[step['name']].title}, with {at}.", [""]
+            case "rewrite":
+                return "", [f"First, {text(step['lemma'])} = 0:", "Take that from the difference of the sides:"]
+            case "define":
+                return f"Write each {step['name']} number as the sum that defines it.", [""]
             case "telescope":
                 return self._telescope(step, goal, span)
             case "far_limit":

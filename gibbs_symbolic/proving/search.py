@@ -17,6 +17,7 @@ from .tactics.telescoping import Reducer
 MAX_DETOURS = 3
 # Steps on one branch. The search is recursive, and stays within Python's default limit.
 MAX_DEPTH = 250
+_DETOURS = {"far_limit", "swap", "series", "cite"}
 
 
 class Stuck(Inapplicable):
@@ -55,7 +56,7 @@ class Search:
             tried.append(step)
             try:
                 goals = [] if step["rule"] == "algebra" else apply(goal, step, self.tools.scope)
-                detour = bool(step.get("earlier")) or step["rule"] in ("far_limit", "swap", "series")
+                detour = bool(step.get("earlier")) or step["rule"] in _DETOURS
                 proof = [step]
                 for each in goals:
                     proof += self.prove(each, detours + (detour and each is goals[-1]), depth + 1)

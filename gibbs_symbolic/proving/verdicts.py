@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 
+from ..checker.rules import cited
 from ..text import is_named_quantity, latex, markdown_text, whole_text
 from .explaining import explain
 
@@ -34,6 +35,11 @@ class Verdict:
         """The proof in words, one indented line a step; or the reason why there is none."""
         return (self.reason,) if self.certificate is None else tuple(explain(self.certificate))
 
+    @property
+    def cites(self) -> tuple[str, ...]:
+        """The classical theorems that the certificate, or that of any link, uses without proving them."""
+        return cited([step for each in self.links or [self] if each.certificate for step in each.certificate["proof"]])
+
     def __bool__(self) -> bool:
         """True only if proved, so that ``assert gs.prove(...)`` means what it says."""
         return self.status == "proved"
@@ -43,6 +49,7 @@ class Verdict:
         notes = [
             ("for", self.domain),
             ("provided", "; ".join(self.conditions)),
+            ("citing", "; ".join(self.cites)),
             ("at", point),
             ("because", self.reason),
         ]

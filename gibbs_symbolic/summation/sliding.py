@@ -10,14 +10,14 @@ from ..terms.expressions import variables_of
 from ..terms.sequences import rules_of
 from ..terms.syntax import Call, Entry, Sum
 from ..terms.term import Term, replaced
-from ..terms.triangles import InTriangle, direction, family, has_triangle, indices, moved, row_relation, support
+from ..terms.triangles import InTriangle, direction, family, has_triangle, indices, moved, reach, row_relation, support
 
 
 def _level(key: InTriangle, k: int | None) -> int:
     """A height that sliding along k keeps, and on which the triangle has one entry alone at the top."""
     row, column = indices(key)
     down, across = (None, None) if k is None else (row.slope(k).whole, column.slope(k).whole)
-    if down and not across:
+    if down and not across and key.arguments[1:]:
         return -column.offset * direction(key)
     if down and down == across:
         return (column.offset - row.offset) * direction(key)
@@ -28,7 +28,8 @@ def on_one_level(totals: list[list[Term]], k: int | None, cell: Cell) -> list[li
     while True:
         keys = {key: None for total in totals for term in total for key, e in term.functions() if e > 0}
         levels = {key: _level(key, k) for key in keys if has_triangle(key, cell)}
-        high = [key for key in levels if any(family(key) == family(x) and levels[x] < levels[key] for x in levels)]
+        lowest = {family(key): levels[key] for key in sorted(levels, key=levels.__getitem__, reverse=True)}
+        high = [key for key in levels if levels[key] >= lowest[family(key)] + reach(key)]
         if not high:
             return totals
         key = max(high, key=levels.__getitem__)

@@ -7,7 +7,7 @@ from .expressions import add, body_at, fresh_index, mul, written_out
 from .normal_form import Reader
 from .syntax import Binder, Call, Entry, Expr, Limit
 from .term import MAX_NUMBER, Term, replaced
-from .triangles import InTriangle, direction, family, has_triangle, indices, row_relation
+from .triangles import InTriangle, direction, family, has_triangle, indices, reach, row_relation
 
 # Each row doubles the terms. Over more rows than this, similar terms are added up along the way.
 NEAR_ROWS = 3
@@ -51,7 +51,7 @@ class Algebra(Reader):
             tick()
             row = {key: indices(key)[0].offset * direction(key) for key in self._in_triangles(terms)}
             lowest = {family(key): row[key] for key in sorted(row, key=row.__getitem__, reverse=True)}
-            if not (ahead := [key for key in row if key not in done and row[key] > lowest[family(key)]]):
+            if not (ahead := [key for key in row if key not in done and row[key] >= lowest[family(key)] + reach(key)]):
                 return terms
             key = max(ahead, key=row.__getitem__)
             if row[key] - lowest[family(key)] > NEAR_ROWS and not added:

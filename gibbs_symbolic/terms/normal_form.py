@@ -45,6 +45,8 @@ from .triangles import indices, multiplied_out, support
 
 # A harmonic number with a numeric index is added up to this size.
 MAX_HARMONIC = 20_000
+# And any other sequence with one index, up to this one.
+MAX_INDEX = 5000
 
 _FORMS = {Rising: gammas.rising_form, Falling: gammas.falling_form, Binomial: gammas.binomial_form}
 
@@ -254,6 +256,12 @@ class Reader:
         (n, k), rules = indices(expr), rules_of(expr)
         if not (self.is_integer(n) and self.is_integer(k)):
             raise Inapplicable("a named sequence whose indices are not whole")
+        if rules.definition and not self.is_nonnegative(n):
+            raise UndefinedOn(f"a {expr.head} number with a negative index", self.cell)
+        if rules.value and n.whole is not None:
+            if abs(n.whole) > MAX_INDEX:
+                raise Inapplicable(f"the {expr.head} number of {n.whole} is past the limit of {MAX_INDEX} for proofs")
+            return self.terms(self.ring.number(rules.value(n.whole)), power)
         formula = rules.formula(*expr.arguments)
         if any(self.implies(-x - 1) for x in support(expr)) or (formula is not None and not self.is_nonnegative(n)):
             return self.terms(self.ring.zero, power)

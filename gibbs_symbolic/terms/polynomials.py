@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from ..errors import Inapplicable
 from .deadline import tick
 
-MAX_NESTING = 4
+MAX_NESTING = 5
 # One FLINT call cannot be interrupted. These sizes keep a power, and its factorization, to about a second.
 MAX_DEGREE = 600
 MAX_MONOMIALS = 200_000

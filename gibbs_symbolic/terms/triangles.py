@@ -1,4 +1,7 @@
-"""Triangles: the named sequences with a recurrence from row to row, and Gibbs weights."""
+"""Triangles: the named sequences with a recurrence from row to row, and Gibbs weights.
+
+A sequence with one index is a triangle with one column, in which a row may follow from several before it.
+"""
 
 from typing import NamedTuple, TypeGuard, TypeVar
 
@@ -26,11 +29,16 @@ class RowRelation(NamedTuple):
 def has_triangle(key: Expr, cell: Cell) -> TypeGuard[InTriangle]:
     if isinstance(key, Call):
         return key.name in cell.weights and len(key.arguments) == 2 and all(x.is_integer for x in key.arguments)
-    return isinstance(key, Entry) and rules_of(key).recurrence is not None
+    return isinstance(key, Entry) and bool(rules_of(key).recurrence or rules_of(key).constants)
 
 
 def indices(key: InTriangle) -> tuple[Poly, Poly]:
-    return key.arguments[0], key.arguments[1]
+    return key.arguments[0], key.arguments[1] if key.arguments[1:] else key.arguments[0].ring.zero
+
+
+def reach(key: InTriangle) -> int:
+    """The number of rows from which the next one follows."""
+    return len(rules_of(key).constants) or 1 if isinstance(key, Entry) else 1
 
 
 def direction(key: InTriangle) -> int:
@@ -41,12 +49,12 @@ def direction(key: InTriangle) -> int:
 def support(key: Entry) -> list[Poly]:
     """The forms that are at least 0 wherever the entry is not zero."""
     n, k = indices(key)
-    return [k, n - k]
+    return [k, n - k] if key.arguments[1:] else []
 
 
 def moved(key: T, rows: int, columns: int) -> T:
-    n, k, *rest = key.arguments
-    return key._replace(arguments=(n + rows, k + columns, *rest))  # type: ignore[return-value]
+    first = (x + by for x, by in zip(key.arguments, (rows, columns), strict=False))
+    return key._replace(arguments=(*first, *key.arguments[2:]))  # type: ignore[return-value]
 
 
 def family(key: T) -> T:
@@ -56,11 +64,13 @@ def family(key: T) -> T:
 
 
 def row_relation(key: InTriangle, cell: Cell) -> RowRelation:
-    """The relation that gives this entry, which comes first, by two in the row that it follows from."""
+    """The relation that gives this entry, which comes first, by entries in the rows that it follows from."""
     (n, k), one = indices(key), cell.ring.one
     if isinstance(key, Call):
         stay = n - k * cell.weights[key.name].alpha
         return RowRelation([(-one, key), (one, moved(key, 1, 1)), (stay, moved(key, 1, 0))], [k - 1, n - k])
+    if constants := rules_of(key).constants:
+        return RowRelation([(-one, key), *((one * c, moved(key, -i, 0)) for i, c in enumerate(constants, 1))], [])
     a, b = _recurrence(key)
     return RowRelation([(-one, key), (a, moved(key, -1, -1)), (b, moved(key, -1, 0))], [n - 1])
 

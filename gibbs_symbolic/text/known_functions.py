@@ -89,7 +89,9 @@ def _factorial_coefficient(n: Expr, k: Expr, alpha: Expr, r: Expr = S.Zero) -> E
     return multiply(power(alpha, k), call("stirling", [n, k, alpha, r]))
 
 
-def _connection(n: Expr, k: Expr, eta: Expr, beta: Expr) -> Expr:
+def _connection(n: Expr, k: Expr, eta: Expr, beta: Expr, r: Expr = S.Zero) -> Expr:
+    if r != 0:
+        return _counting(notation.connection, 0, 1)(n, k, eta, beta, r)
     base = beta if eta == 0 else negate(eta)
     scale = S.One if base == 1 else power(base, add(n, negate(k)))
     if eta != 0:
@@ -118,7 +120,7 @@ _FUNCTIONS = {
     "gamma": _Function(1, 1, _counting(sympy.gamma, 0)),
     "harmonic": _Function(1, 2, lambda n, *order: _counting(sympy.harmonic, *range(1 + len(order)))(n, *order)),
     "factorial_coefficient": _Function(3, 4, _factorial_coefficient),
-    "connection": _Function(4, 4, _connection),
+    "connection": _Function(4, 5, _connection),
     "digamma": _Function(1, 1, lambda x: add(call("harmonic", [add(x, S.NegativeOne)]), -S.EulerGamma)),
     "beta": _Function(2, 2, _beta),
     "rational": _Function(2, 2, lambda p, q: multiply(p, reciprocal(q))),

@@ -104,6 +104,8 @@ def _sympy(node, point):
     parts = [_sympy(part, point) for part in rest]
     if head == "if":
         return sympy.Piecewise((parts[1], parts[0].doit() >= 0), (parts[2], True), evaluate=False)
+    if head == "stirling" and parts[4] != 1:
+        return gs.connection(*parts[:2], -parts[4], -parts[2], -parts[3], evaluate=False)
     functions = {"+": sympy.Add, "*": sympy.Mul, "^": sympy.Pow}
     function = functions.get(head) or getattr(gs, head, None) or getattr(sympy, head)
     return function(*parts[: 4 if head == "stirling" else None], evaluate=False)

@@ -6,6 +6,8 @@ For a long run: python -m tests.checker.test_rules FIRST_SEED COUNT
 
 import sys
 from collections import Counter
+from importlib import import_module
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -243,6 +245,9 @@ def series(random):
 TRIALS = {
     f.__name__: f for f in (algebra, split, residues, equal, gather, telescope, swap, induction, far_limit, series)
 }
+
+for _path in sorted(Path(__file__).parent.glob("trials_*.py")):
+    TRIALS |= import_module(f"tests.checker.{_path.stem}").TRIALS
 
 
 @pytest.mark.parametrize("rule", RULES)

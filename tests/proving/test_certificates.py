@@ -163,7 +163,7 @@ FORGERIES = {
     "a denominator that stops growing": json.loads(Path(__file__).with_name("one_is_zero.json").read_text()),
     "a sound step that names an index of no range": forged(1, 1, {"rule": "split", "form": "#1"}, ALGEBRA, ALGEBRA),
     "a limit without a series": forged("n", "n", {"rule": "far_limit", "variable": "n", "scale": 1}, ALGEBRA, ALGEBRA),
-    "a later version": forged(1, 1, ALGEBRA) | {"version": 2},
+    "a later version": forged(1, 1, ALGEBRA) | {"version": 3},
 }
 
 

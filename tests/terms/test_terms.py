@@ -107,7 +107,7 @@ def test_a_shift_of_a_term_moves_its_powers_and_gammas():
 @pytest.mark.parametrize("row", SEQUENCES, ids=lambda row: row.name)
 def test_the_rules_of_a_sequence_agree_with_the_evaluator(row):
     random = Random(1)
-    for indices in product(range(-1, 6), repeat=len(row.indices)):
+    for indices in product(range(0 if row.rules.definition else -3, 6), repeat=len(row.indices)):
         arguments = [*indices, *(Fraction(random.randint(-4, 4), 2) for _ in row.parameters)]
         entry = Entry(tuple(RING.number(fmpq(str(x))) for x in (*arguments, *row.stored[1:])), row.stored[0])
         value = RING.number(fmpq(str(getattr(gs, row.name)(*arguments))))

@@ -6,9 +6,8 @@ from typing import Any
 import sympy
 
 from ...arithmetic import exact
-from ...errors import OutOfScope
+from ...notation import connection
 from ...notation.sums import over_range
-from ...terms.sequences import RULES_BY_HEAD
 from .json_trees import Tree
 from .translation import FLOOR, HEADS, ROWS, ZETA
 
@@ -39,9 +38,10 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
         count = len(row.indices) + len(row.parameters)
         if (head, *parts[count:]) == row.stored:
             return function(*parts[:count])
-    if head in RULES_BY_HEAD:
-        raise OutOfScope(f"these {head} numbers have no spelling")
     match head:
+        case "stirling":
+            n, k, alpha, r, step = parts
+            return connection(n, k, -step, -alpha, -r)
         case "call" if arguments[0] == ZETA:
             return sympy.EulerGamma if parts[0] == 1 else sympy.zeta(parts[0])
         case "call" if arguments[0] == FLOOR:

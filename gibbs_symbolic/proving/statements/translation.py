@@ -214,9 +214,11 @@ def to_tree(expr: Any) -> Tree:
         return reduce(lambda yes, condition: _if(condition, yes, 0), [sympy.Eq(i, j, evaluate=False), *inside], 1)
     if isinstance(expr, AppliedUndef):
         return ["call", expr.name, *map(to_tree, expr.args)]
+    if expr.func is sympy.bernoulli and len(expr.args) == 1:  # SymPy's B_1 is +1/2.
+        return ["*", ["^", -1, to_tree(expr.args[0])], ["bernoulli", to_tree(expr.args[0])]]
     if expr.func is sympy.log and len(expr.args) == 2:
         raise OutOfScope("a logarithm to another base")
-    if row := ROWS.get(expr.func):
+    if (row := ROWS.get(expr.func)) and len(expr.args) == len(row.indices) + len(row.parameters):
         return [row.stored[0], *map(to_tree, expr.args), *row.stored[1:]]
     if expr.func in _NAMES:
         return [_NAMES[expr.func], *map(to_tree, expr.args)]

@@ -12,7 +12,7 @@ from ...terms.normal_form import Reader
 from ...terms.polynomials import Poly
 from ...terms.syntax import Entry, Expr, Power
 from ...terms.term import Term
-from ...terms.triangles import has_triangle, indices
+from ...terms.triangles import indices
 from .inner_sums import InnerSums
 from .sum_ranges import shared_ranges
 
@@ -35,7 +35,7 @@ class Operators:
 
     def __init__(self, goal: Goal) -> None:
         self.goal, self.ranges, self.index = goal, shared_ranges(goal), fresh_index(*goal)
-        self.entries = [entry for entry in nodes(goal.expr, Entry) if has_triangle(entry, goal.cell)]
+        self.entries = [entry for entry in nodes(goal.expr, Entry) if entry.head != "lah"]
         self.sums = [InnerSums(span.summand, span.variable, span.inside(goal.cell)) for span in self.ranges]
 
     def find(self, shifts: list[Shift]) -> Operator | None:

@@ -1,0 +1,5 @@
+"""The classical theorems that a certificate may cite without proving them. Each file holds those of one subject."""
+
+from . import finite_sums
+
+THEOREMS = {theorem.name: theorem for subject in (finite_sums,) for theorem in subject.THEOREMS}

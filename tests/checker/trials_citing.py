@@ -1,0 +1,47 @@
+"""Trials of the rules that bring in an equation."""
+
+import sympy
+
+import gibbs_symbolic as gs
+from gibbs_symbolic.checker.theorems import THEOREMS
+from gibbs_symbolic.proving.statements.json_trees import tree
+from gibbs_symbolic.proving.statements.readback import to_expr
+from tests.checker.goals import attempt, domain, form, is_zero, points, term, times, value
+
+
+def rewrite(random):
+    if found := attempt(term(random, "nm"), domain(random), {"rule": "rewrite", "lemma": term(random, "nm")}):
+        for point in points(found[0].cell):
+            before = value(found[0].expr, point)
+            assert is_zero(before - sum(value(goal.expr, point) for goal in found[1]), before), point
+    return bool(found)
+
+
+def define(random):
+    name = random.choice(["bell", "bernoulli", "subfactorial", "fibonacci"])
+    inner = ["sum", "k", 0, "n", times([name, form(random, "nk")], form(random, "k"))]
+    expr = random.choice([[name, form(random, "nm")], inner, ["sum", "j", 0, "m", times("j", inner, [name, "j"])]])
+    if found := attempt(expr, domain(random), {"rule": "define", "name": name}):
+        assert all(value(found[0].expr, point) == value(found[1][0].expr, point) for point in points(found[0].cell))
+    return bool(found)
+
+
+def cite(random, name=None):
+    """A theorem at numbers within its conditions, on their edge and outside them. Many are 0, 1 or a pole."""
+    theorem = THEOREMS[name or random.choice(sorted(THEOREMS))]
+
+    def number(argument):
+        if argument in theorem.whole and random.random() < 0.9:
+            return random.randint(-1, 11)
+        top, bottom = random.choice([(random.randint(-2, 4), random.randint(1, 2)), (random.randint(-6, 25), 7)])
+        return ["number", f"{random.choice([top, top, random.randint(1, 6)])}/{random.choice([bottom, 7])}"]
+
+    step = {"rule": "cite", "name": theorem.name, "arguments": list(map(number, theorem.arguments)), "multiple": 1}
+    if not (found := attempt(1, [], step)):
+        return False
+    one = gs.evaluate(to_expr(tree(found[1][0].expr), {}, frozenset()), digits=20)
+    assert abs(sympy.Float(one) - 1) < 1e-18, step
+    return True
+
+
+TRIALS = {f.__name__: f for f in (rewrite, define, cite)}
