@@ -6,8 +6,6 @@ Names load on first use, so that ``gibbs --help`` does not wait for SymPy.
 from importlib import import_module
 from typing import Any
 
-from .model_table import MODELS
-
 _MODULES = {
     "errors": "FitAtEdge NoMaximum GibbsError NoClosedForm ClosedFormNotFound TooLarge Undefined",
     "notation": "rising falling stirling_row factorial_coefficient bell_polynomial",
@@ -26,6 +24,7 @@ _MODULES = {
 
 def _homes() -> dict[str, str]:
     """The module of each public name."""
+    from .model_table import MODELS
     from .terms.sequences import SEQUENCES
 
     homes = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -9,7 +9,7 @@ from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
 from ...arithmetic import exact, fraction_text
-from ...notation import falling, rising
+from ...notation import STAND_INS, falling, rising
 from ..algebra import is_polynomial, negate
 from ..names import could_name_family, could_name_function, could_name_operator, is_letter
 from .tidying import tidied
@@ -202,6 +202,12 @@ class _Printer(LatexPrinter):
 
     def _print_FallingFactorial(self, expr: Expr) -> str:
         return str(self._print(falling(*expr.args, evaluate=False)))
+
+    def _print_bell(self, expr: Expr, **options: Any) -> str:
+        """SymPy's own letters for the sequences that it has mean other things in this field."""
+        return str(STAND_INS[expr.func].row.latex(lambda n: self._listed(expr), expr.args))
+
+    _print_fibonacci = _print_subfactorial = _print_bell
 
     def _print_harmonic(self, expr: Expr) -> str:
         n, *order = map(self._print, expr.args)
