@@ -7,7 +7,7 @@ import sympy
 import gibbs_symbolic as gs
 
 from ..arithmetic import decimal_text
-from ..text import whole_text
+from ..text import link_text, whole_text
 
 _DECIMAL_DIGITS = 15
 _LONGEST_SHOWN = 1000  # characters of a fraction: a dozen lines of a terminal
@@ -39,7 +39,7 @@ def point_record(point: dict[str, Any] | None) -> dict[str, str] | None:
 def verdict_record(verdict: Any) -> dict[str, Any]:
     return {
         "status": verdict.status,
-        "read_as": " = ".join(map(whole_text, verdict.statement.args)),
+        "read_as": link_text(verdict.statement),
         "latex": gs.latex(verdict.statement, tidy=False),
         "domain": verdict.domain,
         "conditions": list(verdict.conditions),

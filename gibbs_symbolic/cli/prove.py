@@ -12,7 +12,8 @@ import gibbs_symbolic as gs
 
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
 from ..proving.prover import TIMEOUT
-from ..text import is_named_quantity, links_of, whole_text
+from ..text import is_named_quantity, whole_text
+from ..text.chains import Chain
 from ..text.parsing import declared, parse_statement
 from ..text.subscripted import entry_of
 from . import certificates
@@ -76,7 +77,7 @@ def prove(
     check: Path | None,
     as_json: bool,
 ) -> None:
-    """Prove or refute an equation in plain text or LaTeX (- reads standard input).
+    """Prove or refute an equation or an inequality in plain text or LaTeX (- reads standard input).
 
     A symbol that stands as a count is taken to be an integer, at least 0, and any other to be real. The exit code
     is 0 if proved, 1 if refuted, 2 for bad input and 3 if undecided.
@@ -95,38 +96,38 @@ def prove(
     else:
         if save:
             require_new(save)
-        sides, assuming = _read(formula_text(text or ""), integer, real, assume, falling)
+        chain, assuming = _read(formula_text(text or ""), integer, real, assume, falling)
         if closed_form or recurrence:
-            sides = [side for side in sides if not is_named_quantity(side)]
+            sides = [side for side in chain.sides if not is_named_quantity(side)]
             if len(sides) != 1 or (closed_form and recurrence):
                 raise GibbsError("give one expression with no equals sign, and one of --closed-form and --recurrence")
             records = [_derived(sides[0], recurrence, assuming, timeout)]
-        elif len(sides) < 2:
+        elif not chain.signs:
             raise GibbsError("an equation is needed, with a formula on each side; for one sum, try --closed-form")
         else:
-            records = [_link(sides[i], sides[j], assuming, timeout, suggest) for i, j in links_of(sides)]
+            records = [_link(link, assuming, timeout, suggest) for link in chain.links]
     _finish(records, steps, save, as_json)
 
 
 def _read(
     text: str, integer: tuple[str, ...], real: tuple[str, ...], assume: tuple[str, ...], falling: bool
-) -> tuple[list[sympy.Expr], list[sympy.Rel]]:
-    """The sides, and the assumptions."""
+) -> tuple[Chain, list[sympy.Rel]]:
+    """The chain, and the assumptions."""
     symbols = declared(integer, real)
-    sides, assuming = parse_statement(text, assume, falling, symbols)
-    known = {symbol.name for part in (*sides, *assuming) for symbol in part.atoms(sympy.Symbol)}
-    sequences = {call.name for side in sides for call in side.atoms(AppliedUndef)}
+    chain, assuming = parse_statement(text, assume, falling, symbols)
+    known = {symbol.name for part in (*chain.sides, *assuming) for symbol in part.atoms(sympy.Symbol)}
+    sequences = {call.name for side in chain.sides for call in side.atoms(AppliedUndef)}
     sequences |= {entry.letter for name in known if (entry := entry_of(name))}
     entries = {name for name in symbols if (entry := entry_of(name)) and entry.letter in sequences}
     if unknown := sorted(set(symbols) - known - entries):
         raise GibbsError(f"the formula has no symbol {unknown[0]!r}; its symbols are {', '.join(sorted(known))}")
-    return sides, assuming
+    return chain, assuming
 
 
-def _link(lhs: sympy.Expr, rhs: sympy.Expr, assuming: list[sympy.Rel], timeout: float, suggest: bool) -> Record:
-    record = verdict_record(gs.prove(lhs, rhs, assuming, timeout))
-    if suggest and record["status"] == "refuted":
-        fixes = gs.suggest(lhs, rhs, assuming, timeout)
+def _link(link: sympy.Rel, assuming: list[sympy.Rel], timeout: float, suggest: bool) -> Record:
+    record = verdict_record(gs.prove(link, assuming=assuming, timeout=timeout))
+    if suggest and record["status"] == "refuted" and link.is_Equality:
+        fixes = gs.suggest(link.lhs, link.rhs, assuming, timeout)
         record["suggestions"] = [{"change": fix.change, **verdict_record(fix.verdict)} for fix in fixes]
     return record
 

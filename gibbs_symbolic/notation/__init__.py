@@ -11,6 +11,7 @@ from .bell_polynomials import bell_polynomial
 from .coefficients import connection, factorial_coefficient, lah, stirling, stirling2, stirling_row
 from .factorials import falling, rising
 from .named import NamedSequence
+from .orders import BigO
 
 STAND_INS: dict[type, Any] = {}  # For the function of a row, the class that evaluates it.
 # A row of the table needs a class of its own only for what the row does not say.
@@ -21,6 +22,7 @@ for _row in SEQUENCES:
         STAND_INS[globals()[_row.name]] = _ours
 
 __all__ = [
+    "BigO",
     "STAND_INS",
     "NamedSequence",
     "Notation",

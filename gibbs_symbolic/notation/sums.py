@@ -20,10 +20,14 @@ class OuterProduct(AsWritten, sympy.Product):
     """A product over a term that holds a sum with cases."""
 
 
+class OuterIntegral(AsWritten, sympy.Integral):
+    """An integral of a term that holds a sum with cases."""
+
+
 def over_range(kind: type, term: Any, limit: tuple[Any, Any, Any]) -> Any:
-    """``kind(term, limit)``, for `sympy.Sum` or `sympy.Product`."""
+    """``kind(term, limit)``, for `sympy.Sum`, `sympy.Product` or `sympy.Integral`."""
     if any(inner.has(sympy.Piecewise) for inner in term.atoms(ExprWithLimits)):
-        kind = OuterSum if issubclass(kind, sympy.Sum) else OuterProduct
+        kind = next(outer for outer in (OuterSum, OuterProduct, OuterIntegral) if issubclass(outer, kind))
     return kind(term, limit)
 
 

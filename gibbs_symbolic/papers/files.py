@@ -126,8 +126,8 @@ def _equation(table: dict[str, Any], key: str) -> tuple[Sides, Domain]:
     domain = _KIND.sub("", domain).strip(" ,;")
     if re.search(r"\b(integer|real)s?\b", domain):
         raise GibbsError("give the kind of a symbol in a clause of its own, as in 'n, k integer; 0 <= k <= n'")
-    sides, conditions = parse_statement(text, [domain], falling, declared(**kinds))
-    if len(sides) < 2:
+    (sides, signs), conditions = parse_statement(text, [domain], falling, declared(**kinds))
+    if set(signs) != {"="}:
         raise GibbsError(f"its {key} must be an equation, with a formula on each side")
     return tuple(sides), tuple(conditions)
 

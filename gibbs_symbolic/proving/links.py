@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from ..terms.deadline import seconds, time_limit
-from ..text import is_named_quantity, whole_text
+from ..text import is_named_quantity, link_text, sign_of, whole_text
 from .statements.arguments import statement_of
 from .statements.claims import Claim
 from .statements.entries import forms
@@ -20,22 +20,19 @@ def decide_links(lhs: Any, rhs: Any, assuming: Any, timeout: float | None, decid
     """The verdict on the worst link, with those on all the links of a chain. Each link has the whole time."""
     links, conditions = statement_of(lhs, rhs, assuming)
     verdicts = []
-    for left, right in links:
+    for link in links:
         with time_limit(seconds(timeout)):
-            verdicts.append(_decide_link(left, right, conditions, decide))
+            verdicts.append(_decide_link(link, conditions, decide))
     return replace(worst(verdicts), links=tuple(verdicts)) if len(verdicts) > 1 else verdicts[0]
 
 
-def _decide_link(lhs: Any, rhs: Any, conditions: list[Any], decide: Decide) -> Verdict:
-    if name := next(
-        (call for side in (lhs, rhs) for call in sympy.preorder_traversal(side) if is_named_quantity(call)), None
-    ):
-        link = f"{whole_text(lhs)} = {whole_text(rhs)}"
-        reason = f"the link {link} was not checked, since {whole_text(name)} is only a name"
-        return Verdict("undecided", sympy.Eq(lhs, rhs, evaluate=False), "", reason)
+def _decide_link(link: sympy.Rel, conditions: list[Any], decide: Decide) -> Verdict:
+    if name := next(filter(is_named_quantity, sympy.preorder_traversal(link)), None):
+        reason = f"the link {link_text(link)} was not checked, since {whole_text(name)} is only a name"
+        return Verdict("undecided", link, "", reason)
     exact = []
-    for form in forms(lhs, rhs, conditions):
-        verdict = decide(Claim(form.lhs, form.rhs, form.conditions))
+    for form in forms(link.lhs, link.rhs, conditions):
+        verdict = decide(Claim(form.lhs, form.rhs, form.conditions, sign_of(link)))
         if verdict or (form.is_exact and verdict.status == "refuted"):
             return verdict
         exact += [verdict] * form.is_exact

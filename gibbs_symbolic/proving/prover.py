@@ -44,8 +44,10 @@ def decide(claim: Claim) -> Verdict:
     """The verdict, within the time limit that is in force."""
 
     def verdict(status: str, **fields: Any) -> Verdict:
-        return Verdict(status, sympy.Eq(claim.lhs, claim.rhs, evaluate=False), claim.domain, **fields)
+        return Verdict(status, claim.as_written, claim.domain, **fields)
 
+    if claim.relation != "=":  # The refuter compares the sides as those of an equation.
+        return verdict("undecided", reason="out of scope: an inequality")
     failure: Exception = OutOfTime()
     agreed: list[dict[str, Any]] = []
     try:

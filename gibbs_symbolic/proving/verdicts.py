@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from ..checker.rules import cited
-from ..text import is_named_quantity, latex, markdown_text, whole_text
+from ..text import is_named_quantity, latex, markdown_text, sign_of, whole_text
 from .explaining import explain
 
 _WORST_FIRST = ("refuted", "undecided", "checked", "proved")
@@ -18,11 +18,11 @@ _WORST_FIRST = ("refuted", "undecided", "checked", "proved")
 class Verdict:
     """`status` is ``proved``, ``refuted``, ``checked`` or ``undecided``; docs/proving.md says what each promises.
 
-    The verdict on a chain of equations is that on its worst link, and `links` has the verdicts on all of them.
+    The verdict on a chain is that on its worst link, and `links` has the verdicts on all of them.
     """
 
     status: str
-    statement: sympy.Eq
+    statement: sympy.Rel
     domain: str
     reason: str = ""
     conditions: tuple[str, ...] = ()
@@ -60,7 +60,7 @@ class Verdict:
             return "\n".join([f"{self.status}, as the worst of {len(self.links)} links", *map(repr, self.links)])
         sides = (whole_text(side) if is_named_quantity(side) else str(side) for side in self.statement.args)
         lines = (f"  {label}: {text}" for label, text in self._notes())
-        return "\n".join([f"{self.status}: {' = '.join(sides)}", *lines])
+        return "\n".join([f"{self.status}: {f' {sign_of(self.statement)} '.join(sides)}", *lines])
 
     def _repr_markdown_(self) -> str:
         if self.links:

@@ -11,6 +11,7 @@ from typing import Any
 
 import sympy
 from sympy import Add, Expr, Mul, Pow, S
+from sympy.functions.special.hyper import TupleArg
 
 from ..errors import TooLarge
 
@@ -70,6 +71,12 @@ def power(base: Expr, exponent: Expr) -> Expr:
     return power(base.base, multiply(base.exp, exponent)) if base.is_Pow else kept
 
 
+def hypergeometric(above: Iterable[Expr], below: Iterable[Expr], z: Expr) -> Expr:
+    """SymPy's `hyper`, whose own constructor cancels parameters and simplifies each."""
+    lists = (TupleArg(*sympy.ordered(parameters)) for parameters in (above, below))
+    return sympy.Function.__new__(sympy.hyper, *lists, z, evaluate=False)
+
+
 def joined(operation: type[sympy.Basic], parts: list[sympy.Basic]) -> sympy.Basic:
     """The `And` or the `Or` of conditions."""
     return parts[0] if len(parts) == 1 else operation(*parts, evaluate=False)
@@ -79,12 +86,16 @@ def replaced(expr: Any, values: Mapping[Any, Expr]) -> Any:
     """Like SymPy's ``xreplace``, but nothing cancels, and the index of a sum is left to that sum."""
     if not values or expr in values:
         return values.get(expr, expr)
-    if isinstance(expr, sympy.Sum | sympy.Product):
+    if isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral):
         limits = []
         for index, *ends in reversed(expr.limits):
             limits.append(sympy.Tuple(index, *(replaced(end, values) for end in ends)))
             values = {old: new for old, new in values.items() if index not in old.free_symbols}
         return rebuilt(expr, [replaced(expr.function, values), *reversed(limits)])
+    if isinstance(expr, sympy.Limit):
+        term, x, point, side = expr.args
+        inside = {old: new for old, new in values.items() if x not in old.free_symbols}
+        return rebuilt(expr, [replaced(term, inside), x, replaced(point, values), side])
     return rebuilt(expr, [replaced(argument, values) for argument in expr.args])
 
 
@@ -94,6 +105,8 @@ def rebuilt(expr: Any, arguments: list[Any]) -> Any:
         return expr
     if expr.is_Add or expr.is_Mul or expr.is_Pow:
         return (add if expr.is_Add else multiply if expr.is_Mul else power)(*arguments)
+    if isinstance(expr, sympy.hyper):
+        return hypergeometric(*arguments)
     is_call = isinstance(expr, sympy.core.function.Application | sympy.Rel)
     return expr.func(*arguments, evaluate=False) if is_call else expr.func(*arguments)
 

@@ -1,14 +1,44 @@
-"""Chains of equations: their links, and the sides that only name a quantity."""
+"""Chains of equations and inequalities: their links, and the sides that only name a quantity."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 from sympy.core.function import AppliedUndef
 
 from .subscripted import entry_of
 from .writing.plain_printing import one_line, whole_text
+
+RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
+
+
+class Chain(NamedTuple):
+    """The sides of ``a = b <= c``, and the signs between them."""
+
+    sides: tuple[sympy.Expr, ...]
+    signs: tuple[str, ...]
+
+    @property
+    def links(self) -> list[sympy.Rel]:
+        """The unevaluated equations and inequalities that the chain claims."""
+        signs = ((i, j, _combined(self.signs[i:j])) for i, j in links_of(self.sides))
+        return [RELATIONS[sign](self.sides[i], self.sides[j], evaluate=False) for i, j, sign in signs if sign]
+
+
+def _combined(signs: Sequence[str]) -> str:
+    """The sign between the ends of a chain. There is none if the chain goes both up and down."""
+    inequalities = set(signs) - {"="}
+    return min(inequalities, key=len, default="=") if len({sign[0] for sign in inequalities}) < 2 else ""
+
+
+def sign_of(link: sympy.Rel) -> str:
+    return "=" if link.rel_op == "==" else str(link.rel_op)
+
+
+def link_text(link: sympy.Rel) -> str:
+    """An equation or an inequality in plain text, with every digit."""
+    return f" {sign_of(link)} ".join(map(whole_text, link.args))
 
 
 def named_quantity(text: str) -> sympy.Expr:

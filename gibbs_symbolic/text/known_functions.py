@@ -16,6 +16,7 @@ from .names import is_letter
 # A factorial of more than this takes seconds. Given as a symbol's value instead, it meets the evaluator's own limit.
 MAX_COUNT = 10**7
 _SMALL = 100  # up to this, 5! and binomial(5, 2) are worked out as they are read
+OVER_RANGES = {"sum": sympy.Sum, "product": sympy.Product, "integral": sympy.Integral}
 _RIVAL_MEANINGS = {
     "C": "binomial(n, k), or \\mathcal{C}(n, k; \\alpha) for a generalized factorial coefficient",
     **dict.fromkeys("Ssc", "stirling(n, k, alpha), or S_{n,k}^{-1,-\\alpha}"),
@@ -43,10 +44,27 @@ def unknown_function(name: str, arguments: list[Expr], **kind: bool) -> Expr:
 
 
 def over_range(name: str, term: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
-    """A sum or a product."""
+    """A sum, a product or an integral."""
+    return sums.over_range(OVER_RANGES[name], term, (variable(index, name), low, high))
+
+
+def variable(index: Expr, name: str) -> sympy.Symbol:
     if not index.is_Symbol:
-        raise GibbsError(f"the index of a {name} must be a name")
-    return sums.over_range(sympy.Sum if name == "sum" else sympy.Product, term, (index, low, high))
+        raise GibbsError(f"the {'index' if name in ('sum', 'product') else 'variable'} of this {name} must be a name")
+    return index
+
+
+def limit(term: Expr, x: Expr, point: Expr, side: str = "+-") -> Expr:
+    """A limit. At a finite point it is from both sides, unless `side` is + or -."""
+    if variable(x, "limit") in point.atoms(sympy.Symbol):
+        raise GibbsError(f"{x} cannot tend to a point that moves with it")
+    return sympy.Limit(term, x, point, side)
+
+
+def derivative(term: Expr, x: Expr, order: Expr = S.One) -> Expr:
+    if order.is_number and not (order.is_Integer and 0 <= order <= _SMALL):
+        raise GibbsError(f"the order of a derivative must be a whole number from 0 to {_SMALL}")
+    return sympy.Derivative(term, (variable(x, "derivative"), order), evaluate=False)
 
 
 def double_factorial(x: Expr) -> Expr:
@@ -111,6 +129,7 @@ def _sequence(row: Sequence) -> _Function:
     return _Function(least, most, _counting(getattr(notation, row.name), *range(len(row.indices))))
 
 
+_SYMPY_SEQUENCES = ("bell", "fibonacci", "catalan", "subfactorial")
 _FUNCTIONS = {
     **{row.name: _sequence(row) for row in SEQUENCES},
     "rising": _Function(2, 3, _counting(rising, 1)),
@@ -122,6 +141,13 @@ _FUNCTIONS = {
     "factorial_coefficient": _Function(3, 4, _factorial_coefficient),
     "connection": _Function(4, 5, _connection),
     "digamma": _Function(1, 1, lambda x: add(call("harmonic", [add(x, S.NegativeOne)]), -S.EulerGamma)),
+    **{name: _Function(1, 1, _unevaluated(getattr(sympy, name))) for name in _SYMPY_SEQUENCES},
+    "zeta": _Function(1, 2, _unevaluated(sympy.zeta)),
+    "polygamma": _Function(2, 2, _unevaluated(sympy.polygamma)),
+    "trigamma": _Function(1, 1, lambda x: call("polygamma", [S.One, x])),
+    "uppergamma": _Function(2, 2, _unevaluated(sympy.uppergamma)),
+    "lowergamma": _Function(2, 2, _unevaluated(sympy.lowergamma)),
+    "BigO": _Function(2, 2, lambda h, n: notation.BigO(h, variable(n, "O"))),
     "beta": _Function(2, 2, _beta),
     "rational": _Function(2, 2, lambda p, q: multiply(p, reciprocal(q))),
     "sqrt": _Function(1, 1, lambda x: power(x, S.Half)),
@@ -136,7 +162,8 @@ _FUNCTIONS = {
     "kroneckerdelta": _Function(2, 2, _unevaluated(sympy.KroneckerDelta)),
 }
 _SYNONYMS = """binomial binom choose comb, ceiling ceil, falling ff fallingfactorial, harmonic harmonicnumber, log ln,
-    product prod, rising rf risingfactorial pochhammer poch, sum summation"""
-# Each spelling of a function, in lower case, with its name.
-FUNCTIONS = {name.lower(): name for name in _FUNCTIONS}
+    product prod, rising rf risingfactorial pochhammer poch, sum summation, integral integrate,
+    derivative diff, limit lim, hyper, sum_compositions, sum_multiplicities"""
+# Each spelling of a function, in lower case, with its name. zeta is one only where it is not also a variable.
+FUNCTIONS = {name.lower(): name for name in _FUNCTIONS if name != "zeta"}
 FUNCTIONS |= {spelling: group.split()[0] for group in _SYNONYMS.split(",") for spelling in group.split()}

@@ -9,7 +9,7 @@ import sympy
 
 from ..errors import GibbsError, TooLarge
 from .algebra import joined
-from .chains import named_quantity, symbols_in, with_names
+from .chains import Chain, named_quantity, symbols_in, with_names
 from .reading.ambiguities import Text, refuse_ambiguous
 from .reading.meanings import MEANINGS
 from .reading.reader import Reader
@@ -42,30 +42,39 @@ def parse(text: str, falling: bool = False, symbols: Symbols = None) -> Any:
 
 
 def parse_sides(text: str, falling: bool = False, symbols: Symbols = None) -> list[sympy.Expr]:
-    """The sides of ``a = b = c``, in order. An expression is one side, and what ``:=`` defines is only a name."""
+    """The sides of ``a = b = c``, in order."""
+    chain = parse_chain(text, falling, symbols)
+    if set(chain.signs) - {"="}:
+        raise GibbsError("an equation was expected, not an inequality")
+    return list(chain.sides)
+
+
+def parse_chain(text: str, falling: bool = False, symbols: Symbols = None) -> Chain:
+    """The chain ``a = b <= c``. An expression is one side, and what ``:=`` defines is only a name."""
     with _reading(text, falling, symbols) as (reader, nodes):
         node = _only(nodes)
         sides = unified(reader.sides(node))
-        for place, sign in enumerate(node.children[1::2] if kind(node) == "relation" else ()):
-            if sign != "=":
-                raise Misread("an equation was expected, not an inequality", sign.start_pos)
+        signs = node.children[1::2] if kind(node) == "relation" else []
+        for place, sign in enumerate(signs):
+            if sign == "!=":
+                raise Misread("'not equal' can be a condition, but not a claim", sign.start_pos)
             if defining := _DEFINING.search(text, sign.start_pos, sign.end_pos):
                 defined = place + bool(defining["right"])
                 sides[defined] = named_quantity(whole_text(sides[defined]))
         # With no harmonic number or sum to go with it, this is the Laplace exponent and not the digamma function.
         if (variable := _argument_of_psi(node)) and not _could_be_digamma(sides[1:]):
             sides[0] = named_quantity(f"psi({variable})")
-        return sides
+        return Chain(tuple(sides), tuple(map(str, signs)))
 
 
 def parse_statement(
     text: str, conditions: Iterable[str], falling: bool, symbols: Mapping[str, sympy.Symbol]
-) -> tuple[list[sympy.Expr], list[sympy.Rel]]:
-    """The sides of a statement and its conditions, read in the same symbols."""
-    sides = parse_sides(text, falling, symbols)
+) -> tuple[Chain, list[sympy.Rel]]:
+    """The chain of a statement and its conditions, read in the same symbols."""
+    sides, signs = parse_chain(text, falling, symbols)
     known = {**symbols_in(sides), **symbols}
     relations = [relation for each in conditions for relation in parse_conditions(each, known, falling)]
-    return with_names(sides, relations), relations
+    return Chain(tuple(with_names(sides, relations)), signs), relations
 
 
 def parse_conditions(text: str, symbols: Symbols = None, falling: bool = False) -> list[sympy.Rel]:

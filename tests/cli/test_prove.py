@@ -25,7 +25,7 @@ ROW = "sum(binomial(n,k), k, 0, n)"
         ([ROW, "--closed-form"], 0, "closed form: 2**n"),
         (["sum(binomial(n,k)^3, k, 0, n)", "--closed-form"], 1, "none exists"),
         ([ROW], 2, "an equation is needed"),
-        (["a < b"], 2, "not an inequality"),
+        (["a != b"], 2, "not a claim"),
         (["1/2n = x"], 2, "1/2n = x\n     ^"),
         (["x = x", "--integer", "n"], 2, "no symbol 'n'"),
         ([ROW, "--recurrence", "k"], 2, "free symbol"),

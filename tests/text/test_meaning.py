@@ -16,7 +16,7 @@ def verdict(line, falling=False):
     text, _, conditions = line.partition(" @ ")
     if not falling:
         return gs.prove(text, assuming=conditions)
-    sides, relations = parse_statement(text, [conditions], True, {})
+    (sides, _), relations = parse_statement(text, [conditions], True, {})
     return gs.prove(*sides, relations)
 
 
@@ -224,7 +224,7 @@ def test_an_entry_moves_with_the_variable_of_a_recurrence():
 
 def test_the_kind_of_one_entry_is_that_of_all():
     for text in (r"(-1)^{2 n_1} \lfloor n_2 \rfloor = n_2", r"\sum_{i=1}^2 \lfloor n_i \rfloor = n_1 + n_2"):
-        sides, _ = parse_statement(text, [], False, declared(["n_{i}"]))
+        (sides, _), _ = parse_statement(text, [], False, declared(["n_{i}"]))
         assert gs.prove(*sides)
 
 

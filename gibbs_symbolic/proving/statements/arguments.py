@@ -8,15 +8,16 @@ import sympy
 from ...arithmetic import exact
 from ...arithmetic.inputs import without_floats
 from ...errors import GibbsError, TooLarge
-from ...text import links_of, symbols_in, with_names
-from ...text.parsing import parse, parse_conditions, parse_sides
+from ...text import sign_of, symbols_in, with_names
+from ...text.chains import Chain
+from ...text.parsing import parse, parse_chain, parse_conditions
 
 # The papers' longest formulas have about 150 parts, 12 deep.
 MAX_PARTS, MAX_DEPTH = 50_000, 100
 
 
 def expression_of(value: Any, name: str) -> Any:
-    """An expression or an equation. Text goes through the grammar."""
+    """An expression, an equation or an inequality. Text goes through the grammar."""
     if isinstance(value, str):
         return parse(value)
     if isinstance(value, bool) or value is sympy.true or value is sympy.false:
@@ -30,26 +31,26 @@ def expression_of(value: Any, name: str) -> Any:
             break
     if level:
         raise TooLarge(f"{name} has more than {MAX_PARTS} parts, or is nested more than {MAX_DEPTH} deep")
-    if not isinstance(value, (sympy.Expr, sympy.Eq)):
+    if not isinstance(value, (sympy.Expr, sympy.Rel)) or isinstance(value, sympy.Ne):
         raise GibbsError(f"{name} must be an expression, not {value}")
     return without_floats(value, name)
 
 
-def statement_of(lhs: Any, rhs: Any, assuming: Any) -> tuple[list[tuple[Any, Any]], list[Any]]:
-    """The links of an equation or of a chain of equations, each as its two sides, and the conditions."""
+def statement_of(lhs: Any, rhs: Any, assuming: Any) -> tuple[list[sympy.Rel], list[Any]]:
+    """The links of an equation, an inequality or a chain of them, and the conditions."""
     if rhs is not None:
-        chains = [[expression_of(lhs, "lhs"), expression_of(rhs, "rhs")]]
+        chains = [Chain((expression_of(lhs, "lhs"), expression_of(rhs, "rhs")), ("=",))]
     elif isinstance(lhs, str):
-        chains = [parse_sides(lhs)]
+        chains = [parse_chain(lhs)]
     else:
-        equations = [expression_of(each, "lhs") for each in (lhs.args if isinstance(lhs, sympy.And) else [lhs])]
-        chains = [list(each.args) if isinstance(each, sympy.Eq) else [each] for each in equations]
-    if not all(len(sides) > 1 and all(isinstance(side, sympy.Expr) for side in sides) for sides in chains):
-        raise GibbsError("prove needs two expressions, or one equation")
-    conditions = list(conditions_of(assuming, symbols_in(side for sides in chains for side in sides)))
+        parts = [expression_of(each, "lhs") for each in (lhs.args if isinstance(lhs, sympy.And) else [lhs])]
+        chains = [Chain(each.args, (sign_of(each),)) if each.is_Relational else Chain((each,), ()) for each in parts]
+    if not all(signs and all(isinstance(side, sympy.Expr) for side in sides) for sides, signs in chains):
+        raise GibbsError("prove needs two expressions, or one equation or inequality")
+    conditions = list(conditions_of(assuming, symbols_in(side for chain in chains for side in chain.sides)))
     if isinstance(lhs, str):
-        chains = [with_names(sides, conditions) for sides in chains]
-    return [(sides[i], sides[j]) for sides in chains for i, j in links_of(sides)], conditions
+        chains = [Chain(tuple(with_names(sides, conditions)), signs) for sides, signs in chains]
+    return [link for chain in chains for link in chain.links], conditions
 
 
 def conditions_of(assuming: Any, symbols: Mapping[str, sympy.Symbol] | None = None) -> Iterator[Any]:

@@ -15,6 +15,7 @@ from ...notation import falling, rising
 from ...notation.sums import require_indices_in_place
 from ...terms.cells import Cell
 from ...terms.polynomials import BOUND_INDICES
+from ...text import RELATIONS
 from .arguments import MAX_PARTS, conditions_of
 from .hypotheses import backward_recursion, first_weight, fixed_parameters
 from .json_trees import Tree, renamed, size
@@ -75,10 +76,14 @@ def _form(relation: Any) -> Any:
 
 
 class Claim:
-    """``lhs = rhs`` under assumptions, with every symbol sorted into integers and real parameters."""
+    """An equation or an inequality under assumptions, with every symbol sorted into integers and real parameters.
 
-    def __init__(self, lhs: Any, rhs: Any, assuming: Any) -> None:
-        self.lhs, self.rhs = lhs, rhs
+    `relation` is ``=``, ``>=`` or ``>``. A claim that is given with ``<=`` or ``<`` has its sides swapped.
+    """
+
+    def __init__(self, lhs: Any, rhs: Any, assuming: Any, relation: str = "=") -> None:
+        self.relation, self.is_swapped = relation.replace("<", ">"), "<" in relation
+        self.lhs, self.rhs = (rhs, lhs) if self.is_swapped else (lhs, rhs)
         require_indices_in_place(sympy.Tuple(lhs, rhs))
         given = list(conditions_of(assuming))
         self.hypotheses = [each for each in given if each.has(AppliedUndef)]
@@ -95,6 +100,12 @@ class Claim:
         self.assumptions = [*self._declared(), *self.assumptions]
         self.solved = fixed_parameters(self.assumptions, self.integers)
 
+    @property
+    def as_written(self) -> sympy.Rel:
+        """The unevaluated equation or inequality, with its sides in the order that they were given in."""
+        relation = RELATIONS[self.relation](self.lhs, self.rhs, evaluate=False)
+        return relation.reversed if self.is_swapped else relation
+
     def without(self, assumptions: Collection[Any]) -> "Claim":
         """The claim on a wider domain."""
         claim = copy(self)
@@ -102,9 +113,10 @@ class Claim:
         return claim
 
     def about(self, lhs: Any, rhs: Any, *more: Any) -> "Claim":
-        """Another claim in the same symbols, on the same domain or on a part of it."""
+        """An equation in the same symbols, on the same domain or on a part of it."""
         claim = copy(self)
         claim.lhs, claim.rhs, claim.assumptions = lhs, rhs, [*self.assumptions, *conditions_of(more)]
+        claim.relation, claim.is_swapped = "=", False
         return claim
 
     def _bounds(self, name: str) -> tuple[Any, Any]:
@@ -166,6 +178,8 @@ class Claim:
 
     def statement(self) -> dict[str, Any]:
         """The claim as a certificate holds it."""
+        if self.relation != "=":
+            raise OutOfScope("an inequality")
         starts = set(map(first_weight, self.hypotheses))
         return {
             "integers": self.integers,

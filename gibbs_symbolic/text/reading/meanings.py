@@ -9,9 +9,9 @@ from sympy import Expr, S
 from ...errors import GibbsError
 from ..algebra import add, joined, multiply, negate, power, reciprocal
 from ..chains import named_quantity
-from ..known_functions import call, over_range, unknown_function
+from ..known_functions import call, unknown_function
 from ..source import Misread
-from . import factors, suffixes
+from . import binders, factors, suffixes
 from .reader import Reader
 from .trees import Node, contents, end, is_argument_list, kind, opener, start, unbraced
 
@@ -128,10 +128,12 @@ def _call(reader: Reader, node: Node) -> Expr:
     if name == "indicator":
         raise GibbsError("an indicator needs its condition, as in \\mathbb{1}\\{k \\le n\\}")
     listed = contents(unbraced(argument)) if is_argument_list(argument) else [argument]
+    if raised and name in binders.CALLS:
+        raise GibbsError("put the power after the bracket")
     if not is_argument_list(argument) and name not in ("log", "exp"):
         raise Misread("a function's arguments need brackets", start(argument))
-    if name in ("sum", "product"):
-        return _over_range(reader, name, listed)
+    if name in binders.CALLS and not raised:
+        return binders.CALLS[name](reader, str(name), listed)
     values = [reader.read(item) for item in listed]
     if name.startswith("S_"):  # Pitman's S_alpha(n, k)
         name, values = "stirling", [*values[:2], reader.symbol(name[2:]), *values[2:]]
@@ -142,19 +144,6 @@ def _call(reader: Reader, node: Node) -> Expr:
     if exponent == -1 or opener(unbraced(raised[1])):
         raise GibbsError("this could be a power, an inverse or a derivative: put the power after the bracket")
     return power(value, exponent)
-
-
-def _over_range(reader: Reader, name: str, arguments: list[Node]) -> Expr:
-    """sum(f, k, a, b), or Sum(f, (k, a, b), ...) with the innermost range first."""
-    term, *rest = arguments
-    ranges = [contents(node) for node in rest] if all(opener(node) == "(" for node in rest) else [rest]
-    if not ranges or any(len(parts) != 3 for parts in ranges):
-        raise GibbsError(f"write {name}(term, k, low, high) or {name}(term, (k, low, high))")
-    reader.indices += [reader.read(parts[0]) for parts in reversed(ranges)]
-    value = reader.read(term)
-    for _, low, high in ranges:
-        value = over_range(name, value, reader.indices.pop(), reader.limit(low), reader.limit(high))
-    return value
 
 
 def _cases(reader: Reader, node: Node) -> Expr:

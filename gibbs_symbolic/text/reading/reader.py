@@ -10,14 +10,15 @@ import sympy
 from sympy import Expr, S
 
 from ...errors import GibbsError, TooLarge
+from ..chains import RELATIONS
 from ..source import Misread, ParseError
 from ..subscripted import entry_of, kind_of
 from .trees import Node, kind, start, unbraced
 
-_RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
 _OUT_OF_PLACE = {
     "relation": "an equation or inequality cannot stand inside a formula",
     "arrow": "an arrow belongs in the subscript of a bracket, as in (x)_{n\\uparrow}",
+    "empty": "these brackets are empty",
     "BIG": "a sum or product needs its limits, as in \\sum_{k=0}^{n}",
 }
 
@@ -65,7 +66,7 @@ class Reader:
         if kind(node) != "relation":
             raise Misread("a condition must be an inequality, such as 1 <= k <= n", start(node))
         sides = self.sides(node)
-        return [_RELATIONS[sign](*sides[i : i + 2], evaluate=False) for i, sign in enumerate(node.children[1::2])]
+        return [RELATIONS[sign](*sides[i : i + 2], evaluate=False) for i, sign in enumerate(node.children[1::2])]
 
     def symbol(self, name: str) -> sympy.Symbol:
         if name in self.symbols:

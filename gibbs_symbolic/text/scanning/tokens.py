@@ -1,5 +1,6 @@
 """What both notations do with their tokens: match brackets, and tell a function's call from a product."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...errors import TooLarge
@@ -55,13 +56,16 @@ def with_calls_marked(tokens: list[Token]) -> list[Token]:
     """The tokens with their brackets checked, and with each name that is called marked as a function."""
     lists = _brackets_with_commas(tokens)
     variables = {token.value for i, token in enumerate(tokens) if token.type == "NAME" and not _is_called(tokens, i)}
+    parts = set(_names_of_parts(tokens))
     tokens = list(tokens)
     for i, token in enumerate(tokens):
         if token[:2] == ("CONSTANT", "pi") and _is_called(tokens, i) and _could_be_function(tokens, i, {"pi"}):
             raise Misread("is this a function? For a product with the constant, drop the brackets", token.start)
         if token.type != "NAME" or not _is_called(tokens, i) or (i and tokens[i - 1].type in ("SUB", "SUP")):
             continue
-        if i + 1 in lists:
+        if token.value == "zeta" and "zeta" not in variables:
+            tokens[i] = token._replace(type="FUNCTION")
+        elif i + 1 in lists or token.value in parts:
             tokens[i] = token._replace(type="FUNCTION", value=f"?{token.value}")
         elif token.value == "psi" and "psi" not in variables:
             tokens[i] = token._replace(type="FUNCTION", value="digamma")
@@ -72,6 +76,19 @@ def with_calls_marked(tokens: list[Token]) -> list[Token]:
                 f"{token.value}(...) is not a known function; for a product, write {token.value}*(...)", token.start
             )
     return tokens
+
+
+def _names_of_parts(tokens: list[Token]) -> Iterator[str]:
+    """The c of each sum_compositions(f, c, n, k), in which c(i) is a call."""
+    awaited: list[bool] = []  # for each open bracket, whether its first comma comes before such a name
+    for before, token, after in zip(tokens[:1] + tokens, tokens, tokens[1:], strict=False):
+        if token.type in OPENERS:
+            awaited.append(before.type == "FUNCTION" and before.value.startswith("sum_"))
+        elif token.type in CLOSERS:
+            awaited.pop()
+        elif token.type == "COMMA" and awaited and awaited[-1]:
+            awaited[-1] = False
+            yield after.value
 
 
 def _is_called(tokens: list[Token], i: int) -> bool:

@@ -18,6 +18,15 @@ class _WholePrinter(StrPrinter):
         """A name such as E[K_n] has no arguments, and needs no brackets."""
         return str(self._print_Function(call) if call.args else call.name)
 
+    def _print_hyper(self, series: Any) -> str:
+        above, below = (self.stringify(parameters, ", ") for parameters in series.args[:2])
+        return f"hyper([{above}], [{below}], {self._print(series.argument)})"
+
+    def _print_Limit(self, limit: Any) -> str:
+        *arguments, side = limit.args
+        is_plain = arguments[2].is_infinite or side.name == "+-"
+        return f"limit({self.stringify(arguments, ', ')})" if is_plain else str(super()._print_Limit(limit))
+
 
 def whole_text(expr: Any) -> str:
     """Plain text with every digit."""
