@@ -129,7 +129,6 @@ def _sequence(row: Sequence) -> _Function:
     return _Function(least, most, _counting(getattr(notation, row.name), *range(len(row.indices))))
 
 
-_SYMPY_SEQUENCES = ("bell", "fibonacci", "catalan", "subfactorial")
 _FUNCTIONS = {
     **{row.name: _sequence(row) for row in SEQUENCES},
     "rising": _Function(2, 3, _counting(rising, 1)),
@@ -141,7 +140,6 @@ _FUNCTIONS = {
     "factorial_coefficient": _Function(3, 4, _factorial_coefficient),
     "connection": _Function(4, 5, _connection),
     "digamma": _Function(1, 1, lambda x: add(call("harmonic", [add(x, S.NegativeOne)]), -S.EulerGamma)),
-    **{name: _Function(1, 1, _unevaluated(getattr(sympy, name))) for name in _SYMPY_SEQUENCES},
     "zeta": _Function(1, 2, _unevaluated(sympy.zeta)),
     "polygamma": _Function(2, 2, _unevaluated(sympy.polygamma)),
     "trigamma": _Function(1, 1, lambda x: call("polygamma", [S.One, x])),

@@ -2,8 +2,8 @@
 
 from sympy import Expr
 
-from ... import notation
 from ...errors import GibbsError
+from ...notation import partition_sums
 from ..algebra import hypergeometric
 from ..known_functions import OVER_RANGES, derivative, limit, over_range, variable
 from ..subscripted import unified
@@ -56,7 +56,7 @@ def _over_partitions(reader: Reader, name: str, arguments: list[Node]) -> Expr:
         raise GibbsError("write sum_compositions(term, c, n, k) or sum_multiplicities(term, m, n)")
     term, letter, *sizes = map(reader.read, arguments)
     (term,) = unified([term], [variable(letter, "sum").name])
-    return getattr(notation, name)(term, letter, *sizes)
+    return getattr(partition_sums, name)(term, letter, *sizes)
 
 
 CALLS = {
