@@ -12,10 +12,25 @@ from ..errors import Inapplicable
 from ..terms.cases import Goal
 from ..terms.cells import Cell, Inequality, Weights
 from ..terms.deadline import tick
-from ..terms.expressions import add, as_poly, bound_index, divisors, mul, polynomial, subtract, unless_short
+from ..terms.expressions import add, as_poly, bound_index, divisors, logarithm, mul, polynomial, subtract, unless_short
 from ..terms.polynomials import Poly, Ring
 from ..terms.sequences import RULES_BY_HEAD
-from ..terms.syntax import Binomial, Call, Entry, Expr, Falling, Gamma, Harmonic, If, Limit, Log, Power, Rising, Sum
+from ..terms.syntax import (
+    Binomial,
+    Call,
+    Entry,
+    Exp,
+    Expr,
+    Falling,
+    Gamma,
+    Harmonic,
+    If,
+    Limit,
+    NestedLog,
+    Power,
+    Rising,
+    Sum,
+)
 
 FORMAT = "gibbs_symbolic certificate"
 VERSION = 2  # It adds to version 1, and changes nothing of it.
@@ -23,7 +38,7 @@ VERSION = 2  # It adds to version 1, and changes nothing of it.
 SLACK = Fraction(1, 10**6)
 MAX_VARIABLES = 1000
 
-_FUNCTIONS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Gamma, Rising, Falling, Binomial, Harmonic, Log)}
+_FUNCTIONS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Gamma, Rising, Falling, Binomial, Harmonic)}
 
 
 class Rejected(Inapplicable):
@@ -56,6 +71,13 @@ class Scope:
         self.divisors += divisors(expr)
         return poly
 
+    def _argument(self, tree: Any) -> Expr:
+        """A polynomial, if the expression is one."""
+        if (poly := as_poly(expr := self.expr(tree))) is None:
+            return expr
+        self.divisors += divisors(expr)
+        return poly
+
     def integer(self, tree: Any) -> Poly:
         form = self.poly(tree)
         require(form.is_integer and form.is_linear, "a form is not linear with whole coefficients")
@@ -80,9 +102,12 @@ class Scope:
             case ["*", _, *_]:
                 return mul(*map(self.expr, tree[1:]))
             case ["^", base, exponent]:
-                return Power(self.expr(base), self.poly(exponent))
+                x, y = self.expr(base), self._argument(exponent)
+                return Power(x, y) if isinstance(y, Poly) else Exp(mul(y, NestedLog(x)))
             case ["exp", exponent]:
-                return Power(ring.e, self.poly(exponent))
+                return Power(ring.e, y) if isinstance(y := self._argument(exponent), Poly) else Exp(y)
+            case ["log", argument]:
+                return logarithm(self._argument(argument))
             case ["floor", _]:
                 return self.floors[repr(tree)]
             case ["if", form, yes, no]:

@@ -9,8 +9,8 @@ from flint import fmpq, fmpq_mpoly
 from .deadline import tick
 from .gammas import shift_ratio
 from .polynomials import Poly, raw_power, raw_product
-from .syntax import Gamma, Harmonic
-from .term import Term, replaced
+from .syntax import Add, Gamma, Harmonic
+from .term import Term, product, replaced, spelling, terms_in
 
 # Gammas further apart than this count as unrelated, since their ratio is a polynomial of that degree.
 MAX_GAP = 100
@@ -48,6 +48,27 @@ def _align_harmonics(totals: Sequence[list[Term]]) -> Sequence[list[Term]]:
     return totals
 
 
+def _align_totals(totals: Sequence[list[Term]]) -> Sequence[list[Term]]:
+    """Where powers of a total differ by whole numbers, multiply out all but the lowest. Outer totals go first."""
+    done: set[Add] = set()
+    while keys := {x for terms in totals for t in terms for x in (*t.factors, *t.powers) if isinstance(x, Add)} - done:
+        done.add(key := max(keys, key=lambda x: (len(spelling(x)), spelling(x))))
+        lowest: dict[Poly | None, int] = {}
+        for term in (term for total in totals for term in total):
+            count, power = term.factors.get(key, 0), term.powers.get(key)
+            lowest[power] = min(count, lowest.get(power, count))
+        totals = [[x for term in total for x in _lowered(term, key, lowest[term.powers.get(key)])] for total in totals]
+    return totals
+
+
+def _lowered(term: Term, key: Add, count: int) -> list[Term]:
+    extra = term.factors.get(key, 0) - count
+    terms = [term.copy().include(key, -extra)]
+    for _ in range(extra):
+        terms = product(terms, terms_in(key, term.ring))
+    return terms
+
+
 def _align_gammas(term: Term, anchors: dict[Poly, Poly]) -> Term:
     result = term.copy()
     for x, exponent in term.gammas():
@@ -79,7 +100,7 @@ def _over_common_factor(members: list[tuple[int, Term]], count: int) -> Group:
 
 def groups(totals: Sequence[list[Term]]) -> list[Group]:
     """Sort the terms of several totals into groups of similar ones, leaving out groups that cancel."""
-    totals = _align_harmonics(totals)
+    totals = _align_harmonics(_align_totals(totals))
     anchors = _anchors(x for total in totals for term in total for x, _ in term.gammas())
     similar = defaultdict(list)
     for position, total in enumerate(totals):

@@ -6,9 +6,25 @@ them. So on a cell where an expression and the result are both defined, the resu
 
 from ..errors import Inapplicable
 from .deadline import tick
-from .expressions import add, as_poly, mul, reciprocal, subtract, variables_of
+from .expressions import add, logarithm, mul, reciprocal, subtract, variables_of
 from .polynomials import Poly
-from .syntax import Add, Binomial, Call, Expr, Falling, Gamma, Harmonic, If, Log, Mul, Power, Rising, Sum
+from .syntax import (
+    Add,
+    Binomial,
+    Call,
+    Exp,
+    Expr,
+    Falling,
+    Gamma,
+    Harmonic,
+    If,
+    Log,
+    Mul,
+    NestedLog,
+    Power,
+    Rising,
+    Sum,
+)
 
 
 def slope(poly: Poly, v: int) -> Poly:
@@ -43,9 +59,11 @@ def derivative(expr: Expr, x: Poly) -> Expr:
             if exponent and v in variables_of(base):
                 parts.append(mul(exponent, Power(base, exponent - 1), derivative(base, x)))
             if v in exponent.variables:
-                parts.append(mul(slope(exponent, v), _logarithm(base), expr))
+                parts.append(mul(slope(exponent, v), ring.one if base is ring.e else logarithm(base), expr))
             return add(*parts)
-        case Log(argument):
+        case Exp(argument):
+            return mul(derivative(argument, x), expr)
+        case Log(argument) | NestedLog(argument):
             return mul(derivative(argument, x), reciprocal(argument, ring))
         case If(form, yes, no) if v not in form.variables:
             return If(form, derivative(yes, x), derivative(no, x))
@@ -64,12 +82,6 @@ def derivative(expr: Expr, x: Poly) -> Expr:
             gammas = [(y + n, 1), (y, -1)] if isinstance(expr, Rising) else [(y + 1, 1), (y - n + 1, -1)]
             return mul(expr, add(_digammas(gammas, v), n * slope(step, v) / step))
     raise Inapplicable(f"the derivative of this {expr.head} is not known")
-
-
-def _logarithm(base: Expr) -> Expr:
-    if (poly := as_poly(base)) is None:
-        raise Inapplicable("the derivative of a power whose base is not a polynomial")
-    return poly.ring.one if poly is poly.ring.e else Log(poly)
 
 
 def _digammas(gammas: list[tuple[Poly, int]], v: int) -> Expr:

@@ -12,7 +12,7 @@ from ..errors import Inapplicable
 from .cells import Cell
 from .deadline import tick
 from .polynomials import MAX_NESTING, Poly, Ring, raw_power
-from .syntax import Add, Binder, Expr, If, Limit, Mul, Power, Sum
+from .syntax import Add, Binder, Expr, If, Limit, Log, Mul, NestedLog, Power, Sum
 
 T = TypeVar("T")
 
@@ -67,6 +67,10 @@ def as_poly(expr: Expr) -> Poly | None:
                 top, bottom = raw_power(poly.top, abs(power)), raw_power(poly.bottom, abs(power))
                 return poly.ring.poly(top, bottom) if power >= 0 else poly.ring.poly(bottom, top)
     return None
+
+
+def logarithm(expr: Expr) -> Expr:
+    return NestedLog(expr) if (poly := as_poly(expr)) is None else Log(poly)
 
 
 def divisors(expr: Expr) -> list[Expr]:

@@ -19,15 +19,17 @@ from .cases import Residues, Split, UndefinedOn
 from .cells import Cell
 from .collect import combined
 from .deadline import tick
-from .expressions import as_poly, divisors, mul, polynomial
+from .expressions import as_poly, divisors, logarithm, mul, polynomial
 from .polynomials import Poly
 from .sequences import rules_of
+from .signs import as_one_term, is_real, positive_part, require_nonzero_total
 from .syntax import (
     Add,
     Binder,
     Binomial,
     Call,
     Entry,
+    Exp,
     Expr,
     Falling,
     Gamma,
@@ -36,11 +38,12 @@ from .syntax import (
     Limit,
     Log,
     Mul,
+    NestedLog,
     Power,
     Rising,
     Sum,
 )
-from .term import Term, product
+from .term import Term, product, terms_in
 from .triangles import indices, multiplied_out, support
 
 # A harmonic number with a numeric index is added up to this size.
@@ -149,8 +152,12 @@ class Reader:
                 return [Term(self.ring).include(expr, power)]
             case Harmonic() if power > 0:
                 return self._harmonic(expr, power)
-            case Log(x) if power > 0:
+            case Log() | NestedLog() if power < 0:
+                return [self._nonzero_term(self.terms(expr)) ** power]
+            case Log(x) | NestedLog(x):
                 return self._logarithm(x, power)
+            case Exp(x):
+                return [self._exponential(x) ** power]
             case Sum() | Limit() if power > 0:
                 return self.opaque_terms(expr, power)
         raise Inapplicable(f"a division by a {expr.head}, which may be zero")
@@ -178,14 +185,21 @@ class Reader:
 
     def _nonzero_term(self, terms: list[Term]) -> Term:
         if len(terms) > 1:
-            if not all(term.is_rational for term in terms):
-                raise Inapplicable("a division by, or a power of, a total of terms that are not rational")
             terms = combined(terms)
+        if len(terms) > 1:
+            terms = [as_one_term(terms, self.implies)]
         if not terms:
             raise UndefinedOn("a division by zero", self.cell)
         for key in terms[0].factors:
             if isinstance(key, Poly):
                 self.require_nonzero(key)
+            elif isinstance(key, Add):
+                require_nonzero_total(key, self.ring, self.implies)
+                self.provisos.append(Proviso(key, True))
+            elif isinstance(key, Log):
+                self.require_nonzero(key.x - 1)
+            elif isinstance(key, Exp):
+                continue
             elif not isinstance(key, Gamma):
                 raise Inapplicable(f"a division by, or a power of, a {key.head}")
             elif gammas.is_pole(key.x, self):
@@ -213,10 +227,29 @@ class Reader:
             del self.provisos[earlier:]  # Such a power is continuous where its base is zero.
         if (not term.factors and not term.powers and term.scale > 0) or self.is_integer(exponent):
             return [term.raised(exponent * power)]
-        if (poly := as_poly(base)) is None:
-            raise Inapplicable("a power that is not whole, of a base that is not a polynomial")
         whole = exponent.integer_part
-        return [term.raised(whole * power).include_power(poly, (exponent - whole) * power)]
+        result, fraction = term.raised(whole * power), (exponent - whole) * power
+        positive, rest = positive_part(term, self.implies)
+        for key, count in positive:
+            whole = (count * fraction).integer_part
+            result = (result * Term(self.ring).include(key).raised(whole)).include_power(key, count * fraction - whole)
+        return [result if rest is self.ring.one else result.include_power(rest, fraction)]
+
+    def _exponential(self, x: Expr) -> Term:
+        """The product, over the terms c M of x with c a polynomial, of exp(M) to the power c. Each M must be real."""
+        result = Term(self.ring)
+        for term in self.terms(x):
+            c, rest = self.ring.number(term.scale), term / Term(self.ring, term.scale)
+            for poly, count in term.polys():
+                if count > 0 or poly.is_constant:
+                    c, rest = c * polynomial(Power(poly, self.ring.number(count))), rest.without(poly)
+            if isinstance(key := rest.expression(), (Log, NestedLog)):
+                result = result * self.terms(Power(key.x, c))[0] if c.whole is None else result.include(key.x, c.whole)
+            elif is_real(rest, self.implies):
+                result.include_power(self.ring.e if key is self.ring.one else Exp(key), c)
+            else:
+                raise Inapplicable("the exponential of a term that may not be real")
+        return result
 
     def _factorial(self, expr: Rising | Falling | Binomial, power: int) -> list[Term]:
         term, x, n = Term(self.ring), expr.x, expr.n
@@ -294,10 +327,13 @@ class Reader:
         value = sum(fmpq(1, i**order.whole) for i in range(1, x.whole + 1))
         return self.terms(self.ring.number(value), power)
 
-    def _logarithm(self, x: Poly, power: int) -> list[Term]:
-        self.require_nonzero(x)
-        if x.variables or x.constant < 0:
-            return [Term(self.ring).include(Log(x), power)]
-        primes = Term.of(x).raised(self.ring.variables[0]).powers
-        terms = [Term.of(exponent.slope(0)).include(Log(polynomial(prime))) for prime, exponent in primes.items()]
+    def _logarithm(self, x: Expr, power: int) -> list[Term]:
+        ring = self.ring
+        positive, rest = positive_part(self._nonzero_term(self.terms(x)), self.implies)
+        terms = [] if rest is ring.one else [Term(ring).include(logarithm(rest))]
+        for key, count in positive:
+            if isinstance(key, Exp):
+                terms += product([Term.of(count)], terms_in(Add((key.x,)), ring))
+            else:
+                terms.append(Term.of(count) if key is ring.e else Term.of(count).include(logarithm(key)))
         return self._multiplied_out(terms, power)

@@ -107,6 +107,20 @@ class Log(NamedTuple):
     head: str = "log"
 
 
+class NestedLog(NamedTuple):
+    """The logarithm of an expression that is not a polynomial."""
+
+    x: Expr
+    head: str = "log"
+
+
+class Exp(NamedTuple):
+    """The exponential of an expression that is not a polynomial. That of a polynomial is a `Power` of e."""
+
+    x: Expr
+    head: str = "exp"
+
+
 class Entry(NamedTuple):
     """An entry of the sequence that `head` names in the table of `sequences`. Its indices come first."""
 
@@ -122,6 +136,6 @@ class Call(NamedTuple):
     head: str = "call"
 
 
-Function = Gamma | Rising | Falling | Binomial | Harmonic | Log | Entry | Call
+Function = Gamma | Rising | Falling | Binomial | Harmonic | Log | NestedLog | Exp | Entry | Call
 Binder = Sum | Limit
 Expr = Poly | Add | Mul | Power | If | ByRemainder | Binder | Function

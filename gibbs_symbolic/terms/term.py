@@ -9,9 +9,9 @@ from flint import fmpq, fmpz
 
 from ..errors import Inapplicable
 from .deadline import tick
-from .expressions import substitute
+from .expressions import factors_of, mul, substitute
 from .polynomials import Poly, Ring, require_short
-from .syntax import Expr, Gamma
+from .syntax import Add, Expr, Gamma, Power
 
 T = TypeVar("T")
 
@@ -132,6 +132,12 @@ class Term:
             result.include_power(substitute(key, values), power.substitute(values))
         return result
 
+    def expression(self) -> Expr:
+        """The same for equal terms, in whatever order they were built."""
+        factors = (key if e == 1 else Power(key, self.ring.number(e)) for key, e in self.factors.items())
+        powers = (Power(key, exponent) for key, exponent in self.powers.items())
+        return mul(self.ring.number(self.scale), *sorted([*factors, *powers], key=spelling))
+
     def without(self, key: Expr) -> Term:
         result = self.copy()
         del result.factors[key]
@@ -154,6 +160,22 @@ class Term:
     @property
     def is_rational(self) -> bool:
         return not self.powers and all(isinstance(key, Poly) for key in self.factors)
+
+
+def spelling(expr: object) -> str:
+    """A text by which expressions are put in order."""
+    if isinstance(expr, Poly):
+        return f"{expr.top}|{expr.bottom}"
+    return f"({' '.join(map(spelling, expr))})" if isinstance(expr, tuple) else str(expr)
+
+
+def terms_in(total: Add, ring: Ring) -> list[Term]:
+    """The terms whose `expression`s make up a key."""
+    terms = [Term(ring) for _ in total.terms]
+    for term, part in zip(terms, total.terms, strict=True):
+        for factor in factors_of(part):
+            term.include_power(*(factor[:2] if isinstance(factor, Power) else (factor, ring.one)))
+    return terms
 
 
 def product(left: list[Term], right: list[Term]) -> list[Term]:

@@ -11,7 +11,8 @@ from ...terms.expressions import reciprocal, substitute, variables_of
 from ...terms.normal_form import Proviso, Reader
 from ...terms.polynomials import Poly
 from ...terms.sequences import rules_of
-from ...terms.syntax import Binomial, Call, Entry, Expr, Falling, Gamma, Harmonic, Rising, Sum
+from ...terms.signs import sign_of
+from ...terms.syntax import Add, Binomial, Call, Entry, Exp, Expr, Falling, Gamma, Harmonic, Rising, Sum
 from .claims import Claim
 from .json_trees import tree
 
@@ -31,6 +32,8 @@ def _is_met(proviso: Proviso, reader: Reader) -> bool:
             return not isinstance(subject, Call)
         case Poly():
             return of_one_sign(subject)
+        case Add() | Exp():
+            return bool(sign_of(subject, ring, reader.implies))
         case Gamma(x):
             return not proviso.divisor and positive(x)
         case Harmonic(x):
