@@ -125,7 +125,10 @@ def swap(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
 
 
 def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
-    """Strong induction on a measure. Where the step applies, a recurrence gives the goal from earlier points."""
+    """Strong induction on a measure. Where the step applies, a recurrence gives the goal from earlier points.
+
+    A parameter may move by a whole number too, since its exceptional values then stay countably many.
+    """
     ring, where = scope.ring, list(map(scope.integer, step["where"]))
     starts, inner = [Split(form).of(goal)[0] for form in where], goal.cell.given(*where)
     measure, lead = scope.integer(step["measure"]), scope.expr(step["lead"])
@@ -134,7 +137,7 @@ def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     total = [mul(lead, goal.expr)]
     for tree, shift in step["earlier"]:
         values = {scope.variable(name): scope.names[name] + scope.integer(by) for name, by in shift.items()}
-        require(all(variable in ring.integers for variable in values), "a parameter is shifted")
+        require(not goal.cell.weights or {*values} <= {*ring.integers}, "the weights may depend on a shifted parameter")
         require(inner.implies(measure - measure.substitute(values) - 1), "the measure does not fall")
         stays = (inner.implies(form.substitute(values), strict) for form, strict in goal.cell.inequalities)
         require(all(stays), "an earlier point may lie outside the cell")

@@ -50,14 +50,15 @@ class Search:
             raise Stuck("the proof needs too many cases")
         obstacles: list[Inapplicable] = []
         tried = []
-        for step in self._steps(goal, detours < MAX_DETOURS, obstacles):
-            if step in tried:
+        for proposal in self._steps(goal, detours < MAX_DETOURS, obstacles):
+            if (plan := proposal if isinstance(proposal, list) else [proposal]) in tried:
                 continue
-            tried.append(step)
+            tried.append(plan)
             try:
-                goals = [] if step["rule"] == "algebra" else apply(goal, step, self.tools.scope)
-                detour = bool(step.get("earlier")) or step["rule"] in _DETOURS
-                proof = [step]
+                goals, proof = [goal], list(plan)
+                for step in plan:
+                    goals = [] if step["rule"] == "algebra" else apply(goals[0], step, self.tools.scope)
+                detour = any(step.get("earlier") or step["rule"] in _DETOURS for step in plan)
                 for each in goals:
                     proof += self.prove(each, detours + (detour and each is goals[-1]), depth + 1)
                 return proof
@@ -66,7 +67,7 @@ class Search:
         telling = (each for each in obstacles if not isinstance(each, Rejected))
         raise next(telling, Stuck("no recurrence or rearrangement leads to one"))
 
-    def _steps(self, goal: Goal, may_detour: bool, obstacles: list[Inapplicable]) -> Iterator[Step]:
+    def _steps(self, goal: Goal, may_detour: bool, obstacles: list[Inapplicable]) -> Iterator[Step | list[Step]]:
         if goal.cell.is_empty:
             yield {"rule": "algebra"}
             return

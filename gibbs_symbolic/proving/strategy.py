@@ -1,6 +1,7 @@
 """The methods of proof, in the order in which the search tries them on a goal.
 
-A method proposes steps. It raises `Inapplicable` if it cannot work on the goal, and the next one is tried.
+A method proposes steps. A list of steps is a plan: each but the last leaves one goal, on which the next one acts.
+It raises `Inapplicable` if it cannot work on the goal, and the next one is tried.
 It raises `Cases` if the goal must first be divided, and that division is then the last step tried.
 """
 
@@ -12,14 +13,17 @@ from typing import NamedTuple
 from ..checker.rules import Step
 from ..checker.statements import Scope
 from ..terms.cases import Goal
-from ..terms.expressions import flatten, has_sum
+from ..terms.expressions import flatten, has_sum, nodes
+from ..terms.syntax import Entry
+from ..terms.triangles import reach
 from .solving.closing import Closer
 from .solving.harmonic_sums import harmonic_steps
 from .tactics.cancelling import Suspect, cancellation, leaves_entries, single_point
+from .tactics.classical_sums import classical_sums, definitions
 from .tactics.cutting import cut, support_cuts
 from .tactics.exchange import swaps
 from .tactics.far_limit import far_limit_steps
-from .tactics.induction import inductions
+from .tactics.induction import inductions, inductions_in_two_variables
 from .tactics.known_series import series_steps
 from .tactics.operators import MAX_ORDER
 from .tactics.regions import SLICE_WIDTH, slices
@@ -48,6 +52,10 @@ def _has_nested_sums(goal: Goal) -> bool:
     return any(has_sum(node.body) for _, node in flatten(*goal)[0])
 
 
+def _has_long_recurrence(goal: Goal) -> bool:
+    return any(reach(entry) > 1 for entry in nodes(goal.expr, Entry))
+
+
 def _always(goal: Goal) -> bool:
     return True
 
@@ -59,7 +67,7 @@ class Method(NamedTuple):
     so only a few may follow one another.
     """
 
-    steps: Callable[[Goal, Tools], Iterable[Step]]
+    steps: Callable[[Goal, Tools], Iterable[Step | list[Step]]]
     suits: Callable[[Goal], bool] = _has_sums
     final: bool = False
     detour: bool = False
@@ -78,6 +86,7 @@ METHODS = [
     Method(lambda goal, tools: cancellation(goal, WRITE_OUT, tools.suspect), _always, final=True),
     Method(lambda goal, tools: slices(goal, SLICE_WIDTH), _always),
     Method(_induction(1, 2), lambda goal: not _has_sums(goal) and leaves_entries(goal), detour=True),
+    Method(_induction(3, 4), lambda goal: not _has_sums(goal) and _has_long_recurrence(goal), detour=True),
     Method(lambda goal, tools: single_point(goal, tools.suspect)),
     # These remove a sum, or make one simpler.
     Method(lambda goal, tools: filter(None, [cut(goal)]), final=True),
@@ -92,9 +101,13 @@ METHODS = [
     Method(lambda goal, tools: cancellation(goal, inf)),
     # These go round by a recurrence or another order of summation, the cheaper ones first.
     Method(_induction(1, 2), detour=True),
+    Method(lambda goal, tools: inductions_in_two_variables(goal, tools.reducer), detour=True),
+    Method(lambda goal, tools: classical_sums(goal, tools.reducer), detour=True),
+    Method(lambda goal, tools: definitions(goal), _always),
     Method(lambda goal, tools: swaps(goal), detour=True),
     Method(lambda goal, tools: far_limit_steps(goal), detour=True),
     Method(lambda goal, tools: series_steps(goal, gauss=True), detour=True),
+    Method(lambda goal, tools: inductions(goal, [1], tools.reducer, downward=True), detour=True),
     Method(_induction(3), detour=True),
     Method(lambda goal, tools: Closer(tools.scope).inner_steps(goal), detour=True),
     Method(_induction(*range(4, MAX_ORDER + 1)), detour=True),

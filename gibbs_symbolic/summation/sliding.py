@@ -1,4 +1,4 @@
-"""Summands that hold named sequences, unknown functions or inner sums.
+"""Summands that hold named sequences, unknown functions, inner sums, or powers of the index.
 
 Modulo differences G(k + 1) - G(k), such a term can be slid along k. With the triangles, that brings every
 term to one standard position, where the coefficients must simply cancel.
@@ -7,10 +7,12 @@ term to one standard position, where the coefficients must simply cancel.
 from ..terms.cells import Cell
 from ..terms.collect import MAX_GAP
 from ..terms.expressions import variables_of
+from ..terms.polynomials import Poly
 from ..terms.sequences import rules_of
 from ..terms.syntax import Call, Entry, Sum
 from ..terms.term import Term, replaced
 from ..terms.triangles import InTriangle, direction, family, has_triangle, indices, moved, reach, row_relation, support
+from .shifts import position
 
 
 def _level(key: InTriangle, k: int | None) -> int:
@@ -53,8 +55,13 @@ def moving_functions(term: Term, k: int) -> list[Entry | Call | Sum]:
     return [key for key in term.factors if isinstance(key, (Entry, Call, Sum)) and k in variables_of(key)]
 
 
+def moving_bases(term: Term, k: int) -> list[Poly]:
+    """The bases of the powers such as (k + x)^m, which are not hypergeometric in k."""
+    return [base for base in term.powers if isinstance(base, Poly) and k in base.variables]
+
+
 def _place(term: Term, k: int) -> tuple[tuple[str, ...], int] | None:
-    """What a term's first moving function is when slid to position 0, and its position."""
+    """What a term's first moving function or power is when slid to position 0, and its position."""
     places = []
     for key in (key for key in moving_functions(term, k) if not isinstance(key, Sum)):
         for x in key.arguments:
@@ -62,14 +69,16 @@ def _place(term: Term, k: int) -> tuple[tuple[str, ...], int] | None:
                 shape = (key.head, key.name if isinstance(key, Call) else "", *(str(y.base.top) for y in key.arguments))
                 places.append((shape, x.offset // slope))
                 break
+    for origin, h in () if places else (position(base, k) for base in moving_bases(term, k)):
+        places.append((("^", str(origin.top)), h))
     return min(places, default=None)
 
 
 def slide(totals: list[list[Term]], k: int) -> tuple[list[list[Term]], list[list[Term]]]:
     """Write each total as ``rest + G(k + 1) - G(k)`` with the rest in standard position: the rests and the Gs."""
     lowest: dict[tuple[str, ...], int] = {}
-    for shape, position in filter(None, (_place(term, k) for total in totals for term in total)):
-        lowest[shape] = min(position, lowest.get(shape, position))
+    for shape, h in filter(None, (_place(term, k) for total in totals for term in total)):
+        lowest[shape] = min(h, lowest.get(shape, h))
     rests: list[list[Term]] = [[] for _ in totals]
     antidifferences: list[list[Term]] = [[] for _ in totals]
     for total, rest, antidifference in zip(totals, rests, antidifferences, strict=True):
@@ -80,3 +89,14 @@ def slide(totals: list[list[Term]], k: int) -> tuple[list[list[Term]], list[list
                 antidifference.append(term)
             rest.append(term)
     return rests, antidifferences
+
+
+def one_row_back(terms: list[Term], k: int, cell: Cell) -> list[Term] | None:
+    """A lone entry that moves along its row, by those of the row before. There the sum may telescope."""
+    keys = {key for term in terms for key in moving_functions(term, k)}
+    if len(keys) != 1 or not isinstance(key := keys.pop(), Entry) or not has_triangle(key, cell):
+        return None
+    (_, *others), needs = row_relation(key, cell)
+    if k in indices(key)[0].variables or not all(map(cell.implies, needs)):
+        return None
+    return replaced(terms, key, [Term.of(c).include(entry) for c, entry in others if c])

@@ -160,3 +160,8 @@ def test_a_case_on_an_inner_index_stays_inside_its_sum():
     assert gs.prove(total, "n*(n+1)*(n+2)/3")
     with pytest.raises(gs.GibbsError, match="out of the sum over j"):
         gs.prove(read("Sum(k*Sum(Piecewise((1,j<=k),(0,True)),(j,0,n)),(k,0,n))"), 0)
+
+
+def test_an_index_is_not_taken_at_the_sign_that_its_symbol_declares():
+    total = Sum(sympy.Abs(k, evaluate=False) * sympy.binomial(n, 50), (k, -n, n))
+    assert gs.prove(total, 0).status == "refuted"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from itertools import chain
 
 from ...checker.rules import Step
@@ -17,6 +17,7 @@ from ...terms.expressions import add, flatten, has_sum, integers_in, mul, recipr
 from ...terms.normal_form import Reader
 from ...terms.syntax import Expr, Gamma, Sum
 from ...terms.term import MAX_NUMBER
+from ..tactics.classical_sums import classical_sums
 from ..tactics.cutting import narrow, support_cuts
 from ..tactics.exchange import swaps
 from ..tactics.far_limit import far_limit_steps
@@ -27,10 +28,10 @@ from ..tactics.sum_ranges import ranges_of
 from ..tactics.telescoping import Reducer
 from .harmonic_sums import by_harmonic_numbers, harmonic_steps
 from .indefinite import free_ends, has_no_antidifference
-from .non_central import as_non_central
 from .relations import NoSolution, Relation, passing_over, relations
 from .simpler_sums import by_lower_moments
 from .solver import Solver
+from .stirling_forms import as_stirling
 from .tidy import tidy
 
 # Starting values are sums too; each level removes one variable or one sum.
@@ -116,13 +117,16 @@ class Closer:
             return self.value(rewritten)
         if (found := by_harmonic_numbers(node, cell, self.reducer)) is not None and not has_sum(found):
             return found
-        if (found := as_non_central(node, cell)) is not None:
+        if (found := as_stirling(node, cell, self.value)) is not None:
             return found
         tried = []
         for relation in relations(goal, self.reducer, self.highest if alone else min(self.highest, 2)):
             tried.append(relation)
             with passing_over(cell):
                 return Solver(self.value, self.reducer, proves=self.proves if alone else None).solve(relation)
+        for plan in classical_sums(goal, self.reducer):
+            with suppress(Inapplicable):
+                return self.value(reduce(lambda each, step: self.reducer.after(step, each), plan, goal))
         for step in far_limit_steps(goal):
             with suppress(Inapplicable):
                 scale = self.scope.expr(step.get("scale", 1))

@@ -72,7 +72,10 @@ def _branches(choice: Any) -> list[tuple[Any, Any]]:
     first, rest = choice.args[0], -choice.args[0] if isinstance(choice, sympy.Abs) else choice.func(*choice.args[1:])
     if rest.has(*_CHOICES) or first.has(*_CHOICES):
         raise OutOfScope(f"{choice} chooses among more than two values")
-    return [(first, (sympy.Le if isinstance(choice, sympy.Min) else sympy.Ge)(first, rest)), (rest, sympy.true)]
+    return [
+        (first, (sympy.Le if isinstance(choice, sympy.Min) else sympy.Ge)(first, rest, evaluate=False)),
+        (rest, sympy.true),
+    ]
 
 
 def _choice_in(*parts: Any) -> Any:

@@ -5,9 +5,12 @@ from contextlib import suppress
 
 from ...checker.rules import Step
 from ...errors import Inapplicable
+from ...summation.sliding import moving_bases
 from ...terms.cases import Goal, Split, integer_bounds
 from ...terms.cells import Cell
+from ...terms.expressions import variables_of
 from ...terms.polynomials import Poly
+from ...terms.syntax import Entry
 from ..refuting.points import bounds
 from ..statements.json_trees import tree
 from .operators import Operator, Operators, change, conditions, factored
@@ -38,14 +41,16 @@ def _step(operator: Operator, measure: Poly, where: list[Poly]) -> Step:
     }
 
 
-def inductions(goal: Goal, orders: Iterable[int], reducer: Reducer) -> Iterator[Step]:
+def inductions(goal: Goal, orders: Iterable[int], reducer: Reducer, downward: bool = False) -> Iterator[Step]:
     """One induction for each variable, lowest orders first. The reducer is told the antidifferences."""
     operators, done = Operators(goal), set()
     for order in orders:
         for v in operators.variables()[: None if order <= MAX_ORDER_IN_EVERY_VARIABLE else 1]:
             measures = _measures(goal.cell, v)
             direction = -1 if any(change(measure, {v: -1}) < 0 for measure in measures) else 1
-            for shifts in [] if v in done else operators.shift_sets(v, order, direction):
+            if downward:  # From the upper bound, where there is one as well.
+                direction = 1 if direction < 0 and any(change(x, {v: 1}) < 0 for x in measures) else 0
+            for shifts in [] if v in done or not direction else operators.shift_sets(v, order, direction):
                 falling = [measure for measure in measures if all(change(measure, shift) < 0 for shift in shifts[:-1])]
                 if not falling or (operator := operators.find(shifts)) is None or len(operator.shifts) == 1:
                     continue
@@ -55,3 +60,31 @@ def inductions(goal: Goal, orders: Iterable[int], reducer: Reducer) -> Iterator[
                     with suppress(Inapplicable):
                         reducer.remember(goal, operator, reducer.after(step, goal))
                     yield step
+
+
+def _irregular_variables(operators: Operators) -> set[int]:
+    """The variables in which a summand is not hypergeometric: those in a power of the index or in an entry."""
+    found: set[int] = set()
+    for sums in operators.sums:
+        for term in sums.terms:
+            found |= variables_of(*(x for base in moving_bases(term, sums.k) for x in (base, term.powers[base])))
+            found |= variables_of(*(key for key, _ in term.of_kind(Entry)))
+    return found - {operators.index}
+
+
+def inductions_in_two_variables(goal: Goal, reducer: Reducer) -> Iterator[Step]:
+    """Recurrences that step back in one variable, and either way in another, which may be a parameter."""
+    ring, operators = goal.cell.ring, Operators(goal)
+    irregular, integers = _irregular_variables(operators), operators.variables()
+    lows = {v: low for v in integers if (low := bounds(goal.cell, v)[0]) is not None}
+    measures = {v: ring.variables[v] - int(low // 1) for v, low in lows.items()}
+    for u in (u for u in measures if u in irregular):
+        for v in [*(v for v in measures if v != u), *sorted(irregular.intersection(ring.parameters))]:
+            alone = [{v: -1}] if v in measures else []
+            operator = operators.find([{u: -1}, *alone, {u: -1, v: -1}, {u: -1, v: 1}, {}])
+            if operator is None or len(operator.shifts) == 1 or (where := conditions(operator, goal.cell)) is None:
+                continue
+            step = _step(operator, measures[u] * 2 + measures[v] if {v: -1} in operator.shifts else measures[u], where)
+            with suppress(Inapplicable):
+                reducer.remember(goal, operator, reducer.after(step, goal))
+            yield step

@@ -1,4 +1,7 @@
-"""Double sums: an inner sum stands as a named function of the outer variables, with its recurrences."""
+"""Double sums: an inner sum stands as a named function of the outer variables, with its recurrences.
+
+So does a sequence such as Fibonacci's, whose recurrence is along the index.
+"""
 
 from collections.abc import Mapping
 
@@ -12,7 +15,8 @@ from ...terms.cells import Cell
 from ...terms.collect import combined, residual
 from ...terms.expressions import add, factors_of, limit_over, mul, substitute, variables_of
 from ...terms.normal_form import Reader
-from ...terms.syntax import Add, Call, Expr, Mul, Sum
+from ...terms.sequences import rules_of
+from ...terms.syntax import Add, Call, Entry, Expr, Mul, Sum
 from ...terms.term import Term, replaced
 from .cutting import narrow, reading
 from .regions import interior
@@ -39,13 +43,13 @@ class InnerSums:
     def __init__(self, summand: Expr, k: int, cell: Cell) -> None:
         self.k, self.cell, self.ring = k, cell, cell.ring
         self.terms = Reader(cell).terms(factored_out(summand))
-        self.nodes: dict[str, tuple[Sum, list[int]]] = {}
+        self.nodes: dict[str, tuple[Sum | Entry, list[int]]] = {}
         self.recurrences: dict[str, InnerRecurrence] = {}
         for node in dict.fromkeys(key for term in self.terms for key in moving_functions(term, k)):
-            if isinstance(node, Sum):
+            if isinstance(node, Sum) or (isinstance(node, Entry) and rules_of(node).constants):
                 self.terms = replaced(self.terms, node, [self._named(node)])
 
-    def _named(self, node: Sum) -> Term:
+    def _named(self, node: Sum | Entry) -> Term:
         for name, (known, _) in self.nodes.items():
             for step in range(-MAX_INNER_ORDER, MAX_INNER_ORDER + 1):
                 if substitute(known, {self.k: self.ring.variables[self.k] + step}) == node:
@@ -65,15 +69,20 @@ class InnerSums:
     def _relation(self, name: str, shifts: list[dict[int, int]]) -> InnerRecurrence | None:
         """A relation among these shifts of an inner sum, in which the last one is present."""
         ring, node = self.ring, self.nodes[name][0]
-        (span,) = ranges_of(Goal(node, self.cell))
         try:
-            terms = Reader(span.inside(self.cell)).terms(span.summand)
-            summands = [[term.shifted(shift) for term in terms] for shift in shifts]
-            if (found := telescoper([Problem(summands)], span.variable, self.cell)) is None:
-                return None
-            moved = (substitute(node, {v: ring.variables[v] + by for v, by in shift.items()}) for shift in shifts)
-            rest = self._ends(add(*map(mul, found.coefficients, moved)), found.antidifferences[0])
+            if isinstance(node, Entry):
+                entries = [[Term(ring).include(node).shifted(shift)] for shift in shifts]
+                found, rest = telescoper([], self.k, self.cell, entries), []
+            else:
+                (span,) = ranges_of(Goal(node, self.cell))
+                terms = Reader(span.inside(self.cell)).terms(span.summand)
+                summands = [[term.shifted(shift) for term in terms] for shift in shifts]
+                found = telescoper([Problem(summands)], span.variable, self.cell)
+                moved = (substitute(node, {v: ring.variables[v] + by for v, by in shift.items()}) for shift in shifts)
+                rest = self._ends(add(*map(mul, found.coefficients, moved)), found.antidifferences[0]) if found else []
         except (Cases, Inapplicable):
+            return None
+        if found is None:
             return None
         calls = [self._call(name, shift).include(c) for shift, c in zip(shifts, found.coefficients, strict=True)]
         return InnerRecurrence(calls, [-term for term in rest])

@@ -3,7 +3,7 @@
 from ...checker.rules import Step, apply
 from ...checker.statements import Scope
 from ...summation.absorb import regular_total
-from ...summation.sliding import moving_functions
+from ...summation.sliding import moving_functions, one_row_back
 from ...summation.zeilberger import telescoper
 from ...terms.cases import Goal
 from ...terms.cells import Cell
@@ -41,7 +41,10 @@ class Reducer:
         sums = InnerSums(span.summand, span.variable, inside)
         if span.high is None and len(sums.terms) > 1:  # A known series may spell its gammas another way.
             sums.terms = list(map(canonical, sums.terms))
-        if (found := telescoper([sums.problem([{}])], span.variable, goal.cell)) is None:
+        found = telescoper([problem := sums.problem([{}])], span.variable, goal.cell)
+        if found is None and (earlier := one_row_back(problem.summands[0], span.variable, goal.cell)):
+            found = telescoper([problem._replace(summands=[earlier])], span.variable, goal.cell)
+        if found is None:
             return None
         return [term / Term.of(found.coefficients[0]) for term in sums.restored(found.antidifferences[0])]
 
