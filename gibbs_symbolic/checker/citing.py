@@ -6,7 +6,18 @@ from typing import Any
 from ..terms.cases import Goal
 from ..terms.cells import Cell
 from ..terms.definedness import require_defined
-from ..terms.expressions import add, body_at, fresh_index, limit_over, mul, nodes, subtract, sum_over, variables_of
+from ..terms.expressions import (
+    add,
+    body_at,
+    flatten,
+    fresh_index,
+    limit_over,
+    mul,
+    nodes,
+    subtract,
+    sum_over,
+    variables_of,
+)
 from ..terms.polynomials import Poly
 from ..terms.sequences import RULES_BY_HEAD
 from ..terms.syntax import Add, Entry, Expr, If, Limit, Mul, Power, Sum
@@ -18,6 +29,18 @@ def rewrite(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
     """If the lemma is zero, and so is the goal less the lemma, the goal is zero."""
     require_defined(lemma := scope.expr(step["lemma"]), goal.cell)
     return [Goal(lemma, goal.cell), Goal(subtract(goal.expr, lemma, scope.ring), goal.cell)]
+
+
+def replace(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
+    """Put a value in the place of one of the goal's outer sums, even where another sum multiplies it."""
+    parts, rest = flatten(*goal)
+    coefficient, node = parts.pop(step["position"])
+    require_defined(value := scope.expr(step["value"]), goal.cell)
+    others = (mul(*part) for part in parts)
+    return [
+        Goal(subtract(node, value, scope.ring), goal.cell),
+        Goal(add(mul(coefficient, value), *others, rest), goal.cell),
+    ]
 
 
 def instance(name: str, arguments: list[Poly], cell: Cell) -> tuple[Expr, Expr]:

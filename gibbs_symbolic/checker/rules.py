@@ -23,7 +23,7 @@ from ..terms.expressions import (
 )
 from ..terms.polynomials import OPEN_INDICES, Poly
 from ..terms.syntax import Expr
-from .citing import cite, define, rewrite
+from .citing import cite, define, replace, rewrite
 from .series_rules import far_limit, series
 from .statements import Scope, require
 from .theorems import THEOREMS
@@ -149,7 +149,7 @@ def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
 
 _RULES: list[Callable[..., list[Goal]]] = [algebra, split, residues, equal, gather, telescope, swap, induction]
 _RULES += [far_limit, series]
-_RULES += [rewrite, cite, define]
+_RULES += [rewrite, replace, cite, define]
 RULES: dict[str, Callable[..., list[Goal]]] = {rule.__name__: rule for rule in _RULES}
 
 # The named theorem, if any, that a step of each rule rests on.

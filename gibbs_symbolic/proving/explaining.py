@@ -99,6 +99,8 @@ class _Writer:
                 return f"Use {THEOREMS[step['name']].title}, with {at}.", [""]
             case "rewrite":
                 return "", [f"First, {text(step['lemma'])} = 0:", "Take that from the difference of the sides:"]
+            case "replace":
+                return "", [f"One of the sums is {text(step['value'])}:", "With that value in its place:"]
             case "define":
                 return f"Write each {step['name']} number as the sum that defines it.", [""]
             case "telescope":

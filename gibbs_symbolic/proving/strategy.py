@@ -14,21 +14,23 @@ from ..checker.rules import Step
 from ..checker.statements import Scope
 from ..terms.cases import Goal
 from ..terms.expressions import flatten, has_sum, nodes
+from ..terms.sequences import rules_of
 from ..terms.syntax import Entry
 from ..terms.triangles import reach
 from .solving.closing import Closer
 from .solving.harmonic_sums import harmonic_steps
-from .tactics.cancelling import Suspect, cancellation, leaves_entries, single_point
+from .tactics.cancelling import Suspect, cancellation, cancellation_of_sums, leaves_entries, single_point
 from .tactics.classical_sums import classical_sums, definitions
-from .tactics.cutting import cut, support_cuts
+from .tactics.cutting import cut, inner_cuts, support_cuts
 from .tactics.exchange import swaps
 from .tactics.far_limit import far_limit_steps
 from .tactics.induction import inductions, inductions_in_two_variables
 from .tactics.known_series import series_steps
 from .tactics.operators import MAX_ORDER
+from .tactics.products_of_sums import has_product_of_sums, partial_sum_inductions, summation_by_parts
 from .tactics.regions import SLICE_WIDTH, slices
 from .tactics.telescoping import Reducer
-from .tactics.termwise import common_factor, termwise
+from .tactics.termwise import common_factor, partly_termwise, termwise
 
 # A sum of a fixed length up to this is added up term by term, before any other attempt.
 WRITE_OUT = 100
@@ -54,6 +56,10 @@ def _has_nested_sums(goal: Goal) -> bool:
 
 def _has_long_recurrence(goal: Goal) -> bool:
     return any(reach(entry) > 1 for entry in nodes(goal.expr, Entry))
+
+
+def _has_defined_sequence(goal: Goal) -> bool:
+    return any(rules_of(entry).definition for entry in nodes(goal.expr, Entry))
 
 
 def _always(goal: Goal) -> bool:
@@ -90,16 +96,22 @@ METHODS = [
     Method(lambda goal, tools: single_point(goal, tools.suspect)),
     # These remove a sum, or make one simpler.
     Method(lambda goal, tools: filter(None, [cut(goal)]), final=True),
+    Method(lambda goal, tools: cancellation_of_sums(goal), has_product_of_sums, final=True),
+    Method(lambda goal, tools: islice(Closer(tools.scope).factor_steps(goal), 1), has_product_of_sums),
+    Method(lambda goal, tools: partial_sum_inductions(goal), has_product_of_sums, detour=True),
     Method(lambda goal, tools: termwise(goal), _has_nested_sums),
+    Method(lambda goal, tools: islice(inner_cuts(goal), 1), _has_nested_sums),
     Method(_easy_inner_sum, _has_nested_sums, detour=True),
     Method(lambda goal, tools: filter(None, [tools.reducer.step(goal)])),
     Method(lambda goal, tools: termwise(goal)),
+    Method(lambda goal, tools: partly_termwise(goal), _has_defined_sequence),
     Method(lambda goal, tools: common_factor(goal)),
     Method(lambda goal, tools: islice(support_cuts(goal), 1)),
     Method(lambda goal, tools: series_steps(goal), detour=True),
     Method(lambda goal, tools: harmonic_steps(goal, tools.reducer), detour=True),
     Method(lambda goal, tools: cancellation(goal, inf)),
     # These go round by a recurrence or another order of summation, the cheaper ones first.
+    Method(lambda goal, tools: summation_by_parts(goal), _has_nested_sums, detour=True),
     Method(_induction(1, 2), detour=True),
     Method(lambda goal, tools: inductions_in_two_variables(goal, tools.reducer), detour=True),
     Method(lambda goal, tools: classical_sums(goal, tools.reducer), detour=True),

@@ -3,9 +3,10 @@
 from .asymptotics import limit_terms
 from .collect import Group, combined, residual
 from .deadline import tick
-from .expressions import add, body_at, fresh_index, mul, written_out
+from .expressions import SHORT_SUM, add, body_at, fresh_index, mul, written_out
 from .normal_form import Reader
-from .syntax import Binder, Call, Entry, Expr, Limit
+from .polynomials import Poly
+from .syntax import Binder, Call, Entry, Expr, Limit, Sum
 from .term import MAX_NUMBER, Term, replaced
 from .triangles import InTriangle, direction, family, has_triangle, indices, reach, row_relation
 
@@ -26,10 +27,21 @@ class Algebra(Reader):
 
     def residual(self, expr: Expr) -> list[Group]:
         """What remains of a multiple of the expression. If nothing does, the expression is zero."""
-        terms = self.terms(expr)
+        terms = self.with_equal_ends(self.terms(expr))
         if any(term.of_kind(Entry, Call) for term in terms):
             terms = self.into_one_row(self._with_first_weight(_cleared(terms)))
         return residual(terms)
+
+    def with_equal_ends(self, terms: list[Term]) -> list[Term]:
+        """Where two sums differ only by a few last terms, write the longer one by the shorter. Both are defined."""
+        sums = dict.fromkeys(node for term in terms for node, _ in term.of_kind(Sum))
+        ends = sorted(((node, node.high) for node in sums if node.high is not None), key=lambda pair: pair[1].offset)
+        shortest: dict[Sum, tuple[Sum, Poly]] = {}
+        for node, high in ends:
+            first, end = shortest.setdefault(node._replace(high=high.base), (node, high))
+            if 0 < high.offset - end.offset <= SHORT_SUM:
+                terms = replaced(terms, node, self.terms(add(first, written_out(node._replace(low=end + 1)))))
+        return terms
 
     def _in_triangles(self, terms: list[Term]) -> list[InTriangle]:
         keys = dict.fromkeys(key for term in terms for key in term.factors)

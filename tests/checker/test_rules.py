@@ -54,6 +54,24 @@ def _pair(random):
                 times(["rising", times(2, z), b, 2], ["rising", plus(z, up), b, 2]),
             ),
             (["harmonic", up, 1], plus(["harmonic", z, 1], over(up))),
+            (
+                ["^", ["sum", "k", 0, plus(a, 1), ["rising", z, "k", 1]], 2],
+                [
+                    "^",
+                    plus(
+                        ["sum", "k", 0, a, ["rising", z, "k", 1]], ["rising", z, plus(a, random.choice([0, 1, 1])), 1]
+                    ),
+                    2,
+                ],
+            ),
+            (
+                ["fibonacci", plus(a, 2)],
+                plus(["fibonacci", plus(a, 1)], ["fibonacci", plus(a, random.choice([0, 0, -1]))]),
+            ),
+            (
+                ["eulerian", plus(a, 1), b],
+                plus(times(plus(b, 1), ["eulerian", a, b]), times(minus(a, back), ["eulerian", a, back])),
+            ),
             (["^", z, b], times(z, ["^", z, back])),
             (stirling(plus(a, 1), b), plus(stirling(a, back), times(minus(a, times(b, alpha)), stirling(a, b)))),
             (stirling(a, 1), ["rising", minus(1, alpha), plus(a, -1), 1]),
@@ -201,7 +219,7 @@ def induction(random):
         ]
     )
     where = random.choice([[], [plus("n", -1)], [plus("n", -c - 1)], [minus("n", plus("m", 1))]])
-    shift = {"n": random.choice([-1, -1, -1, -1, 0, 1, times(-1, "n")])}
+    shift = {"n": random.choice([-1, -1, -1, -1, 0, 1, times(-1, "n")]), "x": random.choice([0, 0, 0, 1])}
     step = {"rule": "induction", "measure": random.choice(["n", "n", form(random, "nm")]), "where": where}
     if not (found := attempt(expr, domain(random), step | {"lead": lead, "earlier": [[earlier, shift]]})):
         return False

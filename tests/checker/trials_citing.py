@@ -6,7 +6,7 @@ import gibbs_symbolic as gs
 from gibbs_symbolic.checker.theorems import THEOREMS
 from gibbs_symbolic.proving.statements.json_trees import tree
 from gibbs_symbolic.proving.statements.readback import to_expr
-from tests.checker.goals import attempt, domain, form, is_zero, points, term, times, value
+from tests.checker.goals import attempt, domain, form, is_zero, plus, points, term, times, value
 
 
 def rewrite(random):
@@ -14,6 +14,18 @@ def rewrite(random):
         for point in points(found[0].cell):
             before = value(found[0].expr, point)
             assert is_zero(before - sum(value(goal.expr, point) for goal in found[1]), before), point
+    return bool(found)
+
+
+def replace(random):
+    """If the value is off by some amount, the goal is off by that times the coefficient, which is the second sum."""
+    first, second = (["sum", "k", 0, "n", term(random, "nk")] for _ in "12")
+    step = {"rule": "replace", "position": random.choice([0, 0, 0, 1]), "value": term(random, "nm")}
+    if found := attempt(plus(times(first, second), "m"), domain(random), step):
+        goal, (lemma, rest) = found
+        for point in points(goal.cell):
+            before, error = value(goal.expr, point), value(lemma.expr, point) * value(second, point)
+            assert is_zero(before - value(rest.expr, point) - error, before), step
     return bool(found)
 
 
@@ -44,4 +56,4 @@ def cite(random, name=None):
     return True
 
 
-TRIALS = {f.__name__: f for f in (rewrite, define, cite)}
+TRIALS = {f.__name__: f for f in (rewrite, replace, define, cite)}

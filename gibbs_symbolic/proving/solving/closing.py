@@ -17,6 +17,7 @@ from ...terms.expressions import add, flatten, has_sum, integers_in, mul, recipr
 from ...terms.normal_form import Reader
 from ...terms.syntax import Expr, Gamma, Sum
 from ...terms.term import MAX_NUMBER
+from ..statements.json_trees import tree
 from ..tactics.classical_sums import classical_sums
 from ..tactics.cutting import narrow, support_cuts
 from ..tactics.exchange import swaps
@@ -86,6 +87,12 @@ class Closer:
                     continue
                 if found and not has_sum(found[1]) and found[0].high is not found[0].low - 1:
                     yield found[0].telescope(self.ring.zero, found[1])
+
+    def factor_steps(self, goal: Goal) -> Iterator[Step]:
+        """Steps that put its closed form in the place of a sum that multiplies another."""
+        for position, (coefficient, node) in enumerate(flatten(*goal)[0]):
+            if has_sum(coefficient) and self._may_close(node, goal.cell):
+                yield {"rule": "replace", "position": position, "value": tree(self.value(Goal(node, goal.cell)))}
 
     def _may_close(self, expr: Expr, cell: Cell) -> bool:
         """A trial in the interior, so that an inner sum with no closed form asks for no cases."""

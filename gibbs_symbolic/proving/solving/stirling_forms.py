@@ -13,11 +13,12 @@ from ...summation.shifts import fraction
 from ...summation.sliding import moving_functions
 from ...terms.cases import Cases, Goal
 from ...terms.cells import Cell
-from ...terms.expressions import mul, subtract, unless_short, variables_of
+from ...terms.expressions import factors_of, mul, subtract, unless_short, variables_of
 from ...terms.polynomials import Poly
 from ...terms.syntax import Binomial, Entry, Expr, Power, Rising, Sum
 from ...terms.term import Term
 from ...terms.triangles import indices
+from ..tactics.inner_sums import factored_out
 from ..tactics.operators import Operator, Operators
 from ..tactics.regions import SLICE_WIDTH
 from ..tactics.termwise import seems_zero
@@ -26,6 +27,9 @@ from .simpler_sums import summand_of
 
 def as_stirling(node: Sum, cell: Cell, value: Callable[[Goal], Expr]) -> Expr | None:
     """The sum as a product in n, times a product in j, times S(n, j) for some alpha, r and step."""
+    *outside, inner = factors_of(factored_out(node))
+    if outside and isinstance(inner, Sum):
+        return None if (guess := as_stirling(inner, cell, value)) is None else mul(*outside, guess)
     span, terms = summand_of(node, cell)
     k, ring = span.variable, cell.ring
     columns = [indices(key)[1] for term in terms for key in moving_functions(term, k) if isinstance(key, Entry)]

@@ -29,6 +29,12 @@ def cancellation(goal: Goal, longest: float, suspect: Suspect | None = None) -> 
             _look_into(goal, left, suspect)
 
 
+def cancellation_of_sums(goal: Goal) -> Iterator[Step]:
+    """The same step, where whole sums cancel as they stand."""
+    if not Algebra(goal.cell).residual(goal.expr):
+        yield {"rule": "algebra"}
+
+
 def leaves_entries(goal: Goal) -> bool:
     """Whether entries of a named sequence are among the terms that do not cancel."""
     return any(group.common.of_kind(Entry) for group in Algebra(goal.cell).residual(goal.expr))

@@ -1,15 +1,18 @@
 """Cutting the range of a sum where its summand changes form, or becomes zero."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TypeVar
 
 from ...checker.rules import Step
 from ...errors import Inapplicable
+from ...summation.absorb import expression
 from ...terms.cases import Goal, Residues, Split, rounded, toward_unit_slope
 from ...terms.cells import Cell
+from ...terms.expressions import add, flatten, nodes, sum_over
 from ...terms.normal_form import Reader
 from ...terms.polynomials import Poly
-from ...terms.syntax import Entry, Expr, Sum
+from ...terms.syntax import Entry, Expr, If, Sum
 from ...terms.term import Term
 from ...terms.triangles import support
 from .regions import SLICE_WIDTH, ensure
@@ -88,3 +91,27 @@ def support_cuts(goal: Goal, anywhere: bool = False) -> Iterator[Step]:
                     sliver = of_triangle and inside.implies(SLICE_WIDTH - form)
                     if anywhere or ends or sliver or len(form.variables) == 1:
                         yield _narrowed(span, goal.cell, form, 0).step("gather")
+
+
+def inner_cuts(goal: Goal) -> Iterator[Step]:
+    """A step that cuts the inner sums where their summands change form, as at the corner of |i - j|."""
+    for span in ranges_of(goal):
+        if (found := narrow(span, goal.cell, partial(_in_pieces, span.summand))) and found[1] != span.summand:
+            yield found[0].telescope(goal.cell.ring.zero, found[1])
+
+
+def _in_pieces(expr: Expr, cell: Cell) -> Expr:
+    """The expression, with each sum cut until its summand has one form, and that form written out."""
+    pieces = [flatten(expr, cell)[1]]
+    for span in ranges_of(Goal(expr, cell)) if any(nodes(expr, If)) else ():
+        k, waiting = span.variable, [span]
+        while waiting:
+            whole = waiting.pop()
+            if found := narrow(whole, cell, reading(span.summand)):
+                part, terms = found
+                pieces.append(sum_over(k, part.low, part.high, add(cell.ring.zero, *map(expression, terms))))
+                waiting += [whole._replace(high=part.low - 1)] * (part.low is not whole.low)
+                waiting += (
+                    [whole._replace(low=part.high + 1)] if part.high is not None and part.high is not whole.high else []
+                )
+    return add(*pieces) if len(pieces) > 1 else expr

@@ -28,7 +28,7 @@ def _measures(cell: Cell, v: int) -> list[Poly]:
     return ([] if low is None else [cell.ring.variables[v] - int(low // 1)]) + integer_bounds(cell)
 
 
-def _step(operator: Operator, measure: Poly, where: list[Poly]) -> Step:
+def induction_step(operator: Operator, measure: Poly, where: list[Poly]) -> Step:
     lead, *earlier = (tree(factored(c)) for c in operator.coefficients)
     moves = ({measure.ring.names[v]: by for v, by in shift.items()} for shift in operator.shifts[1:])
     pairs = [[c, move] for c, move in zip(earlier, moves, strict=True)]
@@ -56,7 +56,7 @@ def inductions(goal: Goal, orders: Iterable[int], reducer: Reducer, downward: bo
                     continue
                 done.add(v)
                 if (where := conditions(operator, goal.cell)) is not None:
-                    step = _step(operator, falling[0], where)
+                    step = induction_step(operator, falling[0], where)
                     with suppress(Inapplicable):
                         reducer.remember(goal, operator, reducer.after(step, goal))
                     yield step
@@ -84,7 +84,9 @@ def inductions_in_two_variables(goal: Goal, reducer: Reducer) -> Iterator[Step]:
             operator = operators.find([{u: -1}, *alone, {u: -1, v: -1}, {u: -1, v: 1}, {}])
             if operator is None or len(operator.shifts) == 1 or (where := conditions(operator, goal.cell)) is None:
                 continue
-            step = _step(operator, measures[u] * 2 + measures[v] if {v: -1} in operator.shifts else measures[u], where)
+            step = induction_step(
+                operator, measures[u] * 2 + measures[v] if {v: -1} in operator.shifts else measures[u], where
+            )
             with suppress(Inapplicable):
                 reducer.remember(goal, operator, reducer.after(step, goal))
             yield step

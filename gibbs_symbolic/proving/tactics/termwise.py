@@ -6,9 +6,11 @@ from itertools import islice
 
 from ...checker.rules import Step
 from ...errors import Inapplicable
+from ...summation.absorb import regular_total
 from ...terms.cancellation import Algebra
 from ...terms.cases import Cases, Goal
 from ...terms.cells import Cell
+from ...terms.collect import combined, groups
 from ...terms.expressions import add, body_at, flatten, fresh_index, mul, nodes, substitute, variables_of
 from ...terms.normal_form import Reader
 from ...terms.syntax import Call, Entry, Expr, Power, Sum
@@ -65,6 +67,14 @@ def termwise(goal: Goal) -> Iterator[Step]:
             )
             if (sign < 0 or offset) and _cancels(summand, first.inside(cell)):
                 yield first.telescope(ring.zero) | {"sums": [[0, 1, 0], [1, sign, tree(offset)]]}
+
+
+def partly_termwise(goal: Goal) -> Iterator[Step]:
+    """Sums over one range in which some kinds of term cancel, as one sum of the others."""
+    for span in (span for span in shared_ranges(goal) if len(span.parts) > 1 and span.high is not None):
+        terms = Reader(span.inside(goal.cell)).terms(span.summand)
+        if len(left := combined(terms)) < len(groups([[term] for term in terms])):
+            yield span.telescope(goal.cell.ring.zero, regular_total(goal.cell.ring, left))
 
 
 def common_factor(goal: Goal) -> Iterator[Step]:
