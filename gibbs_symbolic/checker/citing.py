@@ -34,6 +34,7 @@ def rewrite(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
 def replace(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
     """Put a value in the place of one of the goal's outer sums, even where another sum multiplies it."""
     parts, rest = flatten(*goal)
+    require(step["position"] in range(len(parts)), "there is no such sum")
     coefficient, node = parts.pop(step["position"])
     require_defined(value := scope.expr(step["value"]), goal.cell)
     others = (mul(*part) for part in parts)

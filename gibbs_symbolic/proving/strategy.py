@@ -119,10 +119,10 @@ METHODS = [
     Method(lambda goal, tools: swaps(goal), detour=True),
     Method(lambda goal, tools: far_limit_steps(goal), detour=True),
     Method(lambda goal, tools: series_steps(goal, gauss=True), detour=True),
-    Method(lambda goal, tools: inductions(goal, [1], tools.reducer, downward=True), detour=True),
     Method(_induction(3), detour=True),
     Method(lambda goal, tools: Closer(tools.scope).inner_steps(goal), detour=True),
     Method(_induction(*range(4, MAX_ORDER + 1)), detour=True),
+    Method(lambda goal, tools: inductions(goal, [1], tools.reducer, downward=True), detour=True),
     Method(lambda goal, tools: islice(support_cuts(goal, anywhere=True), 1), detour=True),
     Method(lambda goal, tools: slices(goal, LAST_SLICE_WIDTH), _always),
 ]

@@ -6,7 +6,7 @@ import gibbs_symbolic as gs
 from gibbs_symbolic.checker.theorems import THEOREMS
 from gibbs_symbolic.proving.statements.json_trees import tree
 from gibbs_symbolic.proving.statements.readback import to_expr
-from tests.checker.goals import attempt, domain, form, is_zero, plus, points, term, times, value
+from tests.checker.goals import attempt, domain, factor, form, is_zero, plus, points, term, times, value
 
 
 def rewrite(random):
@@ -19,8 +19,8 @@ def rewrite(random):
 
 def replace(random):
     """If the value is off by some amount, the goal is off by that times the coefficient, which is the second sum."""
-    first, second = (["sum", "k", 0, "n", term(random, "nk")] for _ in "12")
-    step = {"rule": "replace", "position": random.choice([0, 0, 0, 1]), "value": term(random, "nm")}
+    first, second = (["sum", "k", 0, "n", factor(random, "nk")] for _ in "12")
+    step = {"rule": "replace", "position": random.choice([0, 0, 0, 0, 0, 1]), "value": term(random, "nm")}
     if found := attempt(plus(times(first, second), "m"), domain(random), step):
         goal, (lemma, rest) = found
         for point in points(goal.cell):
