@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sympy import Expr, Float, S, oo
+from sympy import Expr
 
 from .arithmetic import exact, whole
 from .errors import GibbsError, OutOfScope, TooLarge
@@ -101,7 +101,7 @@ class _Report:
     def _summary(self, law: Law, of_what: str) -> Summary:
         return Summary(
             self._try(lambda: law.mean(self._digits), f"mean {of_what}"),
-            self._try(lambda: self._deviation(law), f"standard deviation {of_what}"),
+            self._try(lambda: law.std(self._digits), f"standard deviation {of_what}"),
             self._try(lambda: law.interval(self._level), f"interval {of_what}"),
         )
 
@@ -115,11 +115,6 @@ class _Report:
         if is_slow(posterior.state.at(m=m, a=2).route(Derivation.avoid, BALLS)) and sizes * m > _MOST_TERMS:
             raise TooLarge(f"it would take {sizes * m:,} terms; reobserved(m).mean(digits) in Python has no such limit")
         return posterior.reobserved(m).mean(self._digits)
-
-    def _deviation(self, law: Law) -> Expr:
-        """The standard deviation. Two more digits of the variance leave room for the rounding of its root."""
-        variance = law.variance(self._digits + 2)
-        return variance if variance is oo else Float(variance**S.Half, self._digits)
 
     def _try(self, compute: Callable[[], T], what: str) -> T | None:
         try:

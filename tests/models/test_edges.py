@@ -137,3 +137,9 @@ def test_a_symbolic_size_may_turn_out_to_be_below_the_value(model, values, digit
         for size, x in ((0, 2), (1, 2), (2, 3)):
             assert gs.evaluate(law.pmf(x), m=size, digits=digits, **values).is_zero
             assert (gs.evaluate(law.cdf(x), m=size, digits=digits, **values) - 1).is_zero
+
+
+def test_a_size_below_the_value_at_special_parameters_and_samples():
+    a, t, m, n, k = sympy.symbols("a t m n k")
+    assert gs.evaluate(gs.PitmanYor(a, t).given(n=2, k=2).new_individuals(m).pmf(2), a="1/2", t=1, m=1) == 0
+    assert gs.evaluate(gs.Gnedin(1, 3).given(n=n, k=k).new_species(m).pmf(2), n=2, k=2, m=1) == 0

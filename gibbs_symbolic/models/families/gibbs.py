@@ -23,8 +23,9 @@ from ..laws.atomic_law import AtomicLaw
 from ..laws.formula_laws import UnseenLaw
 from ..laws.law import Law
 from ..state import State
+from ..user_functions import NoValue, agrees, as_formula
 from .recursion import CheckedFamily, Weight, check_sign, check_step, prove_recursion, triangle, turning_points
-from .user_model import NoValue, UserModel, adopt, agrees, as_formula
+from .user_model import UserModel, adopt
 
 # The recursion is checked at every n below this, which takes a fraction of a second.
 ROWS_CHECKED = 24

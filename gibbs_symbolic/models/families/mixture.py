@@ -18,9 +18,10 @@ from ..laws.atomic_law import AtomicLaw
 from ..laws.formula_laws import UnseenLaw
 from ..laws.law import Law
 from ..state import State
+from ..user_functions import NoValue, agrees, as_formula, at_numbers, is_zero
 from .mixture_weights import check_series, open_family
 from .pitman_yor import NEGATIVE_ALPHA
-from .user_model import NoValue, UserModel, adopt, agrees, as_formula, at_numbers, is_zero
+from .user_model import UserModel, adopt
 
 # So many terms of a formula are checked not to be negative, and to be what the function gives at numbers.
 TERMS_CHECKED = 30

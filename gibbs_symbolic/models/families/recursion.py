@@ -13,7 +13,8 @@ from ..formulas.derivation import Derivation
 from ..formulas.family import Family
 from ..formulas.sizes import is_positive
 from ..formulas.symbols import k, n
-from .user_model import adopt, at_numbers, is_zero
+from ..user_functions import at_numbers, is_zero
+from .user_model import adopt
 
 Weight = Callable[..., Any]
 

@@ -118,13 +118,6 @@ class Family:
                 return shortcut.expression
         return derived(self.derivation, quantity)
 
-    def symbols_at_one(self, values: Values) -> dict[str, int]:
-        """The value 1 for each symbol in the parameters, if the domain allows that; else no values."""
-        parameters = {symbol.name: values[symbol.name] for each in self.domain for symbol in _parameters(each.holds)}
-        ones = {symbol: S.One for value in parameters.values() for symbol in value.free_symbols}
-        at_one = {name: value.xreplace(ones) for name, value in parameters.items()}
-        return {symbol.name: 1 for symbol in ones} if all(each.allows(at_one) for each in self.domain) else {}
-
     def recurrence(self, quantity: Quantity) -> ThreeTerms | None:
         return next((each for each in self.recurrences if each.quantity is quantity), None)
 

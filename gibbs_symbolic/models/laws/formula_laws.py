@@ -91,9 +91,6 @@ class FormulaLaw(Law):
             return self.state.value(variance, numbers)
         return super()._variance(numbers)
 
-    def _whole_parameters(self) -> dict[str, int]:
-        return self.state.family.symbols_at_one(self.state.values)
-
     def _enclosures(self) -> Bounds | None:
         if chain := self._chain(_SHORT_TABLE):
             return chain
@@ -224,9 +221,6 @@ class ShiftedLaw(Law):
 
     def _if_finite(self, r: Any, recipe: Recipe, digits: int | None) -> Expr:
         return self.base._if_finite(r, recipe, digits)
-
-    def _whole_parameters(self) -> dict[str, int]:
-        return self.base._whole_parameters()
 
     def _quantiles(self, levels: list[Expr]) -> list[Any]:
         return [x + self.shift for x in self.base._quantiles(levels)]

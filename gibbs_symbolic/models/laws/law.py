@@ -7,13 +7,15 @@ from operator import mul
 from typing import Any
 
 from flint import arb, fmpq
-from sympy import Dummy, Expr, Piecewise, S, Sum, Symbol, floor, oo
+from sympy import Dummy, Expr, Float, Piecewise, S, Sum, Symbol, floor, oo, sign
 
 from ... import display, quantiles
 from ...arithmetic import exact, progress, require_size, to_fmpq, to_mpq, whole, working_precision
-from ...arithmetic.balls import checked_digits
+from ...arithmetic.balls import MAX_DIGITS, checked_digits
 from ...errors import GibbsError, TooLarge, Undefined
-from ...notation import stirling2
+from ...evaluation import evaluate
+from ...notation import falling, rising, stirling2
+from ...notation.sums import over_range
 from ...quantiles.tabulated import LONGEST_TABLE
 from ..calculation import (
     BALLS,
@@ -29,6 +31,7 @@ from ..calculation import (
 from ..formulas import symbols
 from ..formulas.enclosed_weight import EnclosedWeight
 from ..formulas.sizes import are_whole, exceeds, plain
+from .outcomes import Outcome
 
 # The memory of the shortest entry of a table, with its key.
 ENTRY_BITS = 1000
@@ -37,6 +40,10 @@ SHORT_TABLE = 3000
 _PARTITIONS = stirling2(symbols.r, symbols.i)
 # Each enclosure sets its precision. This one holds the lock on python-flint's settings for the whole search.
 _START_BITS = 64
+# A function's formula is compared with it on a whole support of under so many values, and else on the first few.
+_MOST_CHECKED, _FIRST_CHECKED = 30_000, 200
+# The name of the symbol at which that function is called. No user's symbol has it.
+_VALUE = "the value"
 
 Runs = tuple[tuple[Any, Any], ...]
 
@@ -107,6 +114,48 @@ class Law:
         if self.low == self.high != oo:
             return constant(0, digits)
         return self._if_finite(2, self._variance, digits)
+
+    def std(self, digits: int | None = None) -> Expr:
+        """The standard deviation."""
+        if digits is None:
+            return self.variance() ** S.Half
+        # Two more digits of the variance leave room for the rounding of its root.
+        variance = self.variance(min(checked_digits(digits) + 2, MAX_DIGITS))
+        return Float(variance**S.Half, digits) if variance.is_Float else variance
+
+    def expect(self, f: Callable[[Any], Any], digits: int | None = None) -> Expr:
+        """E[f(X)]. A polynomial is taken from the factorial moments, and any other f is added up over the support."""
+        listed = are_whole(self.low, self.high) and self.high - self.low < _MOST_CHECKED
+        first = self.low if are_whole(self.low) else 0
+        x = Symbol(_VALUE, integer=True, nonnegative=True)
+        outcome = Outcome(f, x, range(first, self.high + 1 if listed else first + _FIRST_CHECKED))
+        # A constant may come from a test such as x == 5000, which only the whole list of values shows.
+        if (coefficients := outcome.falling_coefficients()) and (len(coefficients) > 1 or not are_whole(self.high)):
+            return self._expect_polynomial(coefficients, digits)
+        if are_whole(self.low, self.high):
+            self._require_room(digits, None, None)
+            values = [outcome.at(y) for y in range(self.low, self.high + 1)]
+            return calculate(lambda numbers: self._expect_values(numbers, values), digits)
+        if outcome.formula is None or self.low is oo:
+            raise GibbsError(
+                f"the values of {self.name} cannot be listed, so f must give a formula at a SymPy symbol, "
+                "and the values must be finite"
+            )
+        index = Dummy("x", integer=True, nonnegative=True)
+        term = outcome.formula.xreplace({x: index}) * self._pmf(EXPRESSIONS, index)
+        return evaluate(over_range(Sum, term, (index, self.low, self.high)), digits)
+
+    def _expect_polynomial(self, coefficients: list[Expr], digits: int | None) -> Expr:
+        def mean(numbers: Numbers) -> Any:
+            terms = ((r, numbers.number(c)) for r, c in enumerate(coefficients) if c != 0)
+            return numbers.total(c * self.falling_moment(numbers, r) for r, c in terms)
+
+        value, infinite = self._if_finite(len(coefficients) - 1, mean, digits), sign(coefficients[-1]) * oo
+        return infinite if value is oo else value.xreplace({oo: infinite}) if isinstance(value, Piecewise) else value
+
+    def _expect_values(self, numbers: Numbers, values: list[Expr]) -> Any:
+        factors = [numbers.number(value) for value in values]
+        return numbers.total(map(mul, factors, self._probabilities(numbers, self.low, self.high)))
 
     def quantile(self, q: Any, digits: int | None = None) -> Any:
         """The least possible x with cdf(x) >= q, decided rigorously. It is exact with or without ``digits``."""
@@ -226,13 +275,9 @@ class Law:
         """The value, with a case apart for a symbolic size below x if the formula is undefined there."""
         if are_whole(x) and isinstance(self.high, Symbol):
             sizes = range(min(x, 2))  # The further below x, the more negative the formula's lengths are.
-            if not all(_is_defined(value, self.high, size, self._whole_parameters()) for size in sizes):
+            if not all(_is_defined(value, self.high, size) for size in sizes):
                 return Piecewise((value, self.high >= x), (beyond, True))
         return value
-
-    def _whole_parameters(self) -> dict[str, int]:
-        """Legal values of symbolic parameters at which a factorial of negative length would have a pole."""
-        return {}
 
     def _require_room(self, digits: int | None, low: Any, high: Any) -> None:
         """Refuse a table that is too large to hold, going by its middle entry."""
@@ -270,10 +315,16 @@ def point(x: Any, name: str) -> Any:
     return None if x.is_number and not x.is_Integer else plain(x)
 
 
-def _is_defined(value: Expr, size: Symbol, at: int, parameters: dict[str, int]) -> bool:
-    """Whether a formula has a value at this size. A weight V(n, k) that is an integral has none for k > n."""
+def _is_defined(value: Expr, size: Symbol, at: int) -> bool:
+    """Whether a formula has a value at this size, whatever its other symbols are.
+
+    A factorial of negative length has poles, and a weight V(n, k) that is an integral has no value for k > n.
+    """
+    for start, length, _ in (each.args for each in value.atoms(rising, falling)):
+        if start.free_symbols - {size} and length.subs(size, at).is_negative:
+            return False
     try:
-        EXPRESSIONS.value(value, parameters | {size.name: at})
+        EXPRESSIONS.value(value, {size.name: at})
     except Undefined:
         return False
     return all((each.args[0] - each.args[1]).subs(size, at).is_nonnegative for each in value.atoms(EnclosedWeight))
