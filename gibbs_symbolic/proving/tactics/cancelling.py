@@ -13,6 +13,7 @@ from ...terms.normal_form import Reader
 from ...terms.syntax import Entry
 from ...terms.triangles import support
 from ..refuting.points import Point, integer_points
+from .regions import SLICE_WIDTH, slices
 
 Suspect = Callable[[Cell, Point], None]
 
@@ -62,6 +63,7 @@ def _look_into(goal: Goal, left: list[Group], suspect: Suspect) -> None:
         for x, exponent in term.gammas():
             if exponent < 0 and x.is_integer and x.is_linear:
                 reader.is_nonnegative(x - 1)
+    slices(goal, SLICE_WIDTH)  # The points of a narrow strip lie too far apart to go through.
     survivors = (point for point in islice(_points(goal), 1000) if any(_survives(group, point) for group in left))
     for point in islice(survivors, 3):
         suspect(goal.cell, point)
