@@ -2,24 +2,33 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import accumulate, count, starmap
 from typing import Any
 
 import sympy
 from gmpy2 import mpq
+from sympy.core.function import UndefinedFunction
 
-from ..arithmetic import to_sympy
+from ..arithmetic import to_sympy, working_precision
 from ..arithmetic.stirling import generalized
 from ..errors import OutOfScope, TooLarge, Undefined
-from . import exact_functions, exact_values, nodes
+from ..notation.partition_sums import free_entries
+from ..notation.sums import over_range
+from . import analysis, exact_functions, exact_values, nodes, pfq
 from .convergence import require_convergence, series_parts
+from .differentiation import derivative, power_series
 from .exact_sums import TooManySymbolicTerms, exact_sum, exact_tail, gathered
 from .exact_values import RATIONAL, Env, Value, from_sympy, is_rational, is_symbolic, normal
 from .forms import GammaProduct
 from .mode import Mode
-from .nodes import Factorial, Linear, Node, Power, factors_of, key_of
+from .nodes import Factorial, Linear, Node, Power, compiled, entries_key, factors_of, key_of
+from .partition_convolution import partition_sum
 from .segments import summands
 from .tables import SHORT, along, pointwise
+
+# The precision at which the signs of constants are found, and the highest power that an exact integral multiplies out.
+SIGN_BITS, MAX_DEGREE = 200, 200
 
 
 def _value(node: Node, env: Env) -> Value:
@@ -151,17 +160,19 @@ def _sum(node: nodes.Sum, env: Env) -> Value:
 
 
 def _series(node: nodes.Sum, low: int, env: Env) -> Value:
-    symbolic = any(is_symbolic(env[name]) for name in node.names)
+    symbolic = _has_symbols(node, env)
     try:
         heads, tails = series_parts(node, low, env, EXACT)
+        if not symbolic:
+            require_convergence(tails)
     except OutOfScope:
-        if symbolic:
-            return _as_written(node, env)
-        raise
+        if not symbolic:
+            with working_precision(SIGN_BITS):
+                analysis.require_summable(*function_of(node, env, integer=True))
+        return _as_written(node, env)
     total = exact_values.add(map(exact_sum, heads))
     if symbolic:
         return _as_written(node, env) if tails else total
-    require_convergence(tails)
     try:
         rests = [exact_tail(tail) for tail in tails]
     except TooLarge:
@@ -180,17 +191,13 @@ def _product(node: nodes.Product, env: Env) -> Value:
 
 
 def _as_written(node: nodes.Loop, env: Env) -> Value:
-    """The sum or product with the values put in, and its index renamed if a value holds a symbol of that name."""
+    """The sum or product with the values put in."""
     low, high = map(to_sympy, EXACT.limits(node, env))
     if (high - low).is_Integer and high - low < 0:
         if high - low < -1:
             raise Undefined(f"the limits ({low}, {high}) of {node.symbol.name} are reversed")
         return int(type(node) is nodes.Product)
-    taken = {key_of(s) for name in node.names if is_symbolic(env[name]) for s in env[name].atoms(sympy.Symbol)}
-    symbol = node.symbol
-    if node.index in taken:
-        name = next(name for i in count(1) if (name := f"{symbol.name}_{i}") not in taken)
-        symbol = sympy.Symbol(name, **symbol.assumptions0)
+    symbol = _own_symbol(node, env)
     body = _or_nan(node.args[0], {**env, node.index: symbol})
     if body is sympy.nan:
         raise OutOfScope(f"the terms over {symbol.name} are undefined, and it is not known whether there are any")
@@ -199,7 +206,107 @@ def _as_written(node: nodes.Loop, env: Env) -> Value:
     return from_sympy(sympy.Product(body, (symbol, low, high)))
 
 
+def _own_symbol(node: nodes.Loop | nodes.Bound, env: Env) -> sympy.Symbol:
+    """The symbol that a node binds, renamed if a value holds a symbol of that name."""
+    taken = {key_of(s) for name in node.names if is_symbolic(env[name]) for s in env[name].atoms(sympy.Symbol)}
+    if node.index not in taken:
+        return node.symbol
+    name = next(name for i in count(1) if (name := f"{node.symbol.name}_{i}") not in taken)
+    return sympy.Symbol(name, **node.symbol.assumptions0)
+
+
+def function_of(node: nodes.Loop | nodes.Bound, env: Env, **kind: bool) -> tuple[sympy.Expr, sympy.Symbol]:
+    """The body of a node with the values put in, and a new symbol of the given kind for the one that it binds."""
+    symbol = sympy.Dummy(node.symbol.name, **kind)
+    return to_sympy(argument(node.args[0], {**env, node.index: symbol})), symbol
+
+
+def _has_symbols(node: Node, env: Env) -> bool:
+    return any(is_symbolic(env[name]) for name in node.names)
+
+
+def _integral(node: nodes.Integral, env: Env) -> Value:
+    """The integral of a polynomial, or else the integral with the values put in, unless it is seen to diverge."""
+    low, high = (to_sympy(argument(end, env)) for end in node.args[1:])
+    body, x = function_of(node, env)
+    is_short = all(power.exp.is_Integer and power.exp <= MAX_DEGREE for power in body.atoms(sympy.Pow) if power.has(x))
+    if is_short and body.is_polynomial(x) and not (low.is_infinite or high.is_infinite):
+        primitive = body.as_poly(x).integrate().as_expr()
+        return from_sympy(primitive.xreplace({x: high}) - primitive.xreplace({x: low}))
+    if not _has_symbols(node, env):
+        with suppress(OutOfScope), working_precision(SIGN_BITS):
+            analysis.require_integrable(body.as_independent(x, as_Add=False)[1] if body else body, x, low, high)
+    symbol = _own_symbol(node, env)
+    return over_range(sympy.Integral, body.xreplace({x: symbol}), (symbol, low, high))
+
+
+def _limit(node: nodes.Limit, env: Env) -> Value:
+    point = to_sympy(argument(node.args[1], env))
+    is_whole = bool(node.through_integers and point.is_infinite)
+    body, x = function_of(node, env, **({"integer": True} if is_whole else {}))
+    if _has_symbols(node, env):
+        symbol = _own_symbol(node, env)
+        return sympy.Limit(body.xreplace({x: symbol}), symbol, point, node.sides)
+    with working_precision(SIGN_BITS):
+        return analysis.limit_value(body, x, point, node.sides)
+
+
+def _derivative(node: nodes.Derivative, env: Env) -> Value:
+    point, order = (argument(arg, env) for arg in node.args[1:])
+    body, x = function_of(node, env)
+    if is_symbolic(order) or (_has_symbols(node, env) and body.has(sympy.Sum, sympy.Product, sympy.Integral)):
+        written = sympy.Derivative(body, (x, to_sympy(order)))
+        return (
+            written.xreplace({x: point}) if isinstance(point, sympy.Symbol) else sympy.Subs(written, x, to_sympy(point))
+        )
+    if type(order) is not int or order < 0:
+        raise Undefined(f"there is no derivative of order {order}")
+
+    def at_the_point(expr: sympy.Expr) -> Value:
+        return argument(compiled(expr), {key_of(s): s for s in expr.free_symbols} | {key_of(x): point})
+
+    argument(node.args[0], {**env, node.index: point})  # The function itself must have a value there.
+    result = derivative(body, x, order)
+    try:
+        for wider in power_series(body, x):
+            at_the_point(wider)
+        return at_the_point(result)
+    except Undefined as error:  # The formula may have a pole where the derivative has none, as that of x**2 has at 0.
+        raise OutOfScope(f"the rules of calculus give no derivative at this point: {error}") from None
+
+
+def _over_parts(node: nodes.OverParts, env: Env) -> Value:
+    if any(is_symbolic(argument(size, env)) for size in node.args[1:]):
+        return _opaque(nodes.Opaque((), node.written), env)
+    return partition_sum(node, env, EXACT)
+
+
+def _hypergeometric(node: nodes.Hypergeometric, env: Env) -> Value:
+    *parameters, z = _arguments(node, env)
+    above, below = parameters[: node.p], parameters[node.p :]
+    written = sympy.hyper(*([*map(to_sympy, row)] for row in (above, below)), to_sympy(z))
+    series = pfq.series(above, below, z)
+    if series is None or (series[1]["last"] is sympy.oo and (z != 1 or _has_symbols(node, env))):
+        return written
+    value = argument(*series)
+    return value if is_rational(value) or not value.has(sympy.Sum) else written
+
+
+def _call(node: nodes.Call, env: Env) -> Value:
+    args = _arguments(node, env)
+    if not isinstance(node.function, UndefinedFunction) or (key := entries_key(node.function.name)) not in env:
+        return exact_functions.call(node.function, args)
+    entries, shown = env[key], exact_values.shown(node.function.name, args)
+    if any(map(is_symbolic, args)):
+        raise OutOfScope(f"cannot tell which entry {shown} is")
+    if len(args) > 1 or args[0] not in entries:
+        raise Undefined(f"there is no entry {shown}")
+    return entries[args[0]]
+
+
 def _opaque(node: nodes.Opaque, env: Env) -> Value:
+    if any(entries_key(entry.name) in env for entry in free_entries(node.expr)):
+        raise OutOfScope(f"the entries of a sequence cannot be put into {node.expr}")
     if not node.names:
         return from_sympy(node.expr)
     replacements = {s: to_sympy(env[key_of(s)]) for s in node.expr.free_symbols if s.is_Symbol}
@@ -216,10 +323,15 @@ _RULES: dict[type, Callable[[Any, Env], Value]] = {
     nodes.Add: lambda node, env: exact_values.add([_RULES[type(arg)](arg, env) for arg in node.args]),
     Power: lambda node, env: exact_values.power(*_arguments(node, env)),
     nodes.Harmonic: lambda node, env: exact_functions.harmonic(*_arguments(node, env)),
-    nodes.Call: lambda node, env: exact_functions.call(node.function, _arguments(node, env)),
+    nodes.Call: _call,
     nodes.Piecewise: _piecewise,
     nodes.Sum: _sum,
     nodes.Product: _product,
+    nodes.Integral: _integral,
+    nodes.Limit: _limit,
+    nodes.Derivative: _derivative,
+    nodes.OverParts: _over_parts,
+    nodes.Hypergeometric: _hypergeometric,
     nodes.Opaque: _opaque,
 }
 EXACT = Mode(False, _value, argument, lambda x: x, to_sympy, exact_values.add, _multiply, _steps, generalized.section)

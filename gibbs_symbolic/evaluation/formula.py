@@ -16,13 +16,14 @@ from ..arithmetic.balls import certified, checked_digits, working_precision
 from ..arithmetic.inputs import without_floats
 from ..arithmetic.long import rational
 from ..errors import GibbsError, TooLarge
+from ..notation.partition_sums import PartitionSum, free_entries
 from ..notation.sums import require_indices_in_place
 from ..numerics.precision import certify, first_certified, precisions
 from .exact import EXACT
 from .exact_values import RATIONAL, Env, from_sympy, is_symbolic, normal
 from .in_balls import BALLS, ball
 from .mode import Mode
-from .nodes import compiled, factors_of, key_of
+from .nodes import compiled, entries_key, factors_of, key_of
 from .rational_functions import tidied
 from .ratios import integer_roots
 from .segments import segments
@@ -37,7 +38,7 @@ CHUNK = 256
 class Formula:
     """An expression compiled once, to be evaluated at many values. Values for other names are ignored."""
 
-    __slots__ = ("_expr", "_has_sum", "_root", "_symbols")
+    __slots__ = ("_expr", "_has_sum", "_root", "_sequences", "_symbols")
 
     def __init__(self, expr: Any) -> None:
         if isinstance(expr, str):
@@ -45,7 +46,8 @@ class Formula:
         self._expr = without_floats(expr, "a float in expr") if isinstance(expr, sympy.Basic) else exact(expr, "expr")
         require_indices_in_place(self._expr)
         self._root = compiled(self._expr)
-        self._has_sum = self._expr.has(sympy.Sum)
+        self._has_sum = self._expr.has(sympy.Sum, PartitionSum)
+        self._sequences = frozenset(entry.name for entry in free_entries(self._expr))
         symbols = sorted(self._expr.atoms(sympy.Symbol), key=sympy.default_sort_key)
         symbols.sort(key=self._expr.free_symbols.__contains__)  # of two with one name, the free one is kept
         self._symbols = {key_of(s): s for s in symbols if key_of(s) in self._root.names}
@@ -58,6 +60,11 @@ class Formula:
     def names(self) -> frozenset[str]:
         """The names of the free symbols."""
         return frozenset(symbol.name for symbol in self._symbols.values())
+
+    @property
+    def sequences(self) -> frozenset[str]:
+        """The names of the unknown functions. A list gives one its values at 1, 2, and so on."""
+        return self._sequences
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Formula, (self._expr,)
@@ -106,9 +113,13 @@ class Formula:
         env = {}
         for key, symbol in self._symbols.items():
             value = values.get(symbol.name, symbol)
+            value = symbol if symbol.name in self._sequences and isinstance(value, (list, tuple)) else value
             env[key] = normal(value) if type(value) in RATIONAL else from_sympy(exact(value, symbol.name))
         if mode.certified and (missing := _symbol_names(env)):
             raise GibbsError(f"digits need a number for every symbol, and there is none for {', '.join(missing)}")
+        for name in self._sequences:
+            if isinstance(entries := values.get(name), (list, tuple)):
+                env[entries_key(name)] = {i: from_sympy(exact(x, name)) for i, x in enumerate(entries, 1)}
         return env
 
     def _bind_table(self, index: str, values: Mapping[str, Any], mode: Mode) -> tuple[str, Env]:
@@ -162,7 +173,7 @@ def evaluate(expr: Any, /, digits: int | None = None, **values: Any) -> sympy.Ex
     1.6449340668482264365
     """
     formula = compiled_formula(expr) if isinstance(expr, sympy.Basic) else Formula(expr)
-    unknown, missing = values.keys() - formula.names, formula.names - values.keys()
+    unknown, missing = values.keys() - formula.names - formula.sequences, formula.names - values.keys()
     if unknown and missing:  # most likely a misspelt name
         raise GibbsError(
             f"the expression has no free symbol named {', '.join(sorted(unknown))}; "

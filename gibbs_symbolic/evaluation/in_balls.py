@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import sympy
@@ -11,28 +13,22 @@ from ..arithmetic import progress, to_ball, to_mpq, to_sympy
 from ..arithmetic.stirling import enclosed
 from ..errors import OutOfScope, Undefined
 from ..notation import NamedSequence
-from . import exact_functions, nodes
+from . import analysis, exact_functions, nodes, pfq
+from .analysis.complex_balls import CONSTANTS
 from .ball_sums import ball_sum, tail_sum
 from .convergence import require_convergence, series_parts
-from .exact import EXACT, argument, resolved_power
+from .exact import EXACT, argument, function_of, resolved_power
 from .exact_sums import require_terms
 from .exact_values import Env, Value, from_sympy, is_rational, normal
 from .forms import GammaProduct
 from .mode import Mode
 from .nodes import Factorial, Node, Power, compiled, factors_of
+from .partition_convolution import partition_sum
 from .ratios import as_ratio, integer_roots, is_algebraic
 from .segments import summands
 from .tables import SHORT, along, pointwise
 
-_CONSTANTS: dict[Any, Callable[[], arb]] = {
-    sympy.pi: arb.pi,
-    sympy.E: arb.const_e,
-    sympy.EulerGamma: arb.const_euler,
-    sympy.Catalan: arb.const_catalan,
-    sympy.GoldenRatio: lambda: (1 + arb(5).sqrt()) / 2,
-    sympy.oo: arb.pos_inf,
-    -sympy.oo: arb.neg_inf,
-}
+_CONSTANTS = {**CONSTANTS, sympy.oo: arb.pos_inf, -sympy.oo: arb.neg_inf}
 _SAME_NAME = ("sin", "cos", "tan", "cot", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "erfc", "zeta")
 _FUNCTIONS: dict[Any, Callable[..., arb]] = {
     **{getattr(sympy, name): getattr(arb, name) for name in _SAME_NAME},
@@ -40,6 +36,7 @@ _FUNCTIONS: dict[Any, Callable[..., arb]] = {
     sympy.log: lambda x, base=None: x.log() if base is None else x.log() / base.log(),
     sympy.loggamma: arb.lgamma,
     sympy.Ei: arb.ei,
+    sympy.LambertW: lambda x, branch=0: x.lambertw() if branch == 0 else arb.nan(),
     sympy.expint: lambda s, x: x.expint(s),
     sympy.uppergamma: lambda s, x: x.gamma_upper(s),
     sympy.lowergamma: lambda s, x: x.gamma_lower(s),
@@ -159,7 +156,7 @@ def _call(node: nodes.Call, env: Env) -> arb:
             return node.function.enclosure_at(*args)
     elif hasattr(node.function, "enclose"):
         return node.function.enclose(*map(to_sympy, args))
-    value = exact_functions.call(node.function, args)
+    value = argument(node, env)
     if isinstance(value, node.function):
         raise OutOfScope(f"no certified digits are known for {value}")
     return ball(value)
@@ -177,10 +174,17 @@ def _piecewise(node: nodes.Piecewise, env: Env) -> arb:
 
 def _sum(node: nodes.Sum, env: Env) -> arb:
     low, high = BALLS.limits(node, env)
-    if high is sympy.oo:
+    if high is not sympy.oo:
+        return _finite_sum(node, env, low, high)
+    with suppress(OutOfScope):
         heads, tails = series_parts(node, low, env, BALLS)
         require_convergence(tails)
-        return _add([*map(ball_sum, heads), *map(tail_sum, tails)])
+        return _add([*map(tail_sum, tails), *map(ball_sum, heads)])
+    term, n = function_of(node, env, integer=True)
+    return analysis.enclosed_series(term, n, low, partial(_finite_sum, node, env))
+
+
+def _finite_sum(node: nodes.Sum, env: Env, low: int, high: int) -> arb:
     if high - low < SHORT // 4:
         return _add(pointwise(node.args[0], node.index, low, high, env, BALLS))
     return _add(map(ball_sum, summands(factors_of(node.args[0]), node.index, low, high, env, BALLS)))
@@ -206,6 +210,31 @@ def _polynomial_product(polynomial: Any, low: int, high: int) -> arb:
     return to_ball(to_mpq(polynomial.leading_coefficient())) ** length * math.prod(risings, start=acb(1)).real
 
 
+def _integral(node: nodes.Integral, env: Env) -> arb:
+    body, x = function_of(node, env)
+    factor, f = body.as_independent(x, as_Add=False) if body != 0 else (1, body)
+    low, high = (to_sympy(argument(end, env)) for end in node.args[1:])
+    if not f.has(sympy.Integral):
+        return _multiply([(ball(_exact(factor)), 1), (analysis.enclosed_integral(f, x, low, high), 1)])
+    raise OutOfScope("no certified digits are known for an integral of an integral, unless that is of a polynomial")
+
+
+def _hypergeometric(node: nodes.Hypergeometric, env: Env) -> arb:
+    *parameters, z = (argument(arg, env) for arg in node.args)
+    above, below = parameters[: node.p], parameters[node.p :]
+    series = pfq.series(above, below, z)
+    if series is None or (series[1]["last"] is sympy.oo and z != 1):
+        value = pfq.by_arb(above, below, z, ball)
+        if value.is_finite() or series is None:
+            return value
+    return _value(*series)
+
+
+def _exactly(node: Node, env: Env) -> arb:
+    """A limit or a derivative, whose exact value is an expression without one."""
+    return ball(argument(node, env))
+
+
 def _opaque(node: nodes.Opaque, env: Env) -> arb:
     value = argument(node, env)
     if is_rational(value):
@@ -224,6 +253,11 @@ _RULES: dict[type, Callable[[Any, Env], arb]] = {
     nodes.Piecewise: _piecewise,
     nodes.Sum: _sum,
     nodes.Product: _product,
+    nodes.Integral: _integral,
+    nodes.Limit: _exactly,
+    nodes.Derivative: _exactly,
+    nodes.OverParts: lambda node, env: partition_sum(node, env, BALLS),
+    nodes.Hypergeometric: _hypergeometric,
     nodes.Opaque: _opaque,
 }
 BALLS = Mode(True, _value, argument, ball, lambda x: x, _add, _multiply, _steps, enclosed.section)

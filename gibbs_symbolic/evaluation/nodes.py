@@ -6,9 +6,11 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 import sympy
+from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import BooleanFunction
 
-from ..notation import falling, lah, rising, stirling, stirling2
+from ..notation import STAND_INS, NamedSequence, falling, lah, rising, stirling, stirling2
+from ..notation.partition_sums import PartitionSum
 from .exact_values import Value, from_sympy
 
 TRIANGLES = (lah, stirling, stirling2)
@@ -18,6 +20,11 @@ _FACTORIALS = (rising, falling, sympy.rf, sympy.ff, sympy.binomial, sympy.factor
 def key_of(symbol: sympy.Symbol) -> str:
     """What a symbol is matched by: its name. A ``Dummy`` is like no other symbol."""
     return f"{symbol.name}#{symbol.dummy_index}" if symbol.is_Dummy else str(symbol.name)
+
+
+def entries_key(name: str) -> str:
+    """What the entries of a sequence are found by, among the values of symbols."""
+    return f"{name}()"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +51,7 @@ class Linear(Node):
 
 @dataclass(frozen=True, eq=False)
 class Opaque(Node):
-    """A constant such as pi, or an expression such as an integral, into which values are only substituted."""
+    """A constant such as pi, or any other expression into which values are only substituted."""
 
     expr: sympy.Basic
 
@@ -134,6 +141,62 @@ class Product(Loop):
     pass
 
 
+class Integral(Loop):
+    """A definite integral. Its arguments are as in a sum."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bound(Node):
+    """An operation on the first argument as a function of a symbol, at the point that the second argument gives."""
+
+    symbol: sympy.Symbol
+
+    @cached_property
+    def index(self) -> str:
+        return key_of(self.symbol)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return (self.args[0].names - {self.index}).union(*(arg.names for arg in self.args[1:]))
+
+
+@dataclass(frozen=True, eq=False)
+class Limit(Bound):
+    sides: str  # from which a finite point is neared: "+", "-" or "+-"
+    through_integers: bool
+
+
+class Derivative(Bound):
+    """Its third argument is the order."""
+
+
+@dataclass(frozen=True, eq=False)
+class Hypergeometric(Node):
+    """pFq, whose arguments are the p upper parameters, the lower ones, and z."""
+
+    p: int
+
+
+@dataclass(frozen=True, eq=False)
+class OverParts(Node):
+    """A sum over partitions, whose arguments are the term and n, and for compositions k and the least part.
+
+    The term is ``rest`` times the ``weights``, which are products over the entries, each to a power. ``rest`` has the
+    entries only through ``tallies``, which are sums over them, by the keys of the symbols that stand for those. It is
+    None if the term is not of that shape.
+    """
+
+    written: PartitionSum
+    weights: list[tuple[Loop, int]]
+    tallies: dict[str, Loop]
+    rest: Node | None
+    names_position: bool  # whether a weight or a tally depends on the position of an entry, and not only on its value
+
+    @property
+    def name(self) -> str:
+        return self.written.name
+
+
 Factors = list[tuple[Node, int]]
 
 
@@ -162,6 +225,12 @@ def compiled(expr: sympy.Basic) -> Node:
         return _power(expr.base, expr.exp)
     if isinstance(expr, (sympy.Sum, sympy.Product)):
         return _loop(expr)
+    if isinstance(expr, (sympy.Integral, sympy.Limit, sympy.Derivative, sympy.Subs)):
+        return _calculus(expr)
+    if isinstance(expr, PartitionSum):
+        return _over_parts(expr)
+    if isinstance(expr, sympy.hyper):
+        return Hypergeometric(tuple(map(compiled, (*expr.ap, *expr.bq, expr.argument))), len(expr.ap))
     if isinstance(expr, sympy.Piecewise):
         return Piecewise(tuple(compiled(part) for branch in expr.args for part in branch.args))
     if isinstance(expr, (sympy.core.function.Application, sympy.Rel, BooleanFunction)):
@@ -220,6 +289,74 @@ def _loop(expr: sympy.Sum | sympy.Product) -> Node:
     if high != sympy.oo:
         return loop(Sum, *mirrored, -high, sympy.oo)
     return Add((loop(Sum, *mirrored, sympy.S.One, high), loop(Sum, body, symbol, sympy.S.Zero, high)))
+
+
+def _calculus(expr: Any) -> Node:
+    if isinstance(expr, sympy.Limit):
+        body, symbol, point, sides = expr.args
+        return Limit((compiled(body), compiled(point)), symbol, str(sides), is_a_count(symbol, body))
+    if isinstance(expr, sympy.Integral) and all(len(limit) == 3 for limit in expr.limits):
+        *inner, (symbol, low, high) = expr.limits
+        return loop(Integral, expr.func(expr.function, *inner) if inner else expr.function, symbol, low, high)
+    points = dict(zip(expr.variables, expr.point, strict=True)) if isinstance(expr, sympy.Subs) else {}
+    inside = expr.expr if points else expr
+    if not isinstance(inside, sympy.Derivative) or inside.has(AppliedUndef):
+        return Opaque((), expr)
+    *inner, (symbol, order) = inside.variable_count
+    if not symbol.is_Symbol or points.keys() - {symbol}:
+        return Opaque((), expr)
+    body = sympy.Derivative(inside.expr, *inner) if inner else inside.expr
+    return Derivative((compiled(body), compiled(points.get(symbol, symbol)), compiled(order)), symbol)
+
+
+def is_a_count(symbol: sympy.Symbol, expr: Any) -> bool:
+    """Whether a variable that goes to infinity does so through the integers."""
+    counts = [power.exp for power in expr.atoms(sympy.Pow) if not power.base.is_positive]
+    counts += [limit for each in expr.atoms(sympy.Sum, sympy.Product) for limit in each.limits]
+    counts += expr.atoms(*_FACTORIALS, NamedSequence, *STAND_INS, sympy.Mod)
+    return bool(symbol.is_integer or symbol.name in set("ijklmn") or any(part.has(symbol) for part in counts))
+
+
+def _over_parts(total: PartitionSum) -> Node:
+    weights, tallies, rest = [], {}, []
+    positions: list[bool] = []
+
+    def over_entries(part: Any, kind: type[Loop]) -> Loop | None:
+        """The part as a loop, if it has the entries only at its own index."""
+        if len(part.limits) > 1 or any(map(total.binds, part.limits[0])):
+            return None
+        index, low, high = part.limits[0]
+        own = {entry: sympy.Dummy() for entry in part.atoms(AppliedUndef) if entry.name == total.name}
+        if any(entry.args != (index,) for entry in own) or part.has(PartitionSum):
+            return None
+        if any(index in inner.variables for inner in part.function.atoms(sympy.Sum, sympy.Product)):
+            return None
+        positions.append(index in part.function.xreplace(own).free_symbols)
+        return loop(kind, part.function, index, low, high)
+
+    def with_tallies(part: Any) -> Any:
+        if isinstance(part, AppliedUndef) and part.name == total.name and not any(map(total.binds, part.args)):
+            part = sympy.Sum(part.func(index := sympy.Dummy()), (index, part.args[0], part.args[0]))
+        if not total.binds(part):
+            return part
+        if isinstance(part, sympy.Sum) and (tally := over_entries(part, Sum)):
+            tallies[key_of(symbol := sympy.Dummy())] = tally
+            return symbol
+        is_plain = part.is_Add or part.is_Mul or part.is_Pow or (part.is_Function and not part.is_Piecewise)
+        if not is_plain or isinstance(part, (PartitionSum, AppliedUndef, sympy.hyper)):
+            return part
+        return part.func(*map(with_tallies, part.args), evaluate=False)
+
+    for factor in sympy.Mul.make_args(total.function):
+        base, exponent = factor.as_base_exp()
+        is_product = isinstance(base, sympy.Product) and exponent.is_Integer and total.binds(base)
+        if is_product and (product := over_entries(base, Product)):
+            weights.append((product, int(exponent)))
+        else:
+            rest.append(with_tallies(factor))
+    others = None if any(map(total.binds, rest)) else mul_of([each for x in rest for each in factors_of(compiled(x))])
+    args = tuple(map(compiled, (total.function, *total.args[2:])))
+    return OverParts(args, total, weights if others else [], tallies if others else {}, others, any(positions))
 
 
 def loop(kind: type[Loop], body: sympy.Expr, symbol: sympy.Symbol, low: sympy.Expr, high: sympy.Expr) -> Loop:

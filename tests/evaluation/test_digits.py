@@ -77,7 +77,7 @@ def test_divergent_series_are_undefined(term, digits):
         evaluate(Sum(term, (k, 1, oo)), digits=digits)
 
 
-@pytest.mark.parametrize("term", [sympy.sin(k) / k, harmonic(k + 1) - harmonic(k), 1 / k**k], ids=str)
+@pytest.mark.parametrize("term", [sympy.sin(k) / k, sympy.sin(k**2)], ids=str)
 def test_convergence_is_not_guessed(term):
     with pytest.raises(OutOfScope):
         evaluate(Sum(term, (k, 1, oo)))
