@@ -140,6 +140,7 @@ _FUNCTIONS = {
     "factorial_coefficient": _Function(3, 4, _factorial_coefficient),
     "connection": _Function(4, 5, _connection),
     "digamma": _Function(1, 1, lambda x: add(call("harmonic", [add(x, S.NegativeOne)]), -S.EulerGamma)),
+    "catalan": _Function(1, 1, _unevaluated(sympy.catalan)),
     "zeta": _Function(1, 2, _unevaluated(sympy.zeta)),
     "polygamma": _Function(2, 2, _unevaluated(sympy.polygamma)),
     "trigamma": _Function(1, 1, lambda x: call("polygamma", [S.One, x])),
