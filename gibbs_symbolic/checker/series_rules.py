@@ -15,7 +15,9 @@ from ..terms.expressions import (
     flatten,
     fresh_index,
     limit_over,
+    logarithm,
     mul,
+    nodes,
     reciprocal,
     substitute,
     subtract,
@@ -24,13 +26,15 @@ from ..terms.expressions import (
 )
 from ..terms.normal_form import Reader
 from ..terms.polynomials import Poly
-from ..terms.syntax import Expr, Gamma, Log, Mul, Power, Rising, Sum
+from ..terms.syntax import Exp, Expr, Gamma, Mul, Power, Rising, Sum
 from .statements import Rejected, Scope, require
 
+TAYLOR_AND_GAUSS = ("exp", "binomial", "log", "gauss")
 
-def known_series(name: str, k: int, arguments: list[Poly]) -> tuple[Poly, Expr, Expr]:
+
+def known_series(name: str, k: int, arguments: list[Expr]) -> tuple[Poly, Expr, Expr]:
     """The first index, the term and the value of a Taylor series, or of Gauss's, which `far_limit` proves."""
-    ring = arguments[0].ring
+    ring = next(nodes(tuple(arguments), Poly)).ring
     index = ring.variables[k]
 
     def over(*factors: Expr) -> Expr:
@@ -39,14 +43,24 @@ def known_series(name: str, k: int, arguments: list[Poly]) -> tuple[Poly, Expr, 
     def rising(x: Poly) -> Expr:
         return Rising(x, index, ring.one)
 
+    value: Expr
     match name, arguments:
         case "exp", [z]:
-            return ring.zero, mul(Power(z, index), over(rising(ring.one))), Power(ring.e, z)
-        case "binomial", [z, a]:
-            return ring.zero, mul(rising(a), Power(z, index), over(rising(ring.one))), Power(1 - z, -a)
+            value = Power(ring.e, z) if isinstance(z, Poly) else Exp(z)
+            return ring.zero, mul(Power(z, index), over(rising(ring.one))), value
+        case "binomial", [z, Poly() as a]:
+            return (
+                ring.zero,
+                mul(rising(a), Power(z, index), over(rising(ring.one))),
+                Power(subtract(ring.one, z, ring), -a),
+            )
         case "log", [z]:
-            return ring.one, mul(Power(z, index), over(index)), mul(ring.minus_one, Log(1 - z))
-        case "gauss", [a, b, c]:
+            return (
+                ring.one,
+                mul(Power(z, index), over(index)),
+                mul(ring.minus_one, logarithm(subtract(ring.one, z, ring))),
+            )
+        case "gauss", [Poly() as a, Poly() as b, Poly() as c]:
             value = mul(Gamma(c), Gamma(c - a - b), over(Gamma(c - a), Gamma(c - b)))
             return ring.zero, mul(rising(a), rising(b), over(rising(c), rising(ring.one))), value
     raise Rejected("an unknown series")
@@ -54,7 +68,7 @@ def known_series(name: str, k: int, arguments: list[Poly]) -> tuple[Poly, Expr, 
 
 def series(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
     """Add a multiple of (value - series), which is zero wherever the series converges."""
-    arguments, multiple = list(map(scope.poly, step["arguments"])), scope.expr(step["multiple"])
+    arguments, multiple = list(map(scope.argument, step["arguments"])), scope.expr(step["multiple"])
     k = fresh_index(Mul(tuple(arguments)), goal.cell)
     low, term, value = known_series(step["name"], k, arguments)
     nothing = mul(multiple, subtract(value, sum_over(k, low, None, term), scope.ring))

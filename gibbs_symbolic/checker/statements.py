@@ -71,7 +71,7 @@ class Scope:
         self.divisors += divisors(expr)
         return poly
 
-    def _argument(self, tree: Any) -> Expr:
+    def argument(self, tree: Any) -> Expr:
         """A polynomial, if the expression is one."""
         if (poly := as_poly(expr := self.expr(tree))) is None:
             return expr
@@ -102,12 +102,12 @@ class Scope:
             case ["*", _, *_]:
                 return mul(*map(self.expr, tree[1:]))
             case ["^", base, exponent]:
-                x, y = self.expr(base), self._argument(exponent)
+                x, y = self.expr(base), self.argument(exponent)
                 return Power(x, y) if isinstance(y, Poly) else Exp(mul(y, NestedLog(x)))
             case ["exp", exponent]:
-                return Power(ring.e, y) if isinstance(y := self._argument(exponent), Poly) else Exp(y)
+                return Power(ring.e, y) if isinstance(y := self.argument(exponent), Poly) else Exp(y)
             case ["log", argument]:
-                return logarithm(self._argument(argument))
+                return logarithm(self.argument(argument))
             case ["floor", _]:
                 return self.floors[repr(tree)]
             case ["if", form, yes, no]:

@@ -19,18 +19,21 @@ from ..terms.syntax import Entry
 from ..terms.triangles import reach
 from .solving.closing import Closer
 from .solving.harmonic_sums import harmonic_steps
+from .tactics import series_table
 from .tactics.cancelling import Suspect, cancellation, cancellation_of_sums, leaves_entries, single_point
 from .tactics.classical_sums import classical_sums, definitions
 from .tactics.cutting import cut, inner_cuts, support_cuts
 from .tactics.exchange import swaps
 from .tactics.far_limit import far_limit_steps
 from .tactics.induction import inductions, inductions_in_two_variables
-from .tactics.known_series import series_steps
+from .tactics.known_series import series_steps, standard_starts, transformation_steps
 from .tactics.operators import MAX_ORDER
+from .tactics.ordinary_series import ordinary_series
 from .tactics.products_of_sums import has_product_of_sums, partial_sum_inductions, summation_by_parts
 from .tactics.regions import SLICE_WIDTH, slices
 from .tactics.telescoping import Reducer
 from .tactics.termwise import common_factor, partly_termwise, termwise
+from .tactics.zeta_values import may_hold_values, value_steps
 
 # A sum of a fixed length up to this is added up term by term, before any other attempt.
 WRITE_OUT = 100
@@ -89,6 +92,7 @@ def _easy_inner_sum(goal: Goal, tools: Tools) -> Iterable[Step]:
 
 
 METHODS = [
+    Method(lambda goal, tools: value_steps(goal), may_hold_values, final=True),
     Method(lambda goal, tools: cancellation(goal, WRITE_OUT, tools.suspect), _always, final=True),
     Method(lambda goal, tools: slices(goal, SLICE_WIDTH), _always),
     Method(_induction(1, 2), lambda goal: not _has_sums(goal) and leaves_entries(goal), detour=True),
@@ -107,8 +111,11 @@ METHODS = [
     Method(lambda goal, tools: partly_termwise(goal), _has_defined_sequence),
     Method(lambda goal, tools: common_factor(goal)),
     Method(lambda goal, tools: islice(support_cuts(goal), 1)),
-    Method(lambda goal, tools: series_steps(goal), detour=True),
     Method(lambda goal, tools: harmonic_steps(goal, tools.reducer), detour=True),
+    Method(lambda goal, tools: standard_starts(goal)),
+    Method(lambda goal, tools: series_steps(goal)),
+    Method(lambda goal, tools: transformation_steps(goal)),
+    Method(lambda goal, tools: ordinary_series(goal)),
     Method(lambda goal, tools: cancellation(goal, inf)),
     # These go round by a recurrence or another order of summation, the cheaper ones first.
     Method(lambda goal, tools: summation_by_parts(goal), _has_nested_sums, detour=True),
@@ -118,7 +125,7 @@ METHODS = [
     Method(lambda goal, tools: definitions(goal), _always),
     Method(lambda goal, tools: swaps(goal), detour=True),
     Method(lambda goal, tools: far_limit_steps(goal), detour=True),
-    Method(lambda goal, tools: series_steps(goal, gauss=True), detour=True),
+    Method(lambda goal, tools: series_steps(goal, series_table.gauss), detour=True),
     Method(_induction(3), detour=True),
     Method(lambda goal, tools: Closer(tools.scope).inner_steps(goal), detour=True),
     Method(_induction(*range(4, MAX_ORDER + 1)), detour=True),

@@ -4,6 +4,7 @@ from .asymptotics import limit_terms
 from .collect import Group, combined, residual
 from .deadline import tick
 from .expressions import SHORT_SUM, add, body_at, fresh_index, mul, written_out
+from .majorants import beside_sequences
 from .normal_form import Reader
 from .polynomials import Poly
 from .syntax import Binder, Call, Entry, Expr, Limit, Sum
@@ -20,7 +21,8 @@ class Algebra(Reader):
     def opaque_terms(self, expr: Binder, power: int) -> list[Term]:
         if isinstance(expr, Limit):
             k = fresh_index(expr, self.cell)
-            return self._multiplied_out(limit_terms(body_at(expr, self.ring.variables[k]), k, self.cell), power)
+            body = beside_sequences(body_at(expr, self.ring.variables[k]), k, self.cell)
+            return self._multiplied_out(limit_terms(body, k, self.cell), power)
         if expr.length is not None and expr.length <= MAX_NUMBER:
             return self.terms(written_out(expr), power)
         return super().opaque_terms(expr, power)

@@ -9,6 +9,7 @@ from .asymptotics import Eventually, limit_terms, require_convergent
 from .cases import Goal, UndefinedOn, in_every_case
 from .cells import Cell
 from .expressions import add, binders, body_at, fresh_index, terms_of, variables_of
+from .majorants import beside_sequences
 from .normal_form import Reader
 from .syntax import Binder, Expr, Limit
 
@@ -46,7 +47,7 @@ def _require_defined(goal: Goal, listen: Listener | None, within: tuple[Binding,
             eventually = Eventually(cell, k)
             eventually.terms(body)
             require_defined(add(cell.ring.zero, *eventually.opaque), cell, listen, within)
-            limit_terms(body, k, cell)
+            limit_terms(beside_sequences(body, k, cell), k, cell)
             if listen:
                 listen(eventually, inside)
             continue
@@ -55,7 +56,7 @@ def _require_defined(goal: Goal, listen: Listener | None, within: tuple[Binding,
         if not all(map(reader.is_integer, node.ends)):
             raise UndefinedOn("a limit of a sum that is not whole", cell)
         if node.high is None:
-            require_convergent(body, k, cell)
+            require_convergent(beside_sequences(body, k, cell, in_series=True), k, cell)
         elif not reader.is_nonnegative(node.high - node.low + 1):
             raise UndefinedOn("a sum whose limits are reversed", cell)
         span = cell.between(k, node.low, node.high)

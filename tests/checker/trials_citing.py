@@ -4,6 +4,7 @@ import sympy
 
 import gibbs_symbolic as gs
 from gibbs_symbolic.checker.theorems import THEOREMS
+from gibbs_symbolic.errors import OutOfScope
 from gibbs_symbolic.proving.statements.json_trees import tree
 from gibbs_symbolic.proving.statements.readback import to_expr
 from tests.checker.goals import attempt, domain, factor, form, is_zero, plus, points, term, times, value
@@ -51,8 +52,13 @@ def cite(random, name=None):
     step = {"rule": "cite", "name": theorem.name, "arguments": list(map(number, theorem.arguments)), "multiple": 1}
     if not (found := attempt(1, [], step)):
         return False
-    one = gs.evaluate(to_expr(tree(found[1][0].expr), {}, frozenset()), digits=20)
-    assert abs(sympy.Float(one) - 1) < 1e-18, step
+    one = to_expr(tree(found[1][0].expr), {}, frozenset())
+    try:
+        assert abs(sympy.Float(gs.evaluate(one, digits=20)) - 1) < 1e-18, step
+    except OutOfScope:  # The evaluator has no bound for this tail, so two partial sums show its size.
+        near, far = (sympy.Float(gs.evaluate(one.xreplace({sympy.oo: sympy.S(end)}), digits=20)) for end in (60, 120))
+        assert abs(far - 1) < 20 * abs(far - near) + 1e-18 or abs(far - near) > 1e-5, step
+        return bool(abs(far - near) <= 1e-5)
     return True
 
 

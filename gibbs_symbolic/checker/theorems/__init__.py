@@ -1,5 +1,9 @@
 """The classical theorems that a certificate may cite without proving them. Each file holds those of one subject."""
 
-from . import finite_sums
+from . import finite_sums, generating_functions, hypergeometric, zeta
 
-THEOREMS = {theorem.name: theorem for subject in (finite_sums,) for theorem in subject.THEOREMS}
+THEOREMS = {
+    theorem.name: theorem
+    for subject in (finite_sums, generating_functions, hypergeometric, zeta)
+    for theorem in subject.THEOREMS
+}

@@ -18,15 +18,18 @@ from ...terms.normal_form import Reader
 from ...terms.syntax import Expr, Gamma, Sum
 from ...terms.term import MAX_NUMBER
 from ..statements.json_trees import tree
+from ..tactics import series_table
 from ..tactics.classical_sums import classical_sums
 from ..tactics.cutting import narrow, support_cuts
 from ..tactics.exchange import swaps
 from ..tactics.far_limit import far_limit_steps
-from ..tactics.known_series import series_steps
+from ..tactics.known_series import decompositions, standard_starts
 from ..tactics.operators import MAX_ORDER
+from ..tactics.ordinary_series import ordinary_series
 from ..tactics.regions import SLICE_WIDTH, interior, slices
 from ..tactics.sum_ranges import ranges_of
 from ..tactics.telescoping import Reducer
+from ..tactics.zeta_values import may_hold_values, value_steps
 from .harmonic_sums import by_harmonic_numbers, harmonic_steps
 from .indefinite import free_ends, has_no_antidifference
 from .relations import NoSolution, Relation, passing_over, relations
@@ -72,7 +75,11 @@ class Closer:
             raise NoSolution("the sum has none, but the terms beside it are not hypergeometric") from None
         finally:
             self.level -= 1
-        return tidy(add(rest, *values), goal.cell)
+        found = Goal(add(rest, *values), goal.cell)
+        had_series = any(node.high is None for _, node in flatten(*goal)[0])
+        while had_series and may_hold_values(found) and (step := next(value_steps(found), None)):
+            found = self.reducer.after(step, found)
+        return tidy(*found)
 
     def _within(self, expr: Expr, cell: Cell) -> Expr:
         return self.value(Goal(expr, cell)) if has_sum(expr) else expr
@@ -110,9 +117,16 @@ class Closer:
 
     def _rewritten(self, goal: Goal) -> Iterator[Goal]:
         """The same value, with an inner sum closed, a known series taken out, or a range cut to the support."""
-        series = chain(series_steps(goal), harmonic_steps(goal, self.reducer))
-        for step in chain(self.inner_steps(goal), series, support_cuts(goal), self.useful_swaps(goal)):
+        inner, cuts = self.inner_steps(goal), chain(support_cuts(goal), standard_starts(goal), ordinary_series(goal))
+        yield from (self.reducer.after(step, goal) for step in inner)
+        yield from (self._after(steps, goal) for steps in decompositions(goal))
+        for step in chain(harmonic_steps(goal, self.reducer), cuts, self.useful_swaps(goal)):
             yield self.reducer.after(step, goal)
+
+    def _after(self, steps: list[Step], goal: Goal) -> Goal:
+        for step in steps:
+            goal = self.reducer.after(step, goal)
+        return goal
 
     def _sum(self, node: Sum, cell: Cell, alone: bool) -> Expr:
         """`alone` says that the sum is all that is asked for, so that what is said of it is the answer."""
@@ -138,9 +152,9 @@ class Closer:
             with suppress(Inapplicable):
                 scale = self.scope.expr(step.get("scale", 1))
                 return mul(self.value(self.reducer.after(step, goal)), reciprocal(scale, self.ring))
-        for step in series_steps(goal, gauss=True):
+        for steps in decompositions(goal, series_table.gauss):
             with suppress(Inapplicable):
-                return self.value(self.reducer.after(step, goal))
+                return self.value(self._after(steps, goal))
         if alone and self.proves:
             return self._simpler(node, cell, tried)
         raise NoSolution("no recurrence with a solution in closed form was found")

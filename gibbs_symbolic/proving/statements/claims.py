@@ -60,6 +60,10 @@ def _counts(expr: Any, weights: Collection[str]) -> tuple[set[str], set[str]]:
         needed.update(*map(_standing_as_counts, expr.args[: len(row.indices)]))
     elif isinstance(expr, _FACTORIALS) or (expr.is_Pow and expr.base.is_negative):
         usual |= _standing_as_counts(expr.args[1])
+    elif isinstance(expr, sympy.hyper):  # An upper parameter such as -n ends the series.
+        usual |= _INDEX_LETTERS & _names(a for a in expr.ap if (-a.as_coeff_Add()[1]).is_Symbol)
+    elif isinstance(expr, sympy.polygamma):
+        needed |= _standing_as_counts(expr.args[0])
     elif isinstance(expr, AppliedUndef) and expr.name in weights:
         usual.update(*map(_standing_as_counts, expr.args))
     elif isinstance(expr, (sympy.floor, sympy.ceiling, sympy.Mod, sympy.KroneckerDelta, AppliedUndef)):

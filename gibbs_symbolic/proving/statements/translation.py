@@ -16,9 +16,10 @@ from ...errors import OutOfScope
 from ...notation import falling, rising
 from ...terms.sequences import SEQUENCES
 from .json_trees import Tree, number_tree, renamed
+from .special_series import ZETA, special_tree
 
 _UNDEFINED: Tree = ["^", 0, -1]
-ZETA, FLOOR = "%zeta", "%floor"
+FLOOR = "%floor"
 # More factors than any formula is written with.
 LONG_PRODUCT = 40
 HEADS: dict[str, Any] = {
@@ -215,6 +216,8 @@ def to_tree(expr: Any) -> Tree:
         (i, j), ends = expr.args[:2], expr.args[2] if expr.args[2:] else ()
         inside = [compare(end, i, evaluate=False) for compare, end in zip((sympy.Le, sympy.Ge), ends, strict=False)]
         return reduce(lambda yes, condition: _if(condition, yes, 0), [sympy.Eq(i, j, evaluate=False), *inside], 1)
+    if (special := special_tree(expr, to_tree)) is not None:
+        return special
     if isinstance(expr, AppliedUndef):
         return ["call", expr.name, *map(to_tree, expr.args)]
     if expr.func is sympy.bernoulli and len(expr.args) == 1:  # SymPy's B_1 is +1/2.
