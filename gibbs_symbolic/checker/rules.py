@@ -23,6 +23,7 @@ from ..terms.expressions import (
 )
 from ..terms.polynomials import OPEN_INDICES, Poly
 from ..terms.syntax import Expr
+from . import calculus_rules
 from .citing import cite, define, replace, rewrite
 from .series_rules import far_limit, series
 from .statements import Scope, require
@@ -150,11 +151,13 @@ def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
 _RULES: list[Callable[..., list[Goal]]] = [algebra, split, residues, equal, gather, telescope, swap, induction]
 _RULES += [far_limit, series]
 _RULES += [rewrite, replace, cite, define]
+_RULES += calculus_rules.RULES
 RULES: dict[str, Callable[..., list[Goal]]] = {rule.__name__: rule for rule in _RULES}
 
 # The named theorem, if any, that a step of each rule rests on.
 CITED_BY_RULE: dict[str, Callable[[Step], str | None]] = {
     "cite": lambda step: THEOREMS[step["name"]].title,
+    "euler": lambda step: "Euler's beta and gamma integrals",
     "series": lambda step: "Gauss's theorem" if step["name"] == "gauss" else None,
 }
 

@@ -13,11 +13,13 @@ from ..terms.cases import Goal
 from ..terms.cells import Cell, Inequality, Weights
 from ..terms.deadline import tick
 from ..terms.expressions import add, as_poly, bound_index, divisors, logarithm, mul, polynomial, subtract, unless_short
+from ..terms.integral_ends import INTEGRATION_VARIABLES, OPEN_VARIABLE, SPARE
 from ..terms.polynomials import Poly, Ring
 from ..terms.sequences import RULES_BY_HEAD
 from ..terms.syntax import (
     Binomial,
     Call,
+    Derivative,
     Entry,
     Exp,
     Expr,
@@ -25,6 +27,7 @@ from ..terms.syntax import (
     Gamma,
     Harmonic,
     If,
+    Integral,
     Limit,
     NestedLog,
     Power,
@@ -54,6 +57,12 @@ def _nesting(tree: Any) -> int:
     if not isinstance(tree, list):
         return 0
     return max(map(_nesting, tree), default=0) + (tree[:1] in (["sum"], ["limit"]))
+
+
+def _integrals_deep(tree: Any) -> int:
+    if not isinstance(tree, list):
+        return 0
+    return max(map(_integrals_deep, tree), default=0) + (tree[:1] == ["integral"])
 
 
 class Scope:
@@ -119,11 +128,28 @@ class Scope:
                 return unless_short(Sum(index, self.poly(low), None if high is None else self.poly(high), inner))
             case ["limit", str(name), body]:
                 return Limit(*self._inside(name, body))
+            case ["integral", str(name), low, high, body]:
+                return self._integral(name, [None if end is None else self.poly(end) for end in (low, high)], body)
+            case ["derivative", str(name), order, body]:
+                return Derivative(self.names[name], self.poly(order), self.expr(body))
             case [str(head), *arguments] if head in _FUNCTIONS and len(arguments) == len(_FUNCTIONS[head]._fields) - 1:
                 return _FUNCTIONS[head](*map(self.poly, arguments))
             case [str(head), *arguments] if head in RULES_BY_HEAD and len(arguments) == RULES_BY_HEAD[head].arity:
                 return Entry(tuple(map(self.poly, arguments)), head)
         raise Rejected(f"not an expression: {str(tree)[:60]}")
+
+    def _integral(self, name: str, ends: list[Poly | None], body: Any) -> Expr:
+        if any(name in names_in(floor) for floor in _floors(body)):
+            raise Inapplicable("a floor or a remainder of the variable of integration")
+        depth = _integrals_deep(body)
+        require(depth < len(INTEGRATION_VARIABLES), "integrals are nested too deep")
+        require(INTEGRATION_VARIABLES[depth] in self.ring.names, "the statement holds no integral")
+        variable, inside = self.ring.names.index(INTEGRATION_VARIABLES[depth]), copy(self)
+        inside.names, inside.divisors = {**self.names, name: self.ring.variables[variable]}, []
+        node = Integral(variable, ends[0], ends[1], inside.expr(body))
+        factors = (factor for divisor in inside.divisors for factor, _ in polynomial(divisor).factors[1])
+        self.divisors += [factor for factor in factors if variable not in factor.variables]
+        return node
 
     def _inside(self, name: str, body: Any) -> tuple[int, Expr]:
         if any(name in names_in(floor) for floor in _floors(body)):
@@ -164,7 +190,8 @@ def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scop
     # Each floor becomes one more integer variable q, with q <= x < q + 1.
     floors = quotients(statement)
     require(len(declared) + len(floors) <= MAX_VARIABLES, f"there are more than {MAX_VARIABLES} variables")
-    ring = Ring([*integers, *floors], parameters)
+    has_integrals = _integrals_deep([statement["lhs"], statement["rhs"]]) > 0
+    ring = Ring([*integers, *floors], parameters, [*INTEGRATION_VARIABLES, OPEN_VARIABLE, SPARE] * has_integrals)
     names = dict(zip(ring.names, ring.variables, strict=True))
     values = {repr(floor): names[name] for name, floor in floors.items()}
     scope = Scope(ring, {name: names[name] for name in declared}, values)

@@ -18,6 +18,8 @@ from .statements.arguments import expression_of
 from .statements.claims import Claim
 from .statements.json_trees import tree
 
+_CALCULUS = (sympy.Integral, sympy.Derivative, sympy.uppergamma, sympy.lowergamma)
+
 
 @contextmanager
 def opened(expr: Any, assuming: Any, timeout: Any, sought: str) -> Iterator[tuple[Claim, Goal, Scope]]:
@@ -68,7 +70,7 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
             if not claim.is_wide:
                 raise ClosedFormNotFound("there is none in general, but there may be on this narrow domain") from None
             raise NoClosedForm(f"{error}{' (for general parameters)' * any(scope.ring.parameters)}") from None
-        if len(result.atoms(sympy.Sum)) > len(claim.lhs.atoms(sympy.Sum)):
+        if len(result.atoms(sympy.Sum)) > len(claim.lhs.atoms(sympy.Sum, *_CALCULUS)):
             raise ClosedFormNotFound("its recurrence only leads to more sums")
         if isinstance(result, sympy.Piecewise) and any(isinstance(each, sympy.Ne) for each in claim.assumptions):
             # The cases may only tell the excluded points from the others.

@@ -79,7 +79,7 @@ class _Writer:
     def step(self, step: Step, goal: Goal) -> tuple[str, list[str]]:
         """The step's sentence, and a heading for each goal that it leaves. With none, the goal carries on in line."""
         text = self.text
-        span = f"{text(step['index'])} = {text(step['low'])}..{text(step['high'])}" if "index" in step else ""
+        span = f"{text(step['index'])} = {text(step['low'])}..{text(step['high'])}" if "low" in step else ""
         match step["rule"]:
             case "split":
                 return "", [f"If {self.sign(step['form'], holds)}:" for holds in (False, True)]
@@ -109,6 +109,29 @@ class _Writer:
                 name = text(step["variable"])
                 headings = [f"The result has period 1 in {name}:", f"So it equals its limit as {name} grows:"]
                 return f"Multiply by {text(step['scale'])}.", headings
+            case "euler":
+                name, c = step["change"]
+                new = {"power": f"x^({text(c)})", "exp": f"exp(-{text(c)} x)", "log": "-log(x)", "odds": "x/(1 - x)"}
+                after = f", with {new[name]} for a new variable" if name in new else ""
+                return f"Take the first integral by Euler's integrals{after}.", [""]
+            case "exchange":
+                return "Exchange the first integral with the sums inside it.", [""]
+            case "restart":
+                return f"Write the first integral as a difference of two that start at {text(step['start'])}.", [""]
+            case "rescale":
+                return (
+                    f"In the first integral, put {text(step['shift'])} + ({text(step['scale'])}) x for its variable x.",
+                    [""],
+                )
+            case "antiderivative":
+                rest = ", but for multiples of the other integrands" * bool(step["others"])
+                sentence = f"As a function of {text('#x')}, the first integrand is the derivative of"
+                return f"{sentence} {text(step['antiderivative'])}{rest}.", ["Differentiate:", "So, at the limits:"]
+            case "differentiate":
+                return "Write out the first derivative.", [""]
+            case "derivatives":
+                sentence = f"The derivative of order {text(step['index'])} is {text(step['value'])}, by induction."
+                return sentence, [f"Start, at order {step['start']}:", "Step:", "With that value:"]
             case "induction":
                 return self._induction(step)
         return "The terms cancel.", []

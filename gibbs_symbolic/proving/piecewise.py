@@ -20,6 +20,7 @@ from ..terms.syntax import ByRemainder, Expr, If
 from .search import Search
 from .solving.closing import Closer
 from .solving.relations import NoSolution
+from .tactics.integration import without_calculus
 from .tactics.regions import SLICE_WIDTH
 
 # Answers with more nested cases than this are no closed forms.
@@ -42,6 +43,7 @@ def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
     cases: Cases | None = without_floors(goal.cell)
     if cases is None:
         try:
+            goal = without_calculus(goal, scope)
             return Closer(scope, proves=lambda claim: provable(claim, scope)).value(goal)
         except Cases as raised:
             cases = forced(goal.cell) or raised

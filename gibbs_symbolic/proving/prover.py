@@ -17,6 +17,7 @@ from .refuting.refuter import Refuted, Refuter
 from .search import Search, Stuck
 from .statements.claims import Claim
 from .statements.conditions import conditions
+from .statements.edges import with_edges_apart
 from .statements.json_trees import tree
 from .verdicts import Verdict
 
@@ -107,6 +108,16 @@ def _refute_by_closed_forms(claim: Claim) -> None:
 
 def _certificate(claim: Claim, refuter: Refuter | None = None) -> dict[str, Any]:
     statement = claim.statement()
+    try:
+        return _certified(claim, statement, refuter)
+    except UndefinedOn:
+        if "'integral'" in repr(statement) and (apart := with_edges_apart(statement)) != statement:
+            with suppress(GibbsError, Inapplicable):
+                return _certified(claim, apart, None)
+        raise
+
+
+def _certified(claim: Claim, statement: dict[str, Any], refuter: Refuter | None) -> dict[str, Any]:
     sides, cell, scope = read_statement(statement)
     for side in sides:
         require_defined(side, cell)

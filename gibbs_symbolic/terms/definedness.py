@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from ..errors import Inapplicable
 from .asymptotics import Eventually, limit_terms, require_convergent
+from .calculus import needed_by
 from .cases import Goal, UndefinedOn, in_every_case
 from .cells import Cell
 from .expressions import add, binders, body_at, fresh_index, terms_of, variables_of
 from .majorants import beside_sequences
 from .normal_form import Reader
-from .syntax import Binder, Expr, Limit
+from .syntax import Binder, Derivative, Expr, Integral, Limit
 
 
 class Binding(NamedTuple):
@@ -38,6 +39,9 @@ def _require_defined(goal: Goal, listen: Listener | None, within: tuple[Binding,
     cell, reader = goal.cell, Reader(goal.cell)
     reader.terms(goal.expr)
     for node in reader.opaque:
+        if isinstance(node, (Integral, Derivative)):
+            require_defined(needed_by(node, cell), cell, listen, within)
+            continue
         k = fresh_index(node, cell)
         index, inside = cell.ring.variables[k], (*within, Binding(node, k, cell))
         body = body_at(node, index)

@@ -6,7 +6,7 @@ them. So on a cell where an expression and the result are both defined, the resu
 
 from ..errors import Inapplicable
 from .deadline import tick
-from .expressions import add, logarithm, mul, reciprocal, subtract, variables_of
+from .expressions import add, logarithm, mul, reciprocal, substitute, subtract, variables_of
 from .polynomials import Poly
 from .syntax import (
     Add,
@@ -18,6 +18,7 @@ from .syntax import (
     Gamma,
     Harmonic,
     If,
+    Integral,
     Log,
     Mul,
     NestedLog,
@@ -42,7 +43,7 @@ def derivative(expr: Expr, x: Poly) -> Expr:
     """The derivative by the parameter x. It raises `Inapplicable` for a series, a limit or an unknown function of x."""
     ring, (v,) = x.ring, x.variables
     tick()
-    if v not in ring.parameters:
+    if v not in ring.reals[:-1]:
         raise Inapplicable("a derivative by a variable that is not real")
     if v not in variables_of(expr):
         return ring.zero
@@ -69,6 +70,10 @@ def derivative(expr: Expr, x: Poly) -> Expr:
             return If(form, derivative(yes, x), derivative(no, x))
         case Sum(bound, low, high, body) if high is not None and v not in variables_of(low, high):
             return Sum(bound, low, high, derivative(body, x))
+        case Integral(variable, low, high, body) if v not in variables_of(body):
+            ends = [(end, sign) for end, sign in ((high, 1), (low, -1)) if end is not None and v in end.variables]
+            if all(end.is_constant and not end.is_fraction for end, _ in ends):
+                return add(*(mul(slope(end, v) * sign, substitute(body, {variable: end})) for end, sign in ends))
         case Harmonic(argument, order) if v not in order.variables:
             return mul(order * slope(argument, v), subtract(zeta(order + 1), Harmonic(argument, order + 1), ring))
         case Gamma(argument):

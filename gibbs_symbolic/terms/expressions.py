@@ -12,7 +12,7 @@ from ..errors import Inapplicable
 from .cells import Cell
 from .deadline import tick
 from .polynomials import MAX_NESTING, Poly, Ring, raw_power
-from .syntax import Add, Binder, Expr, If, Limit, Log, Mul, NestedLog, Power, Sum
+from .syntax import Add, Binder, Derivative, Expr, If, Integral, Limit, Log, Mul, NestedLog, Power, Sum
 
 T = TypeVar("T")
 
@@ -118,6 +118,10 @@ def substitute(expr: Any, values: Mapping[int, Poly]) -> Any:
         return expr
     if isinstance(expr, (Sum, Limit)) and expr.bound in values:
         values = {variable: value for variable, value in values.items() if variable != expr.bound}
+    if isinstance(expr, Integral) and expr.variable in values:
+        values = {variable: value for variable, value in values.items() if variable != expr.variable}
+    if isinstance(expr, Derivative) and any(v in expr.x.ring.reals or x.has_parameters for v, x in values.items()):
+        raise Inapplicable("a substitution of real values in a derivative")
     result = tuple.__new__(type(expr), [substitute(field, values) for field in expr])
     return unless_short(result) if isinstance(result, Sum) else result
 

@@ -28,6 +28,7 @@ from .syntax import (
     Binder,
     Binomial,
     Call,
+    Derivative,
     Entry,
     Exp,
     Expr,
@@ -35,6 +36,7 @@ from .syntax import (
     Gamma,
     Harmonic,
     If,
+    Integral,
     Limit,
     Log,
     Mul,
@@ -70,7 +72,7 @@ class Reader:
 
     def __init__(self, cell: Cell) -> None:
         self.cell, self.ring = cell, cell.ring
-        self.opaque: list[Binder] = []
+        self.opaque: list[Binder | Integral | Derivative] = []
         self.provisos: list[Proviso] = []
         self._read: dict[tuple[Expr, int], list[Term]] = {}
 
@@ -160,6 +162,9 @@ class Reader:
                 return [self._exponential(x) ** power]
             case Sum() | Limit() if power > 0:
                 return self.opaque_terms(expr, power)
+            case Integral() | Derivative() if power > 0:
+                self.opaque.append(expr)
+                return [Term(self.ring).include(expr, power)]
         raise Inapplicable(f"a division by a {expr.head}, which may be zero")
 
     def opaque_terms(self, expr: Binder, power: int) -> list[Term]:
@@ -219,6 +224,8 @@ class Reader:
             if not self.is_nonnegative(exponent) or (power < 0 and self.is_nonnegative(exponent - 1)):
                 raise UndefinedOn("a division by zero", self.cell)
             return [] if self.is_nonnegative(exponent - 1) else [Term(self.ring)]
+        if not terms and power > 0 and self.implies(exponent, strict=True):
+            return []
         if not terms:
             raise Inapplicable("zero to a power that is not whole")
         earlier = len(self.provisos)

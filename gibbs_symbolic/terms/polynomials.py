@@ -28,16 +28,16 @@ EULER = "%e"
 class Ring:
     """The variables of one statement, known by their positions.
 
-    The `integers` come first, and end with the `open` indices. Then come the `bound` indices, and the `reals`: the
-    `parameters` and Euler's number `e`.
+    The `integers` come first, and end with the `open` indices. Then come the `bound` indices, and the `reals`: any
+    variables of integration, the `parameters` and Euler's number `e`.
     """
 
-    def __init__(self, integers: Sequence[str], parameters: Sequence[str]) -> None:
-        self.names = (*integers, *OPEN_INDICES, *BOUND_INDICES, *parameters, EULER)
+    def __init__(self, integers: Sequence[str], parameters: Sequence[str], integration: Sequence[str] = ()) -> None:
+        self.names = (*integers, *OPEN_INDICES, *BOUND_INDICES, *integration, *parameters, EULER)
         self.open = range(len(integers), len(integers) + MAX_NESTING)
         self.bound = range(self.open.stop, self.open.stop + MAX_NESTING)
         self.integers, self.reals = range(self.open.stop), range(self.bound.stop, len(self.names))
-        self.parameters = self.reals[:-1]
+        self.parameters = self.reals[len(integration) : -1]
         self.context = fmpq_mpoly_ctx.get(("x", len(self.names)), "lex")
         self.unit = self.context.constant(1)
         self.gens = self.context.gens()

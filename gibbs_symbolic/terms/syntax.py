@@ -71,6 +71,25 @@ class Limit(NamedTuple):
     head: str = "limit"
 
 
+class Integral(NamedTuple):
+    """It binds a real `variable`. A limit that is `None` is infinite: -oo below, and oo above."""
+
+    variable: int
+    low: Poly | None
+    high: Poly | None
+    body: Expr
+    head: str = "integral"
+
+
+class Derivative(NamedTuple):
+    """By the real parameter x, which stays free."""
+
+    x: Poly
+    order: Poly
+    body: Expr
+    head: str = "derivative"
+
+
 class Gamma(NamedTuple):
     x: Poly
     head: str = "gamma"
@@ -138,4 +157,4 @@ class Call(NamedTuple):
 
 Function = Gamma | Rising | Falling | Binomial | Harmonic | Log | NestedLog | Exp | Entry | Call
 Binder = Sum | Limit
-Expr = Poly | Add | Mul | Power | If | ByRemainder | Binder | Function
+Expr = Poly | Add | Mul | Power | If | ByRemainder | Binder | Integral | Derivative | Function

@@ -56,6 +56,8 @@ def _counts(expr: Any, weights: Collection[str]) -> tuple[set[str], set[str]]:
         needed, usual = needed | more[0], usual | more[1]
     if isinstance(expr, (sympy.Sum, sympy.Product)):
         needed.update(*(_standing_as_counts(end) for limit in expr.limits for end in limit[1:]))
+    elif isinstance(expr, sympy.Derivative):
+        needed.update(*(_standing_as_counts(order) for _, order in expr.variable_count))
     elif row := ROWS.get(expr.func):
         needed.update(*map(_standing_as_counts, expr.args[: len(row.indices)]))
     elif isinstance(expr, _FACTORIALS) or (expr.is_Pow and expr.base.is_negative):
@@ -69,7 +71,7 @@ def _counts(expr: Any, weights: Collection[str]) -> tuple[set[str], set[str]]:
     elif isinstance(expr, (sympy.floor, sympy.ceiling, sympy.Mod, sympy.KroneckerDelta, AppliedUndef)):
         inside = [expr] if isinstance(expr, (sympy.floor, sympy.ceiling)) else expr.args
         usual |= _INDEX_LETTERS & set().union(*map(_standing_as_counts, inside))
-    if isinstance(expr, (sympy.Sum, sympy.Product, sympy.Limit)):
+    if isinstance(expr, (sympy.Sum, sympy.Product, sympy.Limit, sympy.Integral)):
         return needed & _names([expr]), usual & _names([expr])
     return needed, usual
 

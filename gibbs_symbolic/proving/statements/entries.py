@@ -87,6 +87,8 @@ def _with_symbols(parts: list[Any]) -> Form | None:
     calls = {call for part in parts for call in _calls(part)}
     bound = {index for part in parts for big in part.atoms(sympy.Sum, sympy.Product) for index in big.variables}
     bound |= {limit.args[1] for part in parts for limit in part.atoms(sympy.Limit)}
+    bound |= {limit[0] for part in parts for integral in part.atoms(sympy.Integral) for limit in integral.limits}
+    bound |= {x for part in parts for derivative in part.atoms(sympy.Derivative) for x, _ in derivative.variable_count}
     running = {call.name for call in calls if call.free_symbols & bound}
     symbols = {call: _symbol(call) for call in calls if call.name not in running}
     if not symbols:

@@ -9,7 +9,7 @@ from ...checker.statements import names_in
 from ...errors import OutOfScope
 from ...terms.expressions import nodes
 from ...terms.polynomials import EULER, Poly
-from ...terms.syntax import Add, ByRemainder, Call, Entry, Expr, Limit, Mul, Sum
+from ...terms.syntax import Add, ByRemainder, Call, Entry, Expr, Integral, Limit, Mul, Power, Sum
 
 Tree = Any
 
@@ -37,12 +37,17 @@ def tree(expr: Expr) -> Tree:
             names = [["exp", 1] if name == EULER else name for name in expr.ring.names]
             top = _raw_tree(expr.top, names)
             return ["*", top, ["^", _raw_tree(expr.bottom, names), -1]] if expr.is_fraction else top
+        case Power(Poly() as base, exponent) if base is base.ring.e:
+            return ["exp", tree(exponent)]
         case Call(name, arguments):
             return [expr.head, name, *map(tree, arguments)]
         case Sum(bound, low, high, body):
             return [expr.head, low.ring.names[bound], tree(low), None if high is None else tree(high), tree(body)]
         case Limit(bound, body):
             return [expr.head, next(nodes(body, Poly)).ring.names[bound], tree(body)]
+        case Integral(variable, low, high, body):
+            ends = (None if end is None else tree(end) for end in (low, high))
+            return [expr.head, next(nodes(body, Poly)).ring.names[variable], *ends, tree(body)]
         case ByRemainder(x, values):
             return [expr.head, *map(tree, (x, *values))]
         case Add(parts) | Mul(parts) | Entry(parts):
@@ -54,9 +59,11 @@ def renamed(node: Tree, values: Mapping[str, Tree]) -> Tree:
     """Put trees in the place of names."""
     if not isinstance(node, list) or node[0] == "number" or not values:
         return values.get(node, node) if isinstance(node, str) else node
-    if node[0] in ("sum", "limit") and any(node[1] in (name, *names_in(value)) for name, value in values.items()):
-        raise OutOfScope(f"{node[1]} is used both as an index and as another symbol")
-    kept = 2 if node[0] in ("sum", "limit", "call") else 1
+    if node[0] in ("sum", "limit", "integral", "derivative") and any(
+        node[1] in (name, *names_in(value)) for name, value in values.items()
+    ):
+        raise OutOfScope(f"{node[1]} is used both as a bound variable and as another symbol")
+    kept = 2 if node[0] in ("sum", "limit", "integral", "derivative", "call") else 1
     return [*node[:kept], *(renamed(part, values) for part in node[kept:])]
 
 

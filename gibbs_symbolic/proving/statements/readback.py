@@ -30,6 +30,13 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
     head, *arguments = tree
     if head == "number":
         return exact(arguments[0], "a number")
+    if head == "integral":
+        name, low, high, body = arguments
+        x = sympy.Dummy("x") if name[0] == "%" else sympy.Symbol(name)
+        ends = (
+            sign * sympy.oo if end is None else to_expr(end, symbols, integers) for sign, end in ((-1, low), (1, high))
+        )
+        return sympy.Integral(to_expr(body, {**symbols, name: x}, integers - {name}), (x, *ends))
     if head in ("sum", "limit"):
         symbols = {arguments[0]: sympy.Symbol(arguments[0]), **symbols}
         integers |= {arguments[0]}
@@ -50,6 +57,8 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
             return symbols.get(f"{arguments[0]}()", sympy.Function(arguments[0]))(*parts)
         case "sum":
             return over_range(sympy.Sum, parts[3], (parts[0], parts[1], parts[2]))
+        case "derivative":
+            return sympy.Derivative(parts[2], (parts[0], parts[1]))
         case "limit":
             return sympy.Limit(parts[1], parts[0], sympy.oo)
         case "if":

@@ -82,7 +82,9 @@ def _branches(choice: Any) -> list[tuple[Any, Any]]:
 def _choice_in(*parts: Any) -> Any:
     """A minimum, maximum, absolute value or piecewise function in parts that must be polynomials without it."""
     nodes = [node for part in parts for node in sympy.preorder_traversal(part)]
-    if any(isinstance(node, (sympy.Sum, sympy.Product, sympy.Limit)) for node in nodes):
+    if any(
+        isinstance(node, (sympy.Sum, sympy.Product, sympy.Limit, sympy.Integral, sympy.Derivative)) for node in nodes
+    ):
         raise OutOfScope("an exponent, a limit or an argument of a function holds a sum")
     return next((node for node in nodes if isinstance(node, _CHOICES)), None)
 
@@ -153,6 +155,31 @@ def _sum(kind: Any, body: Any, index: sympy.Symbol, low: Any, high: Any) -> Tree
     return ["sum", name, to_tree(low), None if high is sympy.oo else to_tree(high), term]
 
 
+def _integral(body: Tree, limit: Any) -> Tree:
+    if len(limit) != 3:
+        raise OutOfScope("an integral without limits")
+    x, low, high = limit
+    if low is sympy.oo or high is -sympy.oo:
+        return _UNDEFINED if low is high else ["*", -1, _integral(body, (x, high, low))]
+    return [
+        "integral",
+        to_tree(x),
+        *(None if end in (sympy.oo, -sympy.oo) else to_tree(end) for end in (low, high)),
+        body,
+    ]
+
+
+def _derivative(body: Tree, by: Any) -> Tree:
+    if not by[0].is_Symbol:
+        raise OutOfScope(f"a derivative by {by[0]}, which is not a symbol")
+    x, order = map(to_tree, by)
+    return ["derivative", x, order, body] if x in names_in(["+", body]) else ["*", ["^", 0, order], body]
+
+
+def _incomplete_gamma(a: Tree, low: Tree, high: Tree) -> Tree:
+    return ["integral", "%t", low, high, ["*", ["^", "%t", ["+", a, -1]], ["exp", ["*", -1, "%t"]]]]
+
+
 def _long_product(factors: tuple[Any, ...]) -> Tree:
     """SymPy multiplies out ``ff(n, 5000)``; this gathers runs of consecutive factors again."""
     runs: dict[Any, list[list[Any]]] = defaultdict(list)
@@ -202,6 +229,10 @@ def to_tree(expr: Any) -> Tree:
         return _sum(kind, expr.func(expr.function, *inner) if inner else expr.function, *outer)
     if isinstance(expr, sympy.Limit) and expr.args[2] is sympy.oo:
         return ["limit", name_of(expr.args[1]), to_tree(expr.args[0])]
+    if isinstance(expr, sympy.Integral):
+        return reduce(_integral, expr.limits, to_tree(expr.function))
+    if isinstance(expr, sympy.Derivative):
+        return reduce(_derivative, expr.variable_count, to_tree(expr.expr))
     if isinstance(expr, _CHOICES):
         return _chosen(expr, [expr], to_tree)
     if expr.is_Pow and (choice := _choice_in(expr.exp)) is not None:
@@ -244,6 +275,8 @@ _SPELLINGS: dict[Any, Callable[..., Tree]] = {
     sympy.catalan: lambda n: ["*", ["binomial", ["*", 2, n], n], ["^", ["+", n, 1], -1]],
     sympy.ceiling: lambda x: ["*", -1, ["floor", ["*", -1, x]]],
     sympy.Mod: lambda a, b: _minus(a, ["*", b, ["floor", ["*", a, ["^", b, -1]]]]),
+    sympy.uppergamma: lambda a, x: _incomplete_gamma(a, x, None),
+    sympy.lowergamma: lambda a, x: _incomplete_gamma(a, 0, x),
     sympy.polygamma: _polygamma,
     type(sympy.EulerGamma): lambda: ["call", ZETA, 1],
     sympy.UnevaluatedExpr: lambda x: x,
