@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from ..terms.deadline import seconds, tick, time_limit
-from ..terms.definedness import require_defined
+from .limit_rules import require_sides_defined
 from .rules import apply
 from .statements import FORMAT, VERSION, goal_of, read_statement, require
 
@@ -18,8 +18,7 @@ def replay(certificate: Any) -> None:
     require(certificate["format"] == FORMAT, "not a certificate")
     require(type(certificate["version"]) is int and 1 <= certificate["version"] <= VERSION, "an unknown version")
     sides, cell, scope = read_statement(certificate["statement"])
-    for side in sides:
-        require_defined(side, cell)
+    require_sides_defined(sides, cell, scope, certificate["proof"])
     waiting = [goal_of(sides, cell)]
     for step in certificate["proof"]:
         require(waiting, "steps follow the end of the proof")

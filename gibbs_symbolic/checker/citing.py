@@ -80,7 +80,7 @@ def define(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
             return sum_over(k, ring.zero, expr.arguments[0], definition(expr.arguments[0], ring.variables[k]))
         if isinstance(expr, (Sum, Limit)):
             body = expanded(body_at(expr, ring.variables[k]), taken | {k})
-            return sum_over(k, expr.low, expr.high, body) if isinstance(expr, Sum) else limit_over(ring, k, body)
+            return sum_over(k, expr.low, expr.high, body) if isinstance(expr, Sum) else limit_over(ring, k, body, expr)
         require(type(expr) in (tuple, Add, Mul, Power, If), "the definition cannot be written in this place")
         return tuple.__new__(type(expr), [expanded(field, taken) for field in expr])
 

@@ -132,6 +132,8 @@ class Scope:
                 return self._integral(name, [None if end is None else self.poly(end) for end in (low, high)], body)
             case ["derivative", str(name), order, body]:
                 return Derivative(self.names[name], self.poly(order), self.expr(body))
+            case ["limit", str(name), body, bool(real), bool(bounded)]:
+                return Limit(*self._inside(name, body), real, bounded)
             case [str(head), *arguments] if head in _FUNCTIONS and len(arguments) == len(_FUNCTIONS[head]._fields) - 1:
                 return _FUNCTIONS[head](*map(self.poly, arguments))
             case [str(head), *arguments] if head in RULES_BY_HEAD and len(arguments) == RULES_BY_HEAD[head].arity:

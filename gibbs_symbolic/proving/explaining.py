@@ -103,6 +103,13 @@ class _Writer:
                 return "", [f"One of the sums is {text(step['value'])}:", "With that value in its place:"]
             case "define":
                 return f"Write each {step['name']} number as the sum that defines it.", [""]
+            case "limit":
+                return "Take the limit, from the asymptotic expansion.", [""]
+            case "under_limit":
+                closed = [
+                    f"For large {text(step['index'])}, a sum is {text(x)}:" for x in step["values"] if x is not None
+                ]
+                return "", [*closed, "With that under the limit:"]
             case "telescope":
                 return self._telescope(step, goal, span)
             case "far_limit":

@@ -2,7 +2,8 @@
 
 from flint import fmpq
 
-from ..checker.statements import Scope
+from ..checker.rules import Step
+from ..checker.statements import Scope, goal_of
 from ..errors import Inapplicable
 from ..terms.cases import (
     Cases,
@@ -21,6 +22,7 @@ from .search import Search
 from .solving.closing import Closer
 from .solving.relations import NoSolution
 from .tactics.integration import without_calculus
+from .tactics.limits import closing_step
 from .tactics.regions import SLICE_WIDTH
 
 # Answers with more nested cases than this are no closed forms.
@@ -34,6 +36,18 @@ def provable(goal: Goal, scope: Scope) -> bool:
     except Inapplicable:
         return False
     return True
+
+
+def under_limits(sides: list[Expr], cell: Cell, scope: Scope) -> list[Step]:
+    """Show that the sides are defined. If for that the sums under their limits must be closed, give that step."""
+    try:
+        for side in sides:
+            require_defined(side, cell)
+    except Inapplicable:
+        if step := closing_step(goal_of(sides, cell), lambda goal: by_cases(goal, scope)):
+            return [step]
+        raise
+    return []
 
 
 def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:

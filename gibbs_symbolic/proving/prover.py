@@ -6,13 +6,13 @@ from typing import Any
 import sympy
 
 from ..checker import replay
+from ..checker.rules import apply
 from ..checker.statements import FORMAT, VERSION, goal_of, read_statement
 from ..errors import GibbsError, Inapplicable
 from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, time_left, time_limit
-from ..terms.definedness import require_defined
 from .links import decide_links
-from .piecewise import by_cases
+from .piecewise import by_cases, under_limits
 from .refuting.refuter import Refuted, Refuter
 from .search import Search, Stuck
 from .statements.claims import Claim
@@ -60,7 +60,10 @@ def decide(claim: Claim) -> Verdict:
                     return verdict(
                         "proved",
                         certificate=certificate,
-                        conditions=(*claim.readings, *conditions(claim, certificate["statement"])),
+                        conditions=(
+                            *claim.readings,
+                            *conditions(claim, certificate["statement"], certificate["proof"]),
+                        ),
                     )
             except (GibbsError, Inapplicable, OutOfTime, RecursionError) as error:
                 failure, agreed = error, refuter.agreed
@@ -119,11 +122,12 @@ def _certificate(claim: Claim, refuter: Refuter | None = None) -> dict[str, Any]
 
 def _certified(claim: Claim, statement: dict[str, Any], refuter: Refuter | None) -> dict[str, Any]:
     sides, cell, scope = read_statement(statement)
-    for side in sides:
-        require_defined(side, cell)
+    opening = under_limits(sides, cell, scope)
     if refuter and not _is_infinite(claim):  # A series takes longer to evaluate than to prove.
         refuter.scan(cell, FIRST_POINTS)
-    proof = Search(scope, refuter.suspect if refuter else None).prove(goal_of(sides, cell))
+    search, goal = Search(scope, refuter.suspect if refuter else None), goal_of(sides, cell)
+    goals = apply(goal, opening[0], scope) if opening else [goal]
+    proof = [*opening, *(step for each in goals for step in search.prove(each))]
     certificate = {"format": FORMAT, "version": VERSION, "statement": statement, "proof": proof}
     replay(certificate)
     return certificate

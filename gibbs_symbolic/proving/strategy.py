@@ -29,6 +29,7 @@ from .tactics.far_limit import far_limit_steps
 from .tactics.induction import inductions, inductions_in_two_variables
 from .tactics.integration import calculus_steps
 from .tactics.known_series import series_steps, standard_starts, transformation_steps
+from .tactics.limits import has_limit, limit_steps
 from .tactics.operators import MAX_ORDER
 from .tactics.ordinary_series import ordinary_series
 from .tactics.products_of_sums import has_product_of_sums, partial_sum_inductions, summation_by_parts
@@ -96,6 +97,7 @@ def _easy_inner_sum(goal: Goal, tools: Tools) -> Iterable[Step]:
 METHODS = [
     Method(lambda goal, tools: value_steps(goal), may_hold_values, final=True),
     Method(lambda goal, tools: calculus_steps(goal, tools.scope), lambda goal: has_calculus(goal.expr)),
+    Method(lambda goal, tools: limit_steps(goal), has_limit, final=True),
     Method(lambda goal, tools: cancellation(goal, WRITE_OUT, tools.suspect), _always, final=True),
     Method(lambda goal, tools: slices(goal, SLICE_WIDTH), _always),
     Method(_induction(1, 2), lambda goal: not _has_sums(goal) and leaves_entries(goal), detour=True),

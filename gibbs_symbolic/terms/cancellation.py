@@ -3,6 +3,7 @@
 from .asymptotics import limit_terms
 from .collect import Group, combined, residual
 from .deadline import tick
+from .expansions import Expander
 from .expressions import SHORT_SUM, add, body_at, fresh_index, mul, written_out
 from .majorants import beside_sequences
 from .normal_form import Reader
@@ -22,7 +23,8 @@ class Algebra(Reader):
         if isinstance(expr, Limit):
             k = fresh_index(expr, self.cell)
             body = beside_sequences(body_at(expr, self.ring.variables[k]), k, self.cell)
-            return self._multiplied_out(limit_terms(body, k, self.cell), power)
+            value = limit_terms(body, Expander(self.cell, k, expr.real), expr.bounded)
+            return self._multiplied_out(value, power)
         if expr.length is not None and expr.length <= MAX_NUMBER:
             return self.terms(written_out(expr), power)
         return super().opaque_terms(expr, power)

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..errors import Inapplicable
-from .asymptotics import Eventually, limit_terms, require_convergent
+from .asymptotics import limit_terms, require_convergent
 from .calculus import needed_by
 from .cases import Goal, UndefinedOn, in_every_case
 from .cells import Cell
-from .expressions import add, binders, body_at, fresh_index, terms_of, variables_of
+from .expansions import Expander
+from .expressions import body_at, fresh_index, terms_of, variables_of
 from .majorants import beside_sequences
 from .normal_form import Reader
 from .syntax import Binder, Derivative, Expr, Integral, Limit
@@ -46,14 +47,7 @@ def _require_defined(goal: Goal, listen: Listener | None, within: tuple[Binding,
         index, inside = cell.ring.variables[k], (*within, Binding(node, k, cell))
         body = body_at(node, index)
         if isinstance(node, Limit):
-            if any(k in variables_of(inner) for inner in binders(body)):
-                raise Inapplicable("a limit of a sum")
-            eventually = Eventually(cell, k)
-            eventually.terms(body)
-            require_defined(add(cell.ring.zero, *eventually.opaque), cell, listen, within)
-            limit_terms(beside_sequences(body, k, cell), k, cell)
-            if listen:
-                listen(eventually, inside)
+            _require_limit(node, k, cell, listen, within)
             continue
         if any(x.has_parameters or not x.is_linear for x in node.ends):
             raise Inapplicable("a limit of a sum is not linear in integer variables")
@@ -69,3 +63,22 @@ def _require_defined(goal: Goal, listen: Listener | None, within: tuple[Binding,
         require_defined(body, span, listen, inside)
     if listen:
         listen(reader, within)
+
+
+def _require_limit(node: Limit, k: int, cell: Cell, listen: Listener | None, within: tuple[Binding, ...]) -> None:
+    """The expansion shows that the body is defined for large values, but for the sums that it has not looked into."""
+    ring, body, expander = cell.ring, body_at(node, cell.ring.variables[k]), Expander(cell, k, node.real)
+    expander.terms(body)
+    limit_terms(beside_sequences(body, k, cell), expander, node.bounded)
+    for inner in dict.fromkeys(expander.opaque):
+        if k not in variables_of(inner):
+            require_defined(inner, cell, listen, within)
+        else:  # It may have cancelled.
+            expander.expansion(inner, 1)
+    for series in dict.fromkeys(expander.series):
+        terms = Binding(series, k, cell)
+        require_defined(body_at(series, ring.variables[k]), cell.between(k, series.low, None), listen, (*within, terms))
+    if listen:
+        listen(expander, inside := (*within, Binding(node, k, cell)))
+        for fixed, j, reader in expander.inner:
+            listen(reader, (*inside, Binding(fixed, j, cell)))

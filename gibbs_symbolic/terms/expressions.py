@@ -156,8 +156,9 @@ def sum_over(variable: int, low: Poly, high: Poly | None, body: Expr) -> Expr:
     return unless_short(Sum(index, low, high, body))
 
 
-def limit_over(ring: Ring, variable: int, body: Expr) -> Expr:
-    return Limit(*_bind(ring, variable, body))
+def limit_over(ring: Ring, variable: int, body: Expr, like: Limit | None = None) -> Expr:
+    """A limit through the integers, or of the same kind as another."""
+    return Limit(*_bind(ring, variable, body), *((like.real, like.bounded) if like else ()))
 
 
 def fresh_index(expr: Expr, cell: Cell) -> int:

@@ -9,8 +9,10 @@ from collections.abc import Callable
 from flint import fmpq
 
 from ..errors import Inapplicable
-from .asymptotics import Eventually, limit_terms, require_convergent
+from .asymptotics import limit_terms, require_convergent
 from .cells import Cell
+from .eventually import Eventually
+from .expansions import Expander
 from .expressions import add, mul, nodes, variables_of
 from .polynomials import Poly
 from .syntax import Entry, Expr, Gamma, Harmonic, Power
@@ -69,7 +71,7 @@ def _is_negligible(term: Term, k: int, cell: Cell, in_series: bool) -> bool:
         for majorant in majorants:
             if in_series:
                 require_convergent(majorant, k, cell, absolutely=True)
-            elif limit_terms(majorant, k, cell):
+            elif limit_terms(majorant, Expander(cell, k)):
                 return False
     except Inapplicable:
         return False

@@ -64,10 +64,15 @@ class Sum(NamedTuple):
 
 
 class Limit(NamedTuple):
-    """The limit as the bound variable runs to infinity through the integers."""
+    """The limit as the bound variable runs to infinity through the integers, or through the reals if `real`.
+
+    With `bounded` it says that the body is O(1): it is 0 if that is so, and has no value otherwise.
+    """
 
     bound: int
     body: Expr
+    real: bool = False
+    bounded: bool = False
     head: str = "limit"
 
 

@@ -11,6 +11,7 @@ import gibbs_symbolic as gs
 from gibbs_symbolic.terms.asymptotics import limit_terms, require_convergent
 from gibbs_symbolic.terms.cases import Equal, Split, UndefinedOn, forced
 from gibbs_symbolic.terms.collect import rational, residual
+from gibbs_symbolic.terms.expansions import Expander
 from gibbs_symbolic.terms.expressions import as_poly, flatten, substitute, subtract
 from gibbs_symbolic.terms.normal_form import Reader
 from gibbs_symbolic.terms.sequences import SEQUENCES
@@ -92,7 +93,7 @@ def test_terms_cancel_only_by_identities(text, is_zero):
 
 
 def test_limits_and_convergence_follow_the_growth_of_a_term():
-    (limit,) = limit_terms(expr("C(2*k,k)**2*k/16**k"), K, EVERYWHERE)
+    (limit,) = limit_terms(expr("C(2*k,k)**2*k/16**k"), Expander(EVERYWHERE, K))
     assert limit.factors == {Gamma(RING.number(fmpq(1, 2))): -2} and limit.scale == 1
     require_convergent(expr("(-1)**k/k"), K, EVERYWHERE)
     with pytest.raises(UndefinedOn):

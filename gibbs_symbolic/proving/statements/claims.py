@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 
 from ...checker.statements import names_in, quotients, read_statement
 from ...errors import GibbsError, Inapplicable, OutOfScope, TooLarge
-from ...notation import falling, rising
+from ...notation import BigO, falling, rising
 from ...notation.sums import require_indices_in_place
 from ...terms.cells import Cell
 from ...terms.polynomials import BOUND_INDICES
@@ -19,6 +19,7 @@ from ...text import RELATIONS
 from .arguments import MAX_PARTS, conditions_of
 from .hypotheses import backward_recursion, first_weight, fixed_parameters
 from .json_trees import Tree, renamed, size
+from .orders import bounded_ratio, through_the_reals
 from .readback import to_expr
 from .translation import ROWS, name_of, to_tree, with_real_floors
 
@@ -158,7 +159,22 @@ class Claim:
         if size(tree := to_tree(expr), {}) > 4 * MAX_PARTS:
             raise TooLarge("the expression has too many cases")
         tree = renamed(tree, {name: to_tree(value) for name, value in self.solved.items()})
-        return with_real_floors(tree, frozenset(self.symbols) - {*self.integers})
+        real = _names(limit.args[1] for limit in expr.atoms(sympy.Limit) if not self._runs_through_integers(limit))
+        return through_the_reals(with_real_floors(tree, frozenset(self.symbols) - {*self.integers}), real)
+
+    def _runs_through_integers(self, limit: sympy.Limit) -> bool:
+        """Whether the variable of a limit is declared an integer, or stands as a count."""
+        body, x = limit.args[:2]
+        needed, usual = _counts(body, self.weights)
+        return bool(x.is_integer or name_of(x) in {*needed, *self.integers, *(usual if x.is_real is None else ())})
+
+    def _sides(self) -> list[Tree]:
+        if not sympy.Tuple(self.lhs, self.rhs).has(BigO):
+            return [self._tree(self.lhs), self._tree(self.rhs)]
+        ratio, variable = bounded_ratio(self.lhs, self.rhs)
+        if self.relation != "=" or name_of(variable) in self.solved:
+            raise OutOfScope("O() in an inequality, or in a variable that is fixed")
+        return [["limit", name_of(variable), self._tree(ratio), name_of(variable) not in self.integers, True], 0]
 
     def _inequalities(self) -> Iterator[list[Any]]:
         """The linear assumptions. Leaving the others out can only make the statement stronger."""
@@ -194,8 +210,7 @@ class Claim:
             "weights": {
                 name: {"alpha": self._tree(x), "starts_at_one": name in starts} for name, x in self.weights.items()
             },
-            "lhs": self._tree(self.lhs),
-            "rhs": self._tree(self.rhs),
+            **dict(zip(("lhs", "rhs"), self._sides(), strict=True)),
         }
 
     def cell(self) -> Cell:
@@ -223,7 +238,9 @@ class Claim:
     @property
     def readings(self) -> list[str]:
         """What was taken to be an integer without being declared one."""
-        limits = (limit.args[1] for limit in sympy.Tuple(self.lhs, self.rhs).atoms(sympy.Limit))
+        limits = (
+            x.args[1] for x in sympy.Tuple(self.lhs, self.rhs).atoms(sympy.Limit) if self._runs_through_integers(x)
+        )
         through = sorted({f"{x} runs through the integers" for x in limits if not x.is_integer})
         return [*(f"{name} is taken to be an integer" for name in self.inferred), *through]
 

@@ -1,9 +1,10 @@
 """A verdict's conditions: the checker's provisos on the parameters, in words, less those that the domain meets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ...checker.limit_rules import require_sides_defined
 from ...checker.statements import read_statement
 from ...terms.cells import Cell
 from ...terms.definedness import Binding, require_defined
@@ -63,7 +64,7 @@ def _as_stated(expr: Expr, cell: Cell, within: tuple[Binding, ...]) -> Expr:
     return substitute(substitute(expr, back), {each.variable: variables[each.node.bound] for each in within})
 
 
-def conditions(claim: Claim, statement: dict[str, Any]) -> tuple[str, ...]:
+def conditions(claim: Claim, statement: dict[str, Any], proof: Sequence[Any] = ()) -> tuple[str, ...]:
     if not (statement["parameters"] or "'call'" in repr(statement)):
         return ()
     sides, cell, scope = read_statement(statement)
@@ -95,6 +96,5 @@ def conditions(claim: Claim, statement: dict[str, Any]) -> tuple[str, ...]:
 
     for divisor in scope.divisors:
         require_defined(reciprocal(divisor, cell.ring), cell, listen)
-    for side in sides:
-        require_defined(side, cell, listen)
+    require_sides_defined(sides, cell, scope, proof, listen)
     return tuple(dict.fromkeys(found))

@@ -43,11 +43,12 @@ def tree(expr: Expr) -> Tree:
             return [expr.head, name, *map(tree, arguments)]
         case Sum(bound, low, high, body):
             return [expr.head, low.ring.names[bound], tree(low), None if high is None else tree(high), tree(body)]
-        case Limit(bound, body):
-            return [expr.head, next(nodes(body, Poly)).ring.names[bound], tree(body)]
         case Integral(variable, low, high, body):
             ends = (None if end is None else tree(end) for end in (low, high))
             return [expr.head, next(nodes(body, Poly)).ring.names[variable], *ends, tree(body)]
+        case Limit(bound, body, real, bounded):
+            kind = [real, bounded] if real or bounded else []
+            return [expr.head, next(nodes(body, Poly)).ring.names[bound], tree(body), *kind]
         case ByRemainder(x, values):
             return [expr.head, *map(tree, (x, *values))]
         case Add(parts) | Mul(parts) | Entry(parts):

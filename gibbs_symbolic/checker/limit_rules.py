@@ -1,0 +1,70 @@
+"""The rules for limits that hold sums. Any other limit is taken by `algebra`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from ..terms.cancellation import Algebra
+from ..terms.cases import Goal
+from ..terms.cells import Cell
+from ..terms.definedness import Binding, Listener, require_defined
+from ..terms.expressions import add, body_at, limit_over, subtract, variables_of
+from ..terms.syntax import Add, Expr, If, Limit, Mul, Power, Sum
+from ..terms.term import Term
+from .statements import Scope, goal_of, require
+
+
+def outermost(expr: Any, kind: Any, change: Callable[[Any], Expr]) -> Any:
+    """The expression with a change to each node of this kind that lies in no sum, limit or function, left to right."""
+    if isinstance(expr, kind):
+        return change(expr)
+    if type(expr) not in (tuple, Add, Mul, Power, If):
+        return expr
+    return tuple.__new__(type(expr), [outermost(field, kind, change) for field in expr])
+
+
+def under_limit(goal: Goal, step: Mapping[str, Any], scope: Scope, listen: Listener | None = None) -> list[Goal]:
+    """Put values for the sums that move with a limit's variable. Each must equal its sum for all large values.
+
+    The bodies then agree from some point on, so the old limit exists if the new one does, and equals it. That holds
+    even if the goal was not known to be defined, so a proof that starts with this step need not show that first.
+    """
+    ring, k = scope.ring, scope.variable(step["index"])
+    require(k in ring.open and k not in variables_of(goal.expr) | goal.cell.variables, "the index is in use")
+    where, values, goals = list(map(scope.integer, step["where"])), list(step["values"]), []
+    require(where and all(form.slope(k).constant > 0 for form in where), "a form does not grow with the index")
+    large = goal.cell.given(*where)
+
+    def in_limit(node: Limit) -> Expr:
+        def closed(moving: Sum) -> Expr:
+            if k not in variables_of(moving) or (tree := values.pop(0)) is None:
+                return moving
+            goals.append(Goal(subtract(moving, value := scope.expr(tree), ring), large))
+            require_defined(goals[-1].expr, large, listen, (Binding(node, k, goal.cell),))
+            return value
+
+        return limit_over(ring, k, outermost(body_at(node, ring.variables[k]), Sum, closed), node)
+
+    result = outermost(goal.expr, Limit, in_limit)
+    require(goals and not values, "there is not one value for each sum")
+    require_defined(result, goal.cell, listen)
+    return [*goals, Goal(result, goal.cell)]
+
+
+def limit(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
+    """Put its value for each limit, so that the sums and series in that value come out into the open."""
+    algebra = Algebra(goal.cell)
+    result = outermost(goal.expr, Limit, lambda node: add(scope.ring.zero, *map(Term.expression, algebra.terms(node))))
+    require(result != goal.expr, "the goal holds no limit")
+    require_defined(result, goal.cell)
+    return [Goal(result, goal.cell)]
+
+
+def require_sides_defined(
+    sides: list[Expr], cell: Cell, scope: Scope, proof: Sequence[Mapping[str, Any]], listen: Listener | None = None
+) -> None:
+    """As they stand, or by the first step of the proof."""
+    if proof and proof[0]["rule"] == "under_limit":
+        under_limit(goal_of(sides, cell), proof[0], scope, listen)
+    else:
+        for side in sides:
+            require_defined(side, cell, listen)
