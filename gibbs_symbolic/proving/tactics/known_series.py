@@ -11,11 +11,11 @@ from ...checker.series_rules import TAYLOR_AND_GAUSS, known_series
 from ...errors import Inapplicable
 from ...summation.absorb import expression, regular_total
 from ...summation.zeilberger import Problem, telescoper
-from ...terms.asymptotics import Eventually
 from ...terms.cases import Goal
 from ...terms.cells import Cell
 from ...terms.collect import canonical, combined
 from ...terms.definedness import require_defined
+from ...terms.eventually import Eventually
 from ...terms.expressions import add, body_at, flatten, mul, nodes, sum_over, variables_of
 from ...terms.normal_form import Reader
 from ...terms.polynomials import Poly
