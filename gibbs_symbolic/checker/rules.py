@@ -25,6 +25,7 @@ from ..terms.polynomials import OPEN_INDICES, Poly
 from ..terms.syntax import Expr
 from . import calculus_rules
 from .citing import cite, define, replace, rewrite
+from .convolution_rule import compositions
 from .limit_rules import limit, under_limit
 from .series_rules import far_limit, series
 from .statements import Scope, require
@@ -154,6 +155,7 @@ _RULES += [far_limit, series]
 _RULES += [rewrite, replace, cite, define]
 _RULES += calculus_rules.RULES
 _RULES += [limit, under_limit]
+_RULES += [compositions]
 RULES: dict[str, Callable[..., list[Goal]]] = {rule.__name__: rule for rule in _RULES}
 
 # The named theorem, if any, that a step of each rule rests on.

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import copy
-from fractions import Fraction
+from dataclasses import replace
 from typing import Any
 
 from flint import fmpq
@@ -34,11 +35,12 @@ from ..terms.syntax import (
     Rising,
     Sum,
 )
+from .blocks import Blocks, called
+from .partitions import FEW_PARTS, Partitions
+from .unknowns import EVERY, Again, Condition, Plan, Unknowns, at_least_zero
 
 FORMAT = "gibbs_symbolic certificate"
 VERSION = 2  # It adds to version 1, and changes nothing of it.
-# By this much a closed bound on a parameter is widened.
-SLACK = Fraction(1, 10**6)
 MAX_VARIABLES = 1000
 
 _FUNCTIONS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Gamma, Rising, Falling, Binomial, Harmonic)}
@@ -56,7 +58,10 @@ def require(condition: object, reason: str) -> None:
 def _nesting(tree: Any) -> int:
     if not isinstance(tree, list):
         return 0
-    return max(map(_nesting, tree), default=0) + (tree[:1] in (["sum"], ["limit"]))
+    inner = max(map(_nesting, tree), default=0)
+    if tree[:1] == ["compositions"] and tree[3] in range(2, FEW_PARTS + 1):
+        return int(inner + tree[3] - 1)
+    return inner + (tree[:1] in (["sum"], ["limit"], ["compositions"], ["multiplicities"]))
 
 
 def _integrals_deep(tree: Any) -> int:
@@ -71,6 +76,10 @@ class Scope:
     def __init__(self, ring: Ring, names: Mapping[str, Poly], floors: Mapping[str, Poly]) -> None:
         self.ring, self.names, self.floors = ring, names, floors
         self.divisors: list[Expr] = []
+        self.blocks: Blocks | None = None  # It reads the parts of a statement that are about unknown sequences.
+        self.unknowns: Unknowns | None = None
+        self.sides: list[Expr] = []
+        self.first_goal: Goal | None = None
 
     def variable(self, name: str) -> int:
         return self.names[name].variables[0]
@@ -95,6 +104,8 @@ class Scope:
     def expr(self, tree: Any) -> Expr:
         ring = self.ring
         tick()
+        if self.blocks and (found := self.blocks.read(tree, self)) is not None:
+            return found
         match tree:
             case int() if not isinstance(tree, bool):
                 return ring.number(tree)
@@ -153,13 +164,26 @@ class Scope:
         self.divisors += [factor for factor in factors if variable not in factor.variables]
         return node
 
-    def _inside(self, name: str, body: Any) -> tuple[int, Expr]:
+    def reading(self, blocks: Blocks) -> "Scope":
+        scope = copy(self)
+        scope.blocks = blocks
+        return scope
+
+    def naming(self, name: str, value: Poly, body: Any) -> "Scope":
+        """The scope of a body in which the name has this value."""
         if any(name in names_in(floor) for floor in _floors(body)):
             raise Inapplicable("a floor or a remainder of the index of a sum")
-        index = bound_index(self.ring, _nesting(body))
         inside = copy(self)
-        inside.names = {**self.names, name: self.ring.variables[index]}
-        return index, inside.expr(body)
+        inside.names = {**self.names, name: value}
+        return inside
+
+    def index_over(self, body: Any) -> Poly:
+        """The variable for the index of a sum with this body."""
+        return self.ring.variables[bound_index(self.ring, _nesting(body))]
+
+    def _inside(self, name: str, body: Any) -> tuple[int, Expr]:
+        index = self.index_over(body)
+        return index.variables[0], self.naming(name, index, body).expr(body)
 
 
 def _floors(tree: Any) -> list[Any]:
@@ -181,40 +205,67 @@ def quotients(statement: Mapping[str, Any]) -> dict[str, Any]:
 
 def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scope]:
     """The two sides, the cell of admissible points, and the names that proof steps may use."""
-    require(
-        set(statement) == {"integers", "parameters", "assuming", "weights", "lhs", "rhs"}, "unknown or missing fields"
-    )
-    integers, parameters, assuming = statement["integers"], statement["parameters"], statement["assuming"]
-    declared = [*integers, *parameters]
+    fields = {"integers", "parameters", "assuming", "weights", "lhs", "rhs"}
+    require(set(statement) - {"sequences"} == fields, "unknown or missing fields")
+    declared = [*statement["integers"], *statement["parameters"]]
     require(
         len(set(declared)) == len(declared) and not any(name[0] in "#%" for name in declared), "a bad variable name"
     )
+    if "sequences" in statement:
+        require(all(name.isidentifier() for name in [*declared, *statement["sequences"]]), "a name is not a word")
+    plan = Plan()
+    while True:  # Entries and totals of sequences become variables, and each new one needs a new ring.
+        with suppress(Again):
+            return _read(statement, declared, plan)
+
+
+def _read(statement: Mapping[str, Any], declared: list[str], plan: Plan) -> tuple[list[Expr], Cell, Scope]:
     # Each floor becomes one more integer variable q, with q <= x < q + 1.
-    floors = quotients(statement)
+    integers, floors = statement["integers"], quotients(statement)
     require(len(declared) + len(floors) <= MAX_VARIABLES, f"there are more than {MAX_VARIABLES} variables")
     has_integrals = _integrals_deep([statement["lhs"], statement["rhs"]]) > 0
-    ring = Ring([*integers, *floors], parameters, [*INTEGRATION_VARIABLES, OPEN_VARIABLE, SPARE] * has_integrals)
+    parameters = [*statement["parameters"], *plan.names(False)]
+    ring = Ring(
+        [*integers, *floors, *plan.names(True)],
+        parameters,
+        [*INTEGRATION_VARIABLES, OPEN_VARIABLE, SPARE] * has_integrals,
+    )
     names = dict(zip(ring.names, ring.variables, strict=True))
     values = {repr(floor): names[name] for name, floor in floors.items()}
     scope = Scope(ring, {name: names[name] for name in declared}, values)
-    sides = [scope.expr(statement["lhs"]), scope.expr(statement["rhs"])]
-    inequalities = []
-    for floor in floors.values():
-        fraction = scope.poly(floor[1]) - scope.poly(floor)
-        if fraction.has_parameters or not fraction.is_linear:
-            raise Inapplicable("a floor or a remainder of a form that is not linear in the integers")
-        inequalities += [Inequality(fraction), Inequality(1 - fraction, strict=True)]
+    inequalities: list[Inequality] = []
+    assuming, reader = statement["assuming"], scope
+    if "sequences" in statement:
+        kinds = {name: kind == "integer" for name, kind in statement["sequences"].items()}
+        unknowns = scope.unknowns = Unknowns(ring, plan, kinds, [*declared, *floors])
+        unknowns.conditions = [
+            _on_every_entry(each[0], each[1], scope, unknowns) for each in assuming if EVERY in names_in(each)
+        ]
+        assuming = [each for each in assuming if EVERY not in names_in(each)]
+        inequalities, reader = unknowns.inequalities, scope.reading(Partitions(unknowns, scope))
+        for tree in (tree for relation, tree in assuming if relation == "="):
+            _assume_zero(reader.poly(tree), scope, unknowns)
+            reader.names = scope.names
+        assuming = [each for each in assuming if each[0] != "="]
+    differences = []
     for relation, tree in assuming:
-        form = scope.poly(tree)
+        form = reader.poly(tree)
         require(form.is_linear and relation in (">=", ">", "!="), "an assumption is not a linear inequality")
         if relation == "!=":
             require(form.is_integer, "only integers can be assumed to differ")
-            sides = [If(form - 1, side, If(-form - 1, side, ring.zero)) for side in sides]
-        elif form.has_parameters and relation == ">=":
-            # Parameters are taken as generic, so they need room to move: prove it on a slightly wider, open domain.
-            inequalities.append(Inequality(form + ring.number(fmpq(SLACK.numerator, SLACK.denominator)), strict=True))
+            differences.append(form)
         else:
-            inequalities.append(Inequality(form, relation == ">"))
+            inequalities.append(at_least_zero(form, relation == ">"))
+    sides = [reader.expr(statement["lhs"]), reader.expr(statement["rhs"])]
+    for form in differences:
+        sides = [If(form - 1, side, If(-form - 1, side, ring.zero)) for side in sides]
+    bounds = []
+    for floor in floors.values():
+        fraction = reader.poly(floor[1]) - reader.poly(floor)
+        if fraction.has_parameters or not fraction.is_linear:
+            raise Inapplicable("a floor or a remainder of a form that is not linear in the integers")
+        bounds += [Inequality(fraction), Inequality(1 - fraction, strict=True)]
+    inequalities[:0] = bounds
     if "'exp'" in repr(statement):
         e = ring.e * 1000
         inequalities += [Inequality(e - 2718, strict=True), Inequality(2719 - e, strict=True)]
@@ -223,9 +274,51 @@ def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scop
         weights[name] = Weights(scope.poly(known["alpha"]), known["starts_at_one"] is True)
         require(weights[name].alpha.is_constant, "the alpha of the weights holds an integer variable")
     cell = Cell(ring, tuple(inequalities), weights, tuple(ring.variables[: len(integers)]))
+    scope.sides = sides
+    if scope.unknowns:
+        sides = [scope.unknowns.with_empty_totals(side, cell) for side in sides]
+        scope.unknowns.add_totals(cell)
+        cell = replace(cell, inequalities=tuple(dict.fromkeys(inequalities)))
+        scope.unknowns.require_duties(sides, cell)
     require(not cell.is_empty, "the assumptions leave no admissible point")
     scope.names, scope.floors = {name: poly for name, poly in names.items() if name[0] != "%"}, {}
+    scope.first_goal = goal_of(sides, cell)
     return sides, cell, scope
+
+
+def _assume_zero(form: Poly, scope: Scope, unknowns: Unknowns) -> None:
+    """An equation on entries and totals. It gives a value to a parameter, or else to a real total, if it has one."""
+    require(form.is_linear, "an assumed equation is not linear")
+    names = scope.ring.names
+    reals = (v for v in form.variables if v in scope.ring.reals and (names[v] in scope.names or v in unknowns.totals))
+    if (v := next(reals, None)) is None:
+        unknowns.inequalities += [at_least_zero(form, False), at_least_zero(-form, False)]
+        return
+    value = scope.ring.variables[v] - form / form.slope(v)
+    if v in unknowns.totals:
+        unknowns.fixed[v] = value
+    else:
+        scope.names = {**scope.names, names[v]: value}
+
+
+def _on_every_entry(relation: str, tree: Any, scope: Scope, unknowns: Unknowns) -> Condition:
+    """An assumption in which the index ``%i`` stands for every integer."""
+    require(relation in (">=", ">"), "a condition on every entry is not an inequality")
+    sequences = sorted(called(tree))
+    require(unknowns.sequences.keys() >= {*sequences}, "a condition on every entry names no sequence")
+
+    def named(part: Any) -> Any:
+        if not isinstance(part, list):
+            return part
+        return f"%{part[1]}[]" if part[:1] == ["call"] and part[2:] == [EVERY] else list(map(named, part))
+
+    def form_at(index: Poly) -> Poly:
+        inside = copy(scope)
+        inside.names = {**scope.names, **{f"%{name}[]": unknowns.entry(name, index) for name in sequences}}
+        require((form := inside.poly(named(tree))).is_linear, "an assumption is not a linear inequality")
+        return form
+
+    return Condition({*sequences}, form_at, relation == ">")
 
 
 def goal_of(sides: list[Expr], cell: Cell) -> Goal:

@@ -17,6 +17,7 @@ from .refuting.refuter import Refuted, Refuter
 from .statements.arguments import expression_of
 from .statements.claims import Claim
 from .statements.json_trees import tree
+from .tactics.convolutions import with_convolutions_summed
 
 _CALCULUS = (sympy.Integral, sympy.Derivative, sympy.uppergamma, sympy.lowergamma)
 
@@ -37,7 +38,7 @@ def opened(expr: Any, assuming: Any, timeout: Any, sought: str) -> Iterator[tupl
             except UndefinedOn as error:
                 _raise_if_undefined(refuter, error)
                 raise OutOfScope(f"the expression could not be shown to be defined: {error}") from None
-            yield claim, Goal(side, cell), scope
+            yield claim, with_convolutions_summed(Goal(side, cell), scope), scope
     except OutOfTime:
         raise ClosedFormNotFound(f"no {sought} found: out of time; a larger timeout may find one") from None
     except (ClosedFormNotFound, Inapplicable, OutOfScope, TooLarge, RecursionError) as error:

@@ -17,6 +17,7 @@ from ..terms.polynomials import BOUND_INDICES
 from .solving.tidy import tidy
 from .statements.json_trees import Tree, tree
 from .statements.readback import to_expr
+from .statements.unknown_sequences import restored
 
 # Longer expressions are cut short here; the certificate holds them whole.
 WIDTH = 400
@@ -40,7 +41,7 @@ class _Writer:
         self.integers = frozenset([*statement["integers"], *(name for name in names if name[0] == "#")])
 
     def expr(self, node: Tree) -> Any:
-        return sympy.oo if node is None else to_expr(node, self.symbols, self.integers)
+        return sympy.oo if node is None else to_expr(restored(node, self.scope.unknowns), self.symbols, self.integers)
 
     def text(self, node: Tree) -> str:
         return shorten(str(self.expr(node)), WIDTH, placeholder=" [...]")
@@ -76,6 +77,16 @@ class _Writer:
         sentence = f"Induction on {self.expr(step['measure']).as_coeff_Add()[1]}, for E = left - right."
         return sentence, [*starts, f"Step: {shorten(str(sympy.Add(*values)), 2 * WIDTH)} = 0, since:"]
 
+    def _compositions(self, step: Step) -> tuple[str, list[str]]:
+        sentences, headings = [], []
+        sums = self.scope.unknowns.convolutions if self.scope.unknowns else {}
+        for name, entry in zip(sums, step["values"], strict=True):
+            if entry is not None:
+                sentences.append(f"""{self.text(["call", name, "N'", "K'"])} = {self.text(entry["value"])}""")
+                weighted = ", weighted by its size" * entry["by_size"]
+                headings += ["One part:", f"Take off the last part{weighted}:"]
+        return f"By induction on the number of parts, {', and '.join(sentences)}.", [*headings, "Put that in:"]
+
     def step(self, step: Step, goal: Goal) -> tuple[str, list[str]]:
         """The step's sentence, and a heading for each goal that it leaves. With none, the goal carries on in line."""
         text = self.text
@@ -110,6 +121,8 @@ class _Writer:
                     f"For large {text(step['index'])}, a sum is {text(x)}:" for x in step["values"] if x is not None
                 ]
                 return "", [*closed, "With that under the limit:"]
+            case "compositions":
+                return self._compositions(step)
             case "telescope":
                 return self._telescope(step, goal, span)
             case "far_limit":

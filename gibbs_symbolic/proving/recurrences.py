@@ -23,6 +23,7 @@ from .statements.arguments import expression_of
 from .statements.claims import Claim
 from .statements.json_trees import tree
 from .statements.translation import name_of
+from .tactics.convolutions import with_convolutions_summed
 from .tactics.operators import factored
 
 # Starting values are listed past the zeros of the leading coefficient, up to this far from the first index.
@@ -82,7 +83,7 @@ def recurrence(expr: Any, n: Any, assuming: Any = (), timeout: float | None = TI
             raise GibbsError(f"n must be one of the expression's integer variables {claim.integers}, not {n}")
         claim = _without_gaps(claim, claim.symbols[name])
         (side, _), cell, scope = read_statement(claim.about(_without_floors(claim.lhs), claim.rhs).statement())
-        goal, v = Goal(side, cell), scope.variable(name)
+        goal, v = with_convolutions_summed(Goal(side, cell), scope), scope.variable(name)
         starts = _starts(cell, v)
         first = next((start for start in starts if all(cell.implies(start - other) for other in starts)), None)
         if first is None:

@@ -11,6 +11,7 @@ from ..terms.deadline import tick
 from .statements.json_trees import tree
 from .strategy import METHODS, Tools
 from .tactics.cancelling import Suspect
+from .tactics.convolutions import convolution_steps
 from .tactics.telescoping import Reducer
 
 # Inductions within the step of an induction, and exchanges of sums, on one branch.
@@ -71,6 +72,7 @@ class Search:
         if goal.cell.is_empty:
             yield {"rule": "algebra"}
             return
+        yield from convolution_steps(goal, self.tools.scope)
         if cases := forced(goal.cell):
             yield case_step(cases, goal.cell)
             return

@@ -137,7 +137,7 @@ def in_every_case(goal: Goal, test: Callable[[Goal], None]) -> None:
 def without_floors(cell: Cell) -> Residues | None:
     """The remainders that turn each floor into a linear form."""
     for bound in integer_bounds(cell):
-        quotients = [v for v in bound.variables if len(cell.origin) <= v < cell.ring.open.start]
+        quotients = [v for v in bound.variables if cell.ring.names[v].startswith("#q")]
         if quotients and any(slope % bound.row[0][quotients[-1]] for slope in bound.row[0]):
             return toward_unit_slope(bound, quotients[-1])
     return None

@@ -171,6 +171,21 @@ def _with_equal_slopes(terms: list[Term]) -> list[Term]:
     return terms
 
 
+def _with_aligned_powers(terms: list[Term]) -> list[Term]:
+    """Bring whole powers such as Gamma(a + 1)^k and Gamma(a)^k to one gamma. None of them is zero or at a pole."""
+    whole = [
+        [key for key, power in term.powers.items() if isinstance(key, Gamma) and power.is_integer] for term in terms
+    ]
+    anchors, result = _anchors(key.x for keys in whole for key in keys), []
+    for term, keys in zip(terms, whole, strict=True):
+        for key in (key for key in keys if anchors[key.x] is not key.x):
+            term = term.copy()
+            power = term.powers.pop(key)
+            term *= _align_gammas(Term(term.ring).include(key), anchors).raised(power)
+        result.append(term)
+    return result
+
+
 def residual(terms: list[Term]) -> list[Group]:
     """What is left when the terms are added. If nothing is, their total is zero."""
-    return groups([terms]) and groups([_with_equal_slopes([canonical(term) for term in terms])])
+    return groups([terms]) and groups([_with_equal_slopes(list(map(canonical, _with_aligned_powers(terms))))])

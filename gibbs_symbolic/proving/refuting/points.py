@@ -7,7 +7,7 @@ from math import ceil, floor
 
 from flint import fmpq
 
-from ...checker.statements import SLACK
+from ...checker.unknowns import SLACK
 from ...terms.cells import Cell, project
 
 Point = dict[int, fmpq]

@@ -13,6 +13,7 @@ from ...arithmetic import decimal_text, size_limit, to_sympy
 from ...errors import Divergent, GibbsError, Undefined
 from ...evaluation import Formula
 from ...notation import rising
+from ...notation.partition_sums import free_entries
 from ...terms.cells import Cell
 from ...terms.deadline import OutOfTime, tick, time_left, time_limit
 from ..statements.claims import Claim
@@ -63,7 +64,7 @@ class Refuter:
 
     @cached_property
     def _calls(self) -> list[Any]:
-        return sorted(sympy.Tuple(self.claim.lhs, self.claim.rhs).atoms(AppliedUndef), key=sympy.default_sort_key)
+        return sorted(free_entries(sympy.Tuple(self.claim.lhs, self.claim.rhs)), key=sympy.default_sort_key)
 
     @cached_property
     def _functions(self) -> dict[str, sympy.Lambda]:
@@ -126,7 +127,9 @@ class Refuter:
         fixed = region if whole == tuple(poly.whole for poly in region.origin) else fixed
         values = dict(zip(claim.integers, map(sympy.Integer, whole), strict=True))
         parameters = parameter_point(fixed, generic, place or self.place)
-        values |= {fixed.ring.names[v]: to_sympy(x) for v, x in parameters.items()}
+        values |= {
+            fixed.ring.names[v]: to_sympy(x) for v, x in parameters.items() if fixed.ring.names[v] in claim.symbols
+        }
         point = {symbol: values[name_of(symbol)] for symbol in claim.free if name_of(symbol) in values}
         values |= {name: value.xreplace(point) for name, value in claim.solved.items()}
         point = {symbol: values[name_of(symbol)] for symbol in claim.free}

@@ -10,8 +10,10 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from ...checker.statements import names_in, quotients, read_statement
+from ...checker.unknowns import EVERY
 from ...errors import GibbsError, Inapplicable, OutOfScope, TooLarge
 from ...notation import BigO, falling, rising
+from ...notation.partition_sums import PartitionSum
 from ...notation.sums import require_indices_in_place
 from ...terms.cells import Cell
 from ...terms.polynomials import BOUND_INDICES
@@ -22,6 +24,7 @@ from .json_trees import Tree, renamed, size
 from .orders import bounded_ratio, through_the_reals
 from .readback import to_expr
 from .translation import ROWS, name_of, to_tree, with_real_floors
+from .unknown_sequences import assumed_of_entries, restored, sequences_of
 
 _SIGNS = {
     "positive": sympy.Gt,
@@ -59,6 +62,10 @@ def _counts(expr: Any, weights: Collection[str]) -> tuple[set[str], set[str]]:
         needed.update(*(_standing_as_counts(end) for limit in expr.limits for end in limit[1:]))
     elif isinstance(expr, sympy.Derivative):
         needed.update(*(_standing_as_counts(order) for _, order in expr.variable_count))
+    elif isinstance(expr, PartitionSum):
+        parts = (part for part in expr.function.atoms(AppliedUndef) if part.name == expr.name)
+        needed.update(*map(_standing_as_counts, (*expr.args[2:], *(x for part in parts for x in part.args))))
+        needed &= _names([expr])
     elif row := ROWS.get(expr.func):
         needed.update(*map(_standing_as_counts, expr.args[: len(row.indices)]))
     elif isinstance(expr, _FACTORIALS) or (expr.is_Pow and expr.base.is_negative):
@@ -184,6 +191,33 @@ class Claim:
                 if self._is_linear(form) and (relation != "!=" or form.as_content_primitive()[0].is_Integer):
                     yield from ([relation, self._tree(x)] for x in ([form, -form] if each.rel_op == "==" else [form]))
 
+    @property
+    def sequences(self) -> dict[str, bool] | None:
+        """Whether the entries of each sequence are integers, or `None` if the claim is not about blocks."""
+        sides = sympy.Tuple(self.lhs, self.rhs)
+        return sequences_of(sides, self.hypotheses, self.weights) if sides.has(AppliedUndef, PartitionSum) else None
+
+    def _counted_from_zero(self) -> list[str]:
+        """The sequences of integers whose entries are given no lower bound."""
+        sequences = self.sequences or {}
+        forms = (form for _, form, index in assumed_of_entries(self.hypotheses, sequences, self.symbols) if index)
+        bounded = {
+            x.name
+            for form in forms
+            for x in form.atoms(AppliedUndef)
+            if form.coeff(x) > 0 and len(form.atoms(AppliedUndef)) == 1
+        }
+        return [name for name, is_integer in sequences.items() if is_integer and name not in bounded]
+
+    def _about_sequences(self, statement: dict[str, Any]) -> dict[str, Any]:
+        if (sequences := self.sequences) is None:
+            return statement
+        assuming = [[">=", ["call", name, EVERY]] for name in self._counted_from_zero()]
+        for relation, form, index in assumed_of_entries(self.hypotheses, sequences, self.symbols):
+            assuming.append([relation, renamed(self._tree(form), {name_of(index): EVERY} if index else {})])
+        kinds = {name: "integer" if is_integer else "real" for name, is_integer in sequences.items()}
+        return statement | {"sequences": kinds, "assuming": statement["assuming"] + assuming}
+
     def leaves_gaps(self, assumption: Any) -> bool:
         """Whether an assumption may exclude a point that lies between two admissible ones."""
         plain = isinstance(assumption, sympy.Rel) and not assumption.has(sympy.floor, sympy.ceiling, sympy.Mod)
@@ -203,7 +237,7 @@ class Claim:
         if self.relation != "=":
             raise OutOfScope("an inequality")
         starts = set(map(first_weight, self.hypotheses))
-        return {
+        statement = {
             "integers": self.integers,
             "parameters": [name for name in self.symbols if name not in self.integers and name not in self.solved],
             "assuming": list(self._inequalities()),
@@ -212,6 +246,7 @@ class Claim:
             },
             **dict(zip(("lhs", "rhs"), self._sides(), strict=True)),
         }
+        return self._about_sequences(statement)
 
     def cell(self) -> Cell:
         """The admissible points, as far as linear assumptions tell."""
@@ -242,7 +277,13 @@ class Claim:
             x.args[1] for x in sympy.Tuple(self.lhs, self.rhs).atoms(sympy.Limit) if self._runs_through_integers(x)
         )
         through = sorted({f"{x} runs through the integers" for x in limits if not x.is_integer})
-        return [*(f"{name} is taken to be an integer" for name in self.inferred), *through]
+        from_zero = self._counted_from_zero()
+        entries = [
+            f"the entries of {name} are taken to be integers{' from 0' * (name in from_zero)}"
+            for name, is_integer in (self.sequences or {}).items()
+            if is_integer
+        ]
+        return [*(f"{name} is taken to be an integer" for name in self.inferred), *entries, *through]
 
     @property
     def domain(self) -> str:
@@ -262,6 +303,8 @@ class Claim:
             symbols[name] = next(index for index in indices if index.name not in taken)
             taken.add(symbols[name].name)
         symbols |= {f"{call.name}()": call.func for call in sides.atoms(AppliedUndef)}
+        if self.sequences is not None:
+            tree = restored(tree, read_statement(self.statement())[2].unknowns)
         if any(str(name).startswith("#q") for name in names_in(tree)):
             tree = renamed(tree, quotients(self.statement()))
         return to_expr(tree, symbols, frozenset(self.integers))

@@ -70,6 +70,7 @@ def conditions(claim: Claim, statement: dict[str, Any], proof: Sequence[Any] = (
     sides, cell, scope = read_statement(statement)
     cell = replace(cell, origin=tuple(cell.ring.variables[v] for v in cell.ring.integers))
     found: list[str] = []
+    products = scope.unknowns.products if scope.unknowns else set()
 
     def text(expr: Expr) -> str:
         return str(claim.expr(tree(expr)))
@@ -89,12 +90,16 @@ def conditions(claim: Claim, statement: dict[str, Any], proof: Sequence[Any] = (
 
     def listen(reader: Reader, within: tuple[Binding, ...]) -> None:
         for proviso in dict.fromkeys(reader.provisos):
-            if not _is_met(proviso, reader):
+            # The duties give the provisos of a product over blocks.
+            is_product = isinstance(proviso.subject, Call) and proviso.subject.name in products
+            if not (is_product or _is_met(proviso, reader)):
                 subject = _as_stated(proviso.subject, reader.cell, within)
                 where = ", ".join(reversed(list(ranges(subject, within))))
                 found.append(f"{text(subject)} {'!= 0' if proviso.divisor else 'is finite'}{where and ' for '}{where}")
 
     for divisor in scope.divisors:
         require_defined(reciprocal(divisor, cell.ring), cell, listen)
+    for duty in scope.unknowns.duties if scope.unknowns else ():
+        require_defined(*duty.goal(cell), listen)
     require_sides_defined(sides, cell, scope, proof, listen)
     return tuple(dict.fromkeys(found))

@@ -60,11 +60,10 @@ def renamed(node: Tree, values: Mapping[str, Tree]) -> Tree:
     """Put trees in the place of names."""
     if not isinstance(node, list) or node[0] == "number" or not values:
         return values.get(node, node) if isinstance(node, str) else node
-    if node[0] in ("sum", "limit", "integral", "derivative") and any(
-        node[1] in (name, *names_in(value)) for name, value in values.items()
-    ):
+    binds = node[0] in ("sum", "prod", "limit", "integral", "derivative")
+    if binds and any(node[1] in (name, *names_in(value)) for name, value in values.items()):
         raise OutOfScope(f"{node[1]} is used both as a bound variable and as another symbol")
-    kept = 2 if node[0] in ("sum", "limit", "integral", "derivative", "call") else 1
+    kept = 2 if binds or node[0] in ("call", "compositions", "multiplicities") else 1
     return [*node[:kept], *(renamed(part, values) for part in node[kept:])]
 
 

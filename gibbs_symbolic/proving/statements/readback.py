@@ -7,6 +7,7 @@ import sympy
 
 from ...arithmetic import exact
 from ...notation import connection
+from ...notation.partition_sums import sum_compositions, sum_multiplicities
 from ...notation.sums import over_range
 from .json_trees import Tree
 from .translation import FLOOR, HEADS, ROWS, ZETA
@@ -26,7 +27,8 @@ def _piecewise(form: Any, yes: Any, no: Any) -> Any:
 def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset[str]) -> Any:
     """The SymPy expression of a tree. A gamma of integer variables is written as a factorial."""
     if isinstance(tree, (int, str)):
-        return sympy.Integer(tree) if isinstance(tree, int) else symbols[tree]
+        # The checker's names for entries and totals of sequences, such as n[k + 1], speak for themselves.
+        return sympy.Integer(tree) if isinstance(tree, int) else symbols.get(tree, sympy.Symbol(tree.lstrip("%")))
     head, *arguments = tree
     if head == "number":
         return exact(arguments[0], "a number")
@@ -37,7 +39,7 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
             sign * sympy.oo if end is None else to_expr(end, symbols, integers) for sign, end in ((-1, low), (1, high))
         )
         return sympy.Integral(to_expr(body, {**symbols, name: x}, integers - {name}), (x, *ends))
-    if head in ("sum", "limit"):
+    if head in ("sum", "limit", "prod"):
         symbols = {arguments[0]: sympy.Symbol(arguments[0]), **symbols}
         integers |= {arguments[0]}
     parts = [sympy.oo if part is None else to_expr(part, symbols, integers) for part in arguments[head == "call" :]]
@@ -59,6 +61,12 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
             return over_range(sympy.Sum, parts[3], (parts[0], parts[1], parts[2]))
         case "derivative":
             return sympy.Derivative(parts[2], (parts[0], parts[1]))
+        case "prod":
+            return over_range(sympy.Product, parts[3], (parts[0], parts[1], parts[2]))
+        case "compositions":
+            return sum_compositions(parts[4], arguments[0], *parts[1:4])
+        case "multiplicities":
+            return sum_multiplicities(parts[2], arguments[0], parts[1])
         case "limit":
             return sympy.Limit(parts[1], parts[0], sympy.oo)
         case "if":

@@ -1,7 +1,7 @@
 """From SymPy expressions to the JSON trees of a certificate. A proved verdict trusts this file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from math import factorial
 from typing import Any
@@ -14,6 +14,7 @@ from ...arithmetic import exact, to_fmpq
 from ...checker.statements import names_in
 from ...errors import OutOfScope
 from ...notation import falling, rising
+from ...notation.partition_sums import PartitionSum, sum_compositions
 from ...terms.sequences import SEQUENCES
 from .json_trees import Tree, number_tree, renamed
 from .special_series import ZETA, special_tree
@@ -79,9 +80,21 @@ def _branches(choice: Any) -> list[tuple[Any, Any]]:
     ]
 
 
+def is_over_blocks(node: Any) -> bool:
+    """Whether this is a sum over partitions, or a product whose term or limits hold entries of a sequence."""
+    return isinstance(node, PartitionSum) or (isinstance(node, sympy.Product) and node.has(AppliedUndef))
+
+
+def _outside_blocks(node: Any) -> Iterator[Any]:
+    if not (is_over_blocks(node) or (isinstance(node, sympy.Sum) and node.has(AppliedUndef))):
+        yield node
+        for part in node.args:
+            yield from _outside_blocks(part)
+
+
 def _choice_in(*parts: Any) -> Any:
     """A minimum, maximum, absolute value or piecewise function in parts that must be polynomials without it."""
-    nodes = [node for part in parts for node in sympy.preorder_traversal(part)]
+    nodes = [node for part in parts for node in _outside_blocks(part)]
     if any(
         isinstance(node, (sympy.Sum, sympy.Product, sympy.Limit, sympy.Integral, sympy.Derivative)) for node in nodes
     ):
@@ -138,6 +151,8 @@ def _product(body: Any, index: sympy.Symbol, low: Any, high: Any) -> Tree:
 def _sum(kind: Any, body: Any, index: sympy.Symbol, low: Any, high: Any) -> Tree:
     if (choice := _choice_in(low, high)) is not None:
         return _chosen(choice, (low, high), partial(_sum, kind, body, index))
+    if kind is sympy.Product and any(part.has(AppliedUndef) for part in (body, low, high)):
+        return ["prod", name_of(index), to_tree(low), to_tree(high), to_tree(body)]
     if kind is sympy.Product:
         return _product(body, index, low, high)
     name, term = name_of(index), to_tree(body)
@@ -209,7 +224,7 @@ def with_real_floors(tree: Tree, parameters: frozenset[str]) -> Tree:
         return tree
     if tree[0] == "floor" and parameters.intersection(names_in(tree)):
         return ["call", FLOOR, with_real_floors(tree[1], parameters)]
-    inside = parameters - {tree[1]} if tree[0] in ("sum", "limit") else parameters
+    inside = parameters - {tree[1]} if tree[0] in ("sum", "limit", "prod") else parameters
     return [with_real_floors(part, inside) for part in tree]
 
 
@@ -223,6 +238,9 @@ def to_tree(expr: Any) -> Tree:
         return name_of(expr)
     if expr.is_Rational or expr.is_Float:
         return number_tree(to_fmpq(exact(expr, "a number")))
+    if isinstance(expr, PartitionSum):
+        head = "compositions" if isinstance(expr, sum_compositions) else "multiplicities"
+        return [head, expr.name, *map(to_tree, expr.args[2:]), to_tree(expr.function)]
     if isinstance(expr, (sympy.Sum, sympy.Product)):
         *inner, outer = expr.limits
         kind = sympy.Sum if isinstance(expr, sympy.Sum) else sympy.Product

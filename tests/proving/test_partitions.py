@@ -1,0 +1,111 @@
+"""Statements about compositions, multiplicities and blocks of unknown sizes."""
+
+import json
+import tomllib
+from copy import deepcopy
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import gibbs_symbolic as gs
+from gibbs_symbolic.checker.statements import FORMAT, VERSION
+from gibbs_symbolic.proving.refuting.refuter import Refuter
+from tests.checker.goals import over, plus, times
+from tests.checker.trials_partitions import entry, factorial, reading, statement
+from tests.cli.running import gibbs
+
+STATEMENTS = tomllib.loads(Path(__file__).with_name("partitions.toml").read_text())
+MULTINOMIAL = STATEMENTS["multinomial"]
+
+
+@pytest.mark.parametrize("name", STATEMENTS)
+def test_a_true_statement_is_proved(name):
+    verdict = gs.prove(STATEMENTS[name]["statement"], assuming=STATEMENTS[name].get("assuming", ()))
+    assert verdict.status == "proved", verdict.reason
+    assert "%" not in "".join([*verdict.steps, *verdict.conditions])
+
+
+@pytest.mark.parametrize("name", STATEMENTS)
+def test_the_search_alone_does_not_prove_a_slip(name, monkeypatch):
+    for method in ("scan", "suspect"):
+        monkeypatch.setattr(Refuter, method, lambda *arguments: None)
+    old, new = STATEMENTS[name]["slip"]
+    false = new.join(STATEMENTS[name]["statement"].rsplit(old, 1))
+    assert gs.prove(false, assuming=STATEMENTS[name].get("assuming", ()), timeout=0.3).status != "proved"
+
+
+def test_a_reading_has_the_value_of_the_statement():
+    assert 30 <= sum(reading(Random(seed)) for seed in range(100)) < 100
+
+
+def test_a_certificate_states_the_claim_itself(tmp_path):
+    certificate = gs.prove(MULTINOMIAL["statement"], assuming=MULTINOMIAL["assuming"]).certificate
+    assert certificate["statement"]["lhs"][0] == "compositions"
+    (path := tmp_path / "multinomial.json").write_text(json.dumps(certificate))
+    assert "sum_compositions(" in gibbs("prove", "--check", path).output
+
+
+def _is_accepted(claim, *proof):
+    return gs.check({"format": FORMAT, "version": VERSION, "statement": claim, "proof": list(proof)})
+
+
+def _blocks(head, body, low=1, high="k"):
+    return [head, "i", low, high, body]
+
+
+ALGEBRA = {"rule": "algebra"}
+VANISHING = _blocks("prod", plus(entry("s"), -1))
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "least_k"),
+    [
+        (times(VANISHING, over(VANISHING)), 1, 1),
+        (_blocks("prod", times(factorial(plus(entry("s"), -2)), over(factorial(plus(entry("s"), -2))))), 1, 1),
+        (times(*[_blocks("sum", entry("a"))], over(_blocks("sum", entry("a")))), 1, 0),
+        (_blocks("prod", entry("s"), high=plus("k", -1)), _blocks("prod", entry("s"), high=plus("k", -1)), 0),
+        (_blocks("prod", entry("s")), _blocks("prod", entry("a")), 1),
+        (_blocks("prod", entry("s")), _blocks("prod", entry("s"), high="n"), 1),
+        (["multiplicities", "m", "n", 1], ["multiplicities", "m", "n", 1], 1),
+        (["compositions", "s", "n", "k", 1, 1], ["compositions", "s", "n", "k", 1, 1], 1),
+    ],
+)
+def test_what_may_be_undefined_or_differ_does_not_cancel(lhs, rhs, least_k):
+    claim = statement(lhs, rhs, least_k)
+    assert not _is_accepted(claim, ALGEBRA)
+    assert not _is_accepted(claim, {"rule": "split", "form": plus("k", -1)}, ALGEBRA, ALGEBRA)
+    assert _is_accepted(statement(VANISHING, VANISHING), ALGEBRA)
+
+
+def test_a_convolution_gets_its_value_first():
+    """Later, a step could have multiplied the goal by it, as by any unknown function, though it is zero."""
+    certificate = gs.prove("sum_compositions(1, c, n, k) = binomial(n-1, k-1)", assuming="n >= 1, k >= 1").certificate
+    multiply = {"rule": "induction", "measure": 0, "where": [], "lead": 2, "earlier": []}
+    assert _is_accepted(certificate["statement"], *certificate["proof"])
+    assert not _is_accepted(certificate["statement"], multiply, *certificate["proof"])
+
+
+@pytest.mark.parametrize("factor", ["a[i']", "i'", "sum(a, k)"])
+def test_a_value_holds_no_single_block_and_no_other_total(factor):
+    certificate = deepcopy(gs.prove(MULTINOMIAL["statement"], assuming=MULTINOMIAL["assuming"]).certificate)
+    (given,) = certificate["proof"][0]["values"]
+    given["value"] = times(given["value"], ["^", factor, 0])
+    assert not gs.check(certificate)
+
+
+@pytest.mark.parametrize(
+    ("expr", "value"),
+    [
+        ("sum_compositions(prod(c(i), i, 1, k), c, n, k)", "binomial(n+k-1, 2*k-1)"),
+        ("sum_compositions(prod(1/c(i), i, 1, k), c, n, k)", "k!*stirling(n, k, 0)/n!"),
+        ("k*sum_multiplicities(prod((t/j)^m(j)/m(j)!, j, 1, n), m, n)", "k*rising(t, n)/n!"),
+    ],
+)
+def test_closed_forms(expr, value):
+    assert str(gs.closed_form(expr, assuming="k >= 1")) == str(gs.parse(value))
+
+
+def test_a_recurrence():
+    found = gs.recurrence("sum_multiplicities(prod((t/j)^m(j)/m(j)!, j, 1, n), m, n)", "n")
+    assert str(found.coefficients) == "(-n - t, n + 1)"
