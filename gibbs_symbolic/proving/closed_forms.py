@@ -1,4 +1,4 @@
-"""`closed_form`: guess the value, and prove the guess."""
+"""A closed form: guess the value, and prove the guess."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,12 +12,13 @@ from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, seconds, time_limit
 from ..terms.definedness import require_defined
 from .piecewise import by_cases
-from .prover import TIMEOUT, decide
+from .prover import decide
 from .refuting.refuter import Refuted, Refuter
 from .statements.arguments import expression_of
 from .statements.claims import Claim
 from .statements.json_trees import tree
 from .tactics.convolutions import with_convolutions_summed
+from .verdicts import Verdict
 
 _CALCULUS = (sympy.Integral, sympy.Derivative, sympy.uppergamma, sympy.lowergamma)
 
@@ -54,16 +55,8 @@ def _raise_if_undefined(refuter: Refuter, error: UndefinedOn) -> None:
         raise Undefined(f"{reason}{' at ' * bool(point)}{point}; narrow the domain with assuming") from None
 
 
-def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) -> Any:
-    """An expression proved equal to this one, without its sums or with simpler ones.
-
-    Raises `NoClosedForm` if it is proved that no hypergeometric one exists, and `ClosedFormNotFound` otherwise.
-
-    >>> from sympy import Sum, binomial, symbols
-    >>> n, k = symbols("n k", integer=True, nonnegative=True)
-    >>> closed_form(Sum(binomial(n, k) ** 2, (k, 0, n)))
-    binomial(2*n, n)
-    """
+def proved_form(expr: Any, assuming: Any, timeout: float | None) -> Verdict:
+    """The proved verdict that the expression equals its closed form, as the solver writes that."""
     with opened(expr, assuming, timeout, "closed form") as (claim, goal, scope):
         try:
             result = claim.expr(tree(by_cases(goal, scope)))
@@ -79,4 +72,4 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
         verdict = decide(claim.about(claim.lhs, result))
         if verdict.status != "proved":
             raise ClosedFormNotFound(f"a candidate could not be proved ({verdict.reason})")
-        return result
+        return verdict

@@ -19,14 +19,18 @@ Decide = Callable[[Claim], Verdict]
 def decide_links(lhs: Any, rhs: Any, assuming: Any, timeout: float | None, decide: Decide) -> Verdict:
     """The verdict on the worst link, with those on all the links of a chain. Each link has the whole time."""
     links, conditions = statement_of(lhs, rhs, assuming)
+    return worst_link(links, timeout, lambda link: decide_link(link, conditions, decide))
+
+
+def worst_link(links: list[sympy.Rel], timeout: float | None, judge: Callable[[sympy.Rel], Verdict]) -> Verdict:
     verdicts = []
     for link in links:
         with time_limit(seconds(timeout)):
-            verdicts.append(_decide_link(link, conditions, decide))
+            verdicts.append(judge(link))
     return replace(worst(verdicts), links=tuple(verdicts)) if len(verdicts) > 1 else verdicts[0]
 
 
-def _decide_link(link: sympy.Rel, conditions: list[Any], decide: Decide) -> Verdict:
+def decide_link(link: sympy.Rel, conditions: list[Any], decide: Decide) -> Verdict:
     if name := next(filter(is_named_quantity, sympy.preorder_traversal(link)), None):
         reason = f"the link {link_text(link)} was not checked, since {whole_text(name)} is only a name"
         return Verdict("undecided", link, "", reason)

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from ..checker.rules import cited
-from ..text import is_named_quantity, latex, markdown_text, sign_of, whole_text
+from ..text import is_named_quantity, latex, link_text, markdown_text, sign_of, whole_text
 from .explaining import explain
 
 _WORST_FIRST = ("refuted", "undecided", "checked", "proved")
@@ -19,6 +19,8 @@ class Verdict:
     """`status` is ``proved``, ``refuted``, ``checked`` or ``undecided``; docs/proving.md says what each promises.
 
     The verdict on a chain is that on its worst link, and `links` has the verdicts on all of them.
+    A statement about a model is first `derived`: written in formulas alone. Its `certificate` may start from that
+    with the sums closed, and `lemmas` then has the proved verdict on each sum.
     """
 
     status: str
@@ -29,16 +31,24 @@ class Verdict:
     certificate: dict[str, Any] | None = field(default=None, hash=False)
     counterexample: dict[str, Any] | None = field(default=None, hash=False)
     links: tuple["Verdict", ...] = ()
+    derived: Any = None
+    lemmas: tuple["Verdict", ...] = ()
 
     @cached_property
     def steps(self) -> tuple[str, ...]:
         """The proof in words, one indented line a step; or the reason why there is none."""
-        return (self.reason,) if self.certificate is None else tuple(explain(self.certificate))
+        if self.certificate is None:
+            return (self.reason,)
+        lines = [] if self.derived is None else [f"By the general derivation, this says {link_text(self.derived)}."]
+        for lemma in self.lemmas:
+            lines += [f"Lemma: {link_text(lemma.statement)}.", *(f"  {step}" for step in lemma.steps)]
+        return (*lines, *explain(self.certificate))
 
     @property
     def cites(self) -> tuple[str, ...]:
         """The classical theorems that the certificate, or that of any link, uses without proving them."""
-        return cited([step for each in self.links or [self] if each.certificate for step in each.certificate["proof"]])
+        parts = [part for link in self.links or [self] for part in (*link.lemmas, link)]
+        return cited([step for each in parts if each.certificate for step in each.certificate["proof"]])
 
     def __bool__(self) -> bool:
         """True only if proved, so that ``assert gs.prove(...)`` means what it says."""

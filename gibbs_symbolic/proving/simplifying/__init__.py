@@ -1,0 +1,1 @@
+"""The shortest form of an expression that is proved equal to it."""

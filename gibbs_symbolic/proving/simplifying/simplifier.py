@@ -1,0 +1,186 @@
+"""`simplify`: write an expression in several ways, and keep the shortest that is proved equal."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from sympy import Add, Expr, Mul, Piecewise, Product, S, Sum, Symbol
+from sympy.core.function import AppliedUndef
+
+from ...checker.statements import read_statement
+from ...errors import GibbsError, Inapplicable
+from ...notation import NamedSequence, falling, rising
+from ...notation.sums import over_range
+from ...terms.cases import Cases, Goal
+from ...terms.deadline import OutOfTime, tick, time_left, time_limit
+from ...terms.definedness import require_defined
+from ..piecewise import by_cases
+from ..prover import decide
+from ..statements.claims import Claim
+from ..statements.domains import Domain, outermost, piecewise, readable
+from ..statements.json_trees import tree
+from ..verdicts import Verdict
+from .layout import factored, gathered, is_rational, laid_out, length, monomials, shortest
+from .poles import adds_poles
+
+# So many of the shortest forms are tried, and each proof has this share of the time that is left.
+MOST_TRIED, SHARE = 4, 0.25
+# Cases within an expression are also taken to its top, if there are no more than this.
+MOST_FOLDED = 3
+
+_FACTORIALS = (rising, falling, sympy.rf, sympy.ff, sympy.binomial, sympy.factorial, sympy.gamma, sympy.beta)
+_RELATED = (NamedSequence, sympy.harmonic, sympy.polygamma)  # Their values at neighbouring points are related.
+
+
+@dataclass
+class Simplifier:
+    """Keeps the verdict on each step in ``lemmas``. Whole numbers must be symbols that are declared so."""
+
+    lemmas: list[Verdict] = field(default_factory=list)
+
+    def simplified(self, expr: Expr, domain: Domain) -> Expr:
+        """The shortest form that is proved equal before the time is up."""
+        with suppress(OutOfTime, RecursionError):
+            expr = self._inside(expr, domain)
+            expr = self._outside(expr, domain)
+            choices = [part for part in sympy.ordered(_hidden(expr, False)) if isinstance(part, Piecewise)]
+            if choices and expr not in choices and len(choices) <= MOST_FOLDED:
+                folded = piecewise([(expr.xreplace({choices[0]: x}), holds) for x, holds in choices[0].args])
+                expr = shortest(expr, self._inside(folded, domain))
+        return expr
+
+    def _inside(self, expr: Any, domain: Domain) -> Any:
+        """The expression with the terms of its sums, and its cases, made simpler."""
+        if isinstance(expr, Piecewise):
+            return self._joined([(self.simplified(x, part), holds, part) for x, holds, part in domain.parts(expr)], domain)
+        if isinstance(expr, Sum | Product):
+            term, limit = outermost(expr)
+            term = self.simplified(term, domain.within(*limit))
+            if isinstance(expr, Product) or term.has(Piecewise):
+                return over_range(Sum if isinstance(expr, Sum) else Product, term, limit)
+            outside, inside = term.as_independent(limit[0], as_Add=False)
+            return outside * over_range(Sum, inside, limit)
+        is_plain = expr.is_Add or expr.is_Mul or expr.is_Pow
+        return domain.mapped(expr, self._inside) if is_plain and expr.has(Sum, Product, Piecewise) else expr
+
+    def _joined(self, cases: list[tuple[Any, Any, Domain]], domain: Domain) -> Expr:
+        """The cases, less those that the formula of a neighbour covers."""
+        for place in range(len(cases) - 1):
+            (one, holds, first), (other, later, second) = cases[place : place + 2]
+            if later is not sympy.true and not first.implies(later):
+                continue
+            wide = Domain(tuple(each for each in first.conditions if each in second.conditions)).given(later)
+            for value, covered, part in sorted([(other, one, first), (one, other, second)], key=lambda x: length(x[0])):
+                if self.are_equal(covered, value, part):
+                    return self._joined([*cases[:place], (value, later, wide), *cases[place + 2 :]], domain)
+        return piecewise([(value, _readable(holds)) for value, holds, _ in cases])
+
+    def _outside(self, expr: Expr, domain: Domain) -> Expr:
+        if expr.is_Atom or isinstance(expr, Piecewise | Sum | Product):
+            return expr
+        forms = [expr]
+        with suppress(GibbsError), time_limit(time_left() * (1 - SHARE)), suppress(OutOfTime):
+            for form in _forms(expr, domain):
+                forms.append(form)
+        better = sorted((form for form in dict.fromkeys(forms) if length(form) < length(expr)), key=length)
+        safe = [form for form in better if not adds_poles(expr, form, domain)]
+        return next((form for form in safe[:MOST_TRIED] if self.are_equal(expr, form, domain)), expr)
+
+    def are_equal(self, old: Expr, new: Expr, domain: Domain) -> bool:
+        """Whether it is proved that the new form has the old one's value, wherever that has one."""
+        if old == new:
+            return True
+        if sympy.Tuple(old, new).has(sympy.oo, sympy.zoo) > sympy.Tuple(old, new).has(Sum) or adds_poles(old, new, domain):
+            return False
+        for knows_more in (False, True)[: 1 + sympy.Tuple(old, new).has(*_RELATED)]:
+            names = _names(sympy.Tuple(old, new), knows_more)
+            with suppress(GibbsError), time_limit(time_left() * SHARE):
+                if verdict := decide(Claim(old.xreplace(names), new.xreplace(names), _conditions(domain))):
+                    self.lemmas.append(verdict)
+                    return True
+        return False
+
+
+def _readable(condition: Any) -> Any:
+    return readable(condition) if all(x.is_integer for x in condition.free_symbols) else condition
+
+
+def _conditions(domain: Domain) -> list[Any]:
+    return [each for each in domain.conditions if not each.has(AppliedUndef)]
+
+
+def _forms(expr: Expr, domain: Domain) -> Iterator[Expr]:
+    """Other ways to write the expression, none of them proved."""
+    yield laid_out(expr, domain)
+    by_terms = Add(*_terms(expr, domain))
+    wholes = [_tidied(expr, domain, knows_more) for knows_more in (False, True)[: 1 + expr.has(*_RELATED)]]
+    for form in dict.fromkeys([by_terms, *wholes]):
+        yield laid_out(form, domain)
+        yield gathered(_terms(form, domain), domain)
+    yield from _squares(by_terms, domain)
+
+
+def _terms(expr: Expr, domain: Domain) -> list[Expr]:
+    """The expression multiplied out, with like terms added and the factorials of each term merged."""
+    terms = (factored(c) * key for key, c in monomials(expr).items())
+    forms = ((laid_out(_tidied(term, domain, False), domain), laid_out(term, domain)) for term in terms if term != 0)
+    return [shortest(*pair) if not adds_poles(pair[1], pair[0], domain) else pair[1] for pair in forms]
+
+
+def _squares(expr: Expr, domain: Domain) -> Iterator[Expr]:
+    """A quadratic in a sum with the square completed, so that the sum stands once."""
+    for big in sympy.ordered(part for part in _hidden(expr, False) if isinstance(part, Sum)):
+        parts = [S.Zero] * 3
+        for key, coefficient in monomials(expr).items():
+            if (power := key.as_powers_dict().get(big, 0)) not in range(3):
+                return
+            parts[power] += coefficient * key / big**power
+        c, b, a = parts
+        sign, square = factored(a).as_coeff_Mul() if is_rational(a) else laid_out(a, domain).as_coeff_Mul()
+        powers = square.as_powers_dict()
+        if b != 0 and abs(sign) == 1 and all(power % 2 == 0 or base == 1 for base, power in powers.items()):
+            root = Mul(*(base ** (power // 2) for base, power in powers.items() if base != 1))
+            half, constant = (shortest(x, *_forms(x, domain)) for x in (b / (2 * sign * root), c - b**2 / (4 * a)))
+            yield constant + sign * (laid_out(root * big, domain) + half) ** 2
+
+
+@lru_cache(maxsize=4096)
+def _tidied(expr: Expr, domain: Domain, knows_more: bool) -> Expr:
+    """The prover's normal form, with its gamma functions paired into factorials."""
+    tick()
+    names = _names(expr, knows_more)
+    if is_rational(hidden := expr.xreplace(names)):
+        return expr
+    with suppress(GibbsError, Inapplicable, Cases):
+        claim = Claim(hidden, S.Zero, _conditions(domain))
+        (side, _), cell, scope = read_statement(claim.statement())
+        require_defined(side, cell)
+        return claim.expr(tree(by_cases(Goal(side, cell), scope))).xreplace({x: part for part, x in names.items()})
+    return expr
+
+
+def _names(expr: Any, knows_more: bool) -> dict[Any, Symbol]:
+    """A symbol for each part that is to be left as it is. What holds for any value of it holds for that part."""
+    taken = {x.name for x in expr.atoms(Symbol)}
+    letters = (x for x in sympy.numbered_symbols("U", real=True) if x.name not in taken)
+    return dict(zip(sympy.ordered(_hidden(expr, knows_more)), letters, strict=False))
+
+
+def _hidden(expr: Any, knows_more: bool) -> set[Any]:
+    if expr.is_Atom:
+        return set()
+    is_arithmetic = expr.is_Add or expr.is_Mul or isinstance(expr, sympy.Tuple) or (expr.is_Pow and expr.exp.is_Integer)
+    if is_arithmetic:
+        return set().union(*(_hidden(part, knows_more) for part in expr.args))
+    is_known = expr.is_Pow or isinstance(expr, _FACTORIALS + _RELATED * knows_more)
+    has_step = isinstance(expr, rising | falling) and expr.args[2] != 1
+    is_linear = is_known and all(is_rational(x) and x.is_polynomial() and _degree(x) <= 1 for x in expr.args)
+    return set() if is_linear and (knows_more or not has_step) else {expr}
+
+
+def _degree(polynomial: Expr) -> int:
+    whole = [x for x in polynomial.free_symbols if x.is_integer]
+    return sympy.total_degree(polynomial, *whole) if whole else 0

@@ -1,0 +1,136 @@
+"""`prove`, for statements that may speak of a model."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import sympy
+from sympy import Sum, oo
+
+from ..errors import OutOfScope
+from ..notation import BigO
+from ..notation.random_counts import ModelSymbol
+from ..proving import Verdict
+from ..proving.links import decide_link
+from ..proving.prover import decide
+from ..proving.statements.claims import Claim
+from ..terms.deadline import OutOfTime, time_left, time_limit
+from ..text import whole_text
+from .closing import Closing
+from .enumeration import enumerated
+from .meaning import Meaning
+from .setting import Setting
+
+# The shares of the time that is left for a proof straight from the derivation, and for all proofs.
+DIRECT, PROOFS = 0.25, 0.8
+_POINTS_NAMED = 3
+
+
+def decide_on_model(link: Any, conditions: list[Any], setting: Setting) -> Verdict:
+    """The verdict on one link, within the time limit that is in force."""
+    try:
+        meaning = Meaning.of(link, conditions, setting, is_claim=True)
+    except (OutOfScope, OutOfTime) as error:
+        return Verdict("undecided", link, "", _reason(error))
+    try:
+        with time_limit(time_left() * PROOFS):
+            verdict = _by_derivation(meaning)
+    except (OutOfScope, OutOfTime) as error:
+        verdict = Verdict("undecided", link, "", _reason(error))
+    if verdict.status == "refuted" and not _is_a_model(verdict, meaning):
+        verdict = Verdict("undecided", link, "", "no proof found")
+    if verdict.status in ("undecided", "checked") and link.has(ModelSymbol) and not link.has(BigO):
+        verdict = _by_enumeration(meaning, verdict)
+    return as_stated(verdict, meaning, link)
+
+
+def as_stated(verdict: Verdict, meaning: Meaning, link: Any) -> Verdict:
+    """The verdict on a formula, as one on the statement that it is the meaning of."""
+    free = sympy.Tuple(*sympy.ordered(meaning.symbols))
+    domain = Claim(free, sympy.S.Zero, meaning.conditions).domain
+    if meaning.sizes:
+        size, blocks, total = meaning.sizes.function, meaning.sizes.blocks, meaning.sizes.total
+        domain += f", {size(1)} + ... + {size(blocks)} = {total}"
+    support = [f"on the support, {', '.join(map(str, meaning.support))}"] if meaning.support else []
+    return replace(verdict, statement=link, domain=domain, conditions=(*support, *verdict.conditions))
+
+
+def _reason(error: Exception) -> str:
+    return f"no derivation is known: {error}" if str(error) else "out of time: a larger timeout may decide it"
+
+
+def _by_derivation(meaning: Meaning) -> Verdict:
+    """One certificate from the derivation to the claim if that is quick, and else one for each sum and one more."""
+    formula = meaning.formula
+    if any(side is oo for side in formula.args):
+        return _infinite(formula)
+    verdict = None
+    if _is_linear(formula):
+        with time_limit(time_left() * DIRECT):
+            verdict = _decided(formula, meaning)
+        if verdict.status in ("proved", "refuted"):
+            return replace(verdict, derived=formula)
+    closing = Closing(meaning.names)
+    closed = formula if meaning.setting.unknown else closing.closed(formula, meaning.domain)
+    if verdict is None or closed != formula or "out of time" in verdict.reason:
+        verdict = _decided(closed, meaning)
+    if verdict.status not in ("proved", "refuted") and "out of scope" in verdict.reason and not meaning.setting.unknown:
+        with suppress(OutOfScope):  # The prover does not know these weights, but the claim may hold for all.
+            return _by_derivation(replace(meaning, setting=meaning.setting.general())) or verdict
+    conditions = (each for step in (*closing.lemmas, verdict) for each in step.conditions)
+    proof = {"lemmas": tuple(closing.lemmas), "conditions": tuple(dict.fromkeys(conditions))} if verdict else {}
+    return replace(verdict, derived=formula, **proof)
+
+
+def _is_linear(formula: Any) -> bool:
+    """Whether it is an equation in which no sums are multiplied or divided, and no limit is taken."""
+    powers = (each for each in formula.atoms(sympy.Pow) if each.has(Sum))
+    products = (each for each in formula.atoms(sympy.Mul) if sum(factor.has(Sum) for factor in each.args) > 1)
+    return isinstance(formula, sympy.Eq) and not (formula.has(sympy.Limit, BigO) or [*powers, *products])
+
+
+def _decided(formula: Any, meaning: Meaning) -> Verdict:
+    """The prover's verdict. It can only refute the claim where it has been told all the conditions."""
+    # Where a moment is infinite, its series diverges, and the prover says so.
+    formula = formula.replace(
+        lambda x: isinstance(x, sympy.Piecewise) and x.args[-1].expr is oo, lambda x: x.args[0].expr
+    )
+    hypotheses = meaning.setting.hypotheses if meaning.setting.unknown and formula.has(meaning.setting.unknown) else []
+    return decide_link(formula, [*meaning.conditions, *hypotheses], decide)
+
+
+def _infinite(formula: Any) -> Verdict:
+    left, right = formula.args
+    if left == right:
+        return Verdict("checked", formula, "", "the derivation makes both sides infinite, which has no certificate")
+    finite = right if left is oo else left
+    if isinstance(formula, sympy.Eq) and not finite.has(oo):
+        return Verdict("refuted", formula, "", "one side is infinite and the other is not", counterexample={})
+    return Verdict("undecided", formula, "", "out of scope: a side is infinite")
+
+
+def _is_a_model(verdict: Verdict, meaning: Meaning) -> bool:
+    """Whether the prover's counterexample is one of a real model, and of a real sample."""
+    point = verdict.counterexample or {}
+    if meaning.sizes:
+        return False
+    if meaning.setting.unknown is None or meaning.setting.unknown.name not in point:
+        return True
+    alpha = meaning.setting.alpha
+    return (alpha.xreplace({x: point[x.name] for x in alpha.free_symbols}) >= 0) is sympy.true  # Pitman-Yor's weights
+
+
+def _by_enumeration(meaning: Meaning, verdict: Verdict) -> Verdict:
+    trial = enumerated(meaning)
+    if trial.failed:
+        point, *sides = trial.failed
+        left, right = (whole_text(x) if abs(x.p) + x.q < 10**30 else f"about {x.evalf(15)}" for x in sides)
+        reason = f"by enumerating the partitions, the left side is {left} and the right side is {right}"
+        return Verdict("refuted", verdict.statement, "", reason, counterexample=point)
+    if not trial.agreed:
+        return verdict
+    points = (", ".join(f"{name} = {x}" for name, x in each.items()) for each in trial.agreed[-_POINTS_NAMED:])
+    reason = f"{verdict.reason.split('; the sides are equal')[0]}; by enumerating the partitions, it holds at"
+    return Verdict(
+        "checked", verdict.statement, "", f"{reason} {len(trial.agreed)} points, such as {'; '.join(points)}"
+    )

@@ -1,0 +1,45 @@
+"""`prove`, which takes a model. The models are slow to load, so they are imported only when one is given."""
+
+import re
+from typing import Any
+
+import sympy
+
+from .. import proving
+from ..proving import Verdict
+from ..proving.links import worst_link
+from ..proving.prover import TIMEOUT
+from ..proving.statements.arguments import statement_of
+
+_RELATION = re.compile(r"[<>=≤≥≠]|\\(?:[lg]eq?|neq?|in)(?![A-Za-z])")
+
+
+def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None = TIMEOUT, model: Any = None) -> Verdict:
+    """Prove or refute ``lhs = rhs`` for all admissible values. `lhs` may be a whole statement, and then needs no `rhs`.
+
+    A `model`, which may be text such as ``"PitmanYor(sigma, theta)"``, gives probabilities and moments their meaning.
+
+    >>> prove("sum(binomial(n, k)^2, k, 0, n) = binomial(2n, n)").status
+    'proved'
+    >>> prove("sum((-1)^k binomial(n, k), k, 0, n) = 0").counterexample
+    {'n': 0}
+    """
+    if _are_conditions(rhs) and _is_statement(lhs):  # The later arguments each come one place early.
+        rhs, assuming, model = None, rhs, model if assuming == () else assuming
+    if model is None:
+        return proving.prove(lhs, rhs, assuming, timeout)
+    from .claims_on_models import decide_on_model
+    from .model_text import read_model
+    from .setting import Setting
+
+    setting = Setting.of(read_model(model))
+    links, conditions = statement_of(lhs, rhs, assuming)
+    return worst_link(links, timeout, lambda link: decide_on_model(link, conditions, setting))
+
+
+def _is_statement(value: Any) -> bool:
+    return bool(isinstance(value, sympy.Rel | sympy.And) or (isinstance(value, str) and _RELATION.search(value)))
+
+
+def _are_conditions(value: Any) -> bool:
+    return isinstance(value, list | tuple) or (_is_statement(value) and not re.search(r"[|]|\\sum|\\mid", str(value)))
