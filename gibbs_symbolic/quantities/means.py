@@ -10,7 +10,7 @@ import sympy
 from sympy import Add, Expr, KroneckerDelta, Mul, S, Sum, binomial, factorial, floor, oo
 
 from ..errors import GibbsError, OutOfScope, TooLarge
-from ..notation import falling, stirling2
+from ..notation import falling, rising, stirling2
 from ..notation.random_counts import (
     Count,
     FirstOfSpecies,
@@ -301,10 +301,9 @@ def terms_of(x: Expr, kind: Any = Count) -> list[Expr]:
         return [x]
     if x.is_Add:
         return list(Add.make_args(Add(*(term for part in x.args for term in terms_of(part, kind)))))
-    if isinstance(x, falling | sympy.rf | sympy.ff | binomial) or type(x).__name__ == "rising":
-        if x.args[1].is_Integer and 0 <= x.args[1] <= MAX_POWER:
-            expanded = sympy.expand_func(x)
-            return [x] if expanded == x else terms_of(expanded, kind)
+    if isinstance(x, rising | falling | sympy.rf | sympy.ff | binomial) and x.args[1] in range(MAX_POWER + 1):
+        expanded = sympy.expand_func(x)
+        return [x] if expanded == x else terms_of(expanded, kind)
     if x.is_Pow and x.exp.is_Add and not x.base.has(kind):
         return [Mul(*(x.base**term for term in Add.make_args(x.exp.expand())))]
     if x.is_Pow and x.exp.is_Integer and x.exp > 1 and x.base.is_Add:
