@@ -46,9 +46,7 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
     >>> closed_form(Sum(binomial(n, k) ** 2, (k, 0, n)))
     binomial(2*n, n)
     """
-    with time_limit(seconds(timeout)):
-        expr, value = proved_form(expr, assuming, timeout).statement.args
-        return _simplest(value, Claim(expr, sympy.S.Zero, assuming))
+    return proved_form(expr, assuming, timeout).statement.rhs
 
 
 def _simplest(expr: sympy.Expr, claim: Claim, first: sympy.Expr | None = None) -> sympy.Expr:
@@ -56,7 +54,9 @@ def _simplest(expr: sympy.Expr, claim: Claim, first: sympy.Expr | None = None) -
     indices = {index.name for big in expr.atoms(sympy.Sum, sympy.Product) for index in big.variables}
     whole = {*claim.integers} | (indices - {*claim.symbols})
     symbols = [x for x in sympy.Tuple(expr, *claim.free).atoms(sympy.Symbol) if type(x) is sympy.Symbol]
-    ours = {x: sympy.Symbol(x.name, integer=True) if x.name in whole else sympy.Symbol(x.name, real=True) for x in symbols}
+    ours = {
+        x: sympy.Symbol(x.name, integer=True) if x.name in whole else sympy.Symbol(x.name, real=True) for x in symbols
+    }
     if any(x.is_extended_real is False or not x.is_commutative for x in symbols):
         return expr
     domain = Domain().given(*(in_symbols(each, ours) for each in claim.assumptions))

@@ -1,15 +1,21 @@
-"""`prove`, which takes a model. The models are slow to load, so they are imported only when one is given."""
+"""`prove` and `derive`. The models are slow to load, so they are imported only when one is given."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy
 
 from .. import proving
+from ..errors import GibbsError
 from ..proving import Verdict
 from ..proving.links import worst_link
 from ..proving.prover import TIMEOUT
-from ..proving.statements.arguments import statement_of
+from ..proving.statements.arguments import conditions_of, expression_of, statement_of
+from ..terms.deadline import seconds, time_limit
+from ..text import symbols_in
+
+if TYPE_CHECKING:
+    from .deriving import Derived
 
 _RELATION = re.compile(r"[<>=≤≥≠]|\\(?:[lg]eq?|neq?|in)(?![A-Za-z])")
 
@@ -35,6 +41,24 @@ def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None =
     setting = Setting.of(read_model(model))
     links, conditions = statement_of(lhs, rhs, assuming)
     return worst_link(links, timeout, lambda link: decide_on_model(link, conditions, setting))
+
+
+def derive(quantity: Any, model: Any, assuming: Any = (), timeout: float | None = TIMEOUT) -> sympy.Expr:
+    """The shortest proved formula for a probability or a moment. It has a sum only where none closes."""
+    return derivation_of(quantity, model, assuming, timeout).formula
+
+
+def derivation_of(quantity: Any, model: Any, assuming: Any, timeout: float | None) -> "Derived":
+    """What `derive` returns, with its domain and its proof."""
+    from .deriving import Derived
+    from .model_text import read_model
+    from .setting import Setting
+
+    setting, quantity = Setting.of(read_model(model)), expression_of(quantity, "quantity")
+    if not isinstance(quantity, sympy.Expr):
+        raise GibbsError("derive takes one quantity, such as 'Var[K_n]'; prove takes a statement")
+    with time_limit(seconds(timeout)):
+        return Derived.of(quantity, list(conditions_of(assuming, symbols_in([quantity]))), setting)
 
 
 def _is_statement(value: Any) -> bool:

@@ -104,7 +104,11 @@ def laid_out(expr: Expr, domain: Domain) -> Expr:
         return _plainly(expr)
     rational, others = sympy.sift(expr.args, is_rational, binary=True)
     rest = Mul(*(laid_out(factor, domain) for factor in others))
-    written = (Mul(*rational), Mul(*(laid_out(each, domain) for each in rational)), _in_factors(factored(Mul(*rational))))
+    written = (
+        Mul(*rational),
+        Mul(*(laid_out(each, domain) for each in rational)),
+        _in_factors(factored(Mul(*rational))),
+    )
     return shortest(*(_with_signs(_merged(each * rest), domain) for each in written))
 
 

@@ -55,7 +55,9 @@ class Simplifier:
     def _inside(self, expr: Any, domain: Domain) -> Any:
         """The expression with the terms of its sums, and its cases, made simpler."""
         if isinstance(expr, Piecewise):
-            return self._joined([(self.simplified(x, part), holds, part) for x, holds, part in domain.parts(expr)], domain)
+            return self._joined(
+                [(self.simplified(x, part), holds, part) for x, holds, part in domain.parts(expr)], domain
+            )
         if isinstance(expr, Sum | Product):
             term, limit = outermost(expr)
             term = self.simplified(term, domain.within(*limit))
@@ -93,7 +95,9 @@ class Simplifier:
         """Whether it is proved that the new form has the old one's value, wherever that has one."""
         if old == new:
             return True
-        if sympy.Tuple(old, new).has(sympy.oo, sympy.zoo) > sympy.Tuple(old, new).has(Sum) or adds_poles(old, new, domain):
+        if sympy.Tuple(old, new).has(sympy.oo, sympy.zoo) > sympy.Tuple(old, new).has(Sum) or adds_poles(
+            old, new, domain
+        ):
             return False
         for knows_more in (False, True)[: 1 + sympy.Tuple(old, new).has(*_RELATED)]:
             names = _names(sympy.Tuple(old, new), knows_more)
