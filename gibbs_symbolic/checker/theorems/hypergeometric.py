@@ -9,7 +9,7 @@ from flint import fmpq
 
 from ...terms.expressions import mul, reciprocal, subtract, sum_over
 from ...terms.polynomials import Poly
-from ...terms.syntax import Expr, Gamma, Power, Rising
+from ...terms.syntax import Expr, Gamma, NestedLog, Power, Rising
 from .theorem import Theorem
 
 HALF = fmpq(1, 2)
@@ -64,10 +64,20 @@ def _dougall(k: int, a: Poly, b: Poly, c: Poly, d: Poly) -> Sides:
     return hyper(k, [a, h + 1, b, c, d], [h, s - b, s - c, s - d], a.ring.one), value
 
 
+def _catalan(z: Poly) -> Expr:
+    """The generating function of the Catalan numbers, at z/4."""
+    ring = z.ring
+    return mul(ring.number(2), subtract(ring.one, Power(1 - z, ring.number(HALF)), ring), reciprocal(z, ring))
+
+
 def _lambert(k: int, a: Poly, z: Poly) -> Sides:
-    ring, half = a.ring, a.ring.number(HALF)
-    base = mul(ring.number(2), subtract(ring.one, Power(1 - z, half), ring), reciprocal(z, ring))
-    return hyper(k, [a * HALF, (a + 1) * HALF], [a + 1], z), Power(base, a)
+    return hyper(k, [a * HALF, (a + 1) * HALF], [a + 1], z), Power(_catalan(z), a)
+
+
+def _lambert_log(k: int, z: Poly) -> Sides:
+    """The derivative of that by a, at 0."""
+    one = z.ring.one
+    return mul(z * HALF**2, hyper(k, [one, one, one * (HALF + 1)], [one + 1, one + 1], z)), NestedLog(_catalan(z))
 
 
 def _euler(k: int, a: Poly, b: Poly, c: Poly, z: Poly) -> Sides:
@@ -93,6 +103,7 @@ def _is_left_of_half(a: Poly, b: Poly, c: Poly, z: Poly) -> list[Poly]:
     return [1 - z * 2, z + 1]
 
 
+_LAMBERT = "Lambert's series for the powers of Catalan's function"
 THEOREMS = [
     Theorem("kummer", "Kummer's theorem", ("a", "b"), _kummer, lambda a, b: [1 - b]),
     Theorem("gauss_second", "Gauss's second theorem", ("a", "b"), _gauss_second),
@@ -101,7 +112,8 @@ THEOREMS = [
     Theorem("watson", "Watson's theorem", ("a", "b", "c"), _watson, lambda a, b, c: [c * 2 - a - b + 1]),
     Theorem("whipple", "Whipple's theorem", ("a", "c", "d"), _whipple, lambda a, c, d: [c]),
     Theorem("dougall", "Dougall's theorem", ("a", "b", "c", "d"), _dougall, lambda a, b, c, d: [a + 1 - b - c - d]),
-    Theorem("lambert", "Lambert's series for the powers of Catalan's function", ("a", "z"), _lambert, in_unit_disc),
+    Theorem("lambert", _LAMBERT, ("a", "z"), _lambert, in_unit_disc),
+    Theorem("lambert_log", _LAMBERT, ("z",), _lambert_log, in_unit_disc),
     Theorem("euler_transformation", "Euler's transformation", ("a", "b", "c", "z"), _euler, in_unit_disc),
     Theorem("pfaff_transformation", "Pfaff's transformation", ("a", "b", "c", "z"), _pfaff, _is_left_of_half),
     Theorem("kummer_transformation", "Kummer's transformation", ("a", "b", "z"), _confluent),

@@ -3,18 +3,20 @@
 The harmonic number H(x, m) is zeta(m) - zeta(m, x + 1), and H(x, 1) is digamma(x + 1) + Euler's constant.
 """
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from ...errors import Inapplicable
 from ...terms.derivatives import zeta
 from ...terms.expressions import add, mul, reciprocal, subtract, sum_over
 from ...terms.polynomials import Poly
 from ...terms.syntax import Entry, Expr, Gamma, Harmonic, If, Log, Power, Rising
-from .hypergeometric import HALF, Sides
+from .hypergeometric import HALF, Sides, hyper
 from .theorem import Theorem
 
 # For the q at which it has a short form: cot(pi/q)^2, and the multiples of log 2 and log 3 in -H(1/q - 1).
 DIGAMMA_AT_FRACTIONS = {3: (fmpq(1, 3), 0, fmpq(3, 2)), 4: (1, 3, 0), 6: (3, 2, fmpq(3, 2))}
+# That of a polygamma function whose reflection formula is multiplied out.
+MAX_ORDER = 100
 
 
 def _series(k: int, low: Poly, *factors: Expr) -> Expr:
@@ -79,6 +81,40 @@ def _gauss_digamma(k: int, q: Poly, side: Poly) -> Sides:
     return Harmonic(x - 1, ring.one), mul(ring.minus_one, add(*parts))
 
 
+def _reflection(k: int, q: Poly, m: Poly) -> Sides:
+    """zeta(m, x) + (-1)^m zeta(m, 1 - x) is a derivative of pi cot(pi x), a polynomial in the cotangent; x is 1/q."""
+    if q.whole not in DIGAMMA_AT_FRACTIONS or m.whole is None or m.whole > MAX_ORDER:
+        raise Inapplicable("the polygamma function has no short form at this fraction")
+    ring, half, x = q.ring, q.ring.number(HALF), q.ring.number(fmpq(1, q.whole))
+    polynomial = fmpq_poly([0, 1])
+    for i in range(1, m.whole):
+        polynomial = polynomial.derivative() * fmpq_poly([1, 0, 1]) / i
+    square = ring.number(DIGAMMA_AT_FRACTIONS[q.whole][0])
+    value = add(*(mul(ring.number(c), Power(square, half * i)) for i, c in enumerate(polynomial.coeffs())))
+    near, far = (subtract(zeta(m), Harmonic(y, m), ring) for y in (x - 1, -x))
+    return add(far, mul(Power(ring.minus_one, m), near)), mul(
+        Power(ring.minus_one, m), Power(Gamma(half), m * 2), value
+    )
+
+
+def _dilogarithm(k: int, x: Poly) -> Sides:
+    ring, j = x.ring, x.ring.variables[k]
+    left = _series(k, ring.one, add(Power(x, j), Power(1 - x, j)), Power(j, ring.number(-2)))
+    return left, subtract(zeta(ring.number(2)), mul(Log(x), Log(1 - x)), ring)
+
+
+def _arcsine(k: int, q: Poly, power: Poly) -> Sides:
+    """The series of t/(sin t cos t) or, for the power 2, of (t/sin t)^2, in z = sin(t)^2, at the angle t = pi/q."""
+    if q.whole not in DIGAMMA_AT_FRACTIONS:
+        raise Inapplicable("the sine has no short form at this angle")
+    ring, half = q.ring, q.ring.number(HALF)
+    z = ring.one / (ring.number(DIGAMMA_AT_FRACTIONS[q.whole][0]) + 1)
+    angle = mul(Gamma(half), Gamma(half), ring.one / q)
+    if power.whole == 2:
+        return hyper(k, [ring.one] * 3, [half + 1, power], z), mul(angle, angle, ring.one / z)
+    return hyper(k, [ring.one] * 2, [half + 1], z), mul(angle, Power(z * (1 - z), -half))
+
+
 def _euler_sum(k: int, m: Poly) -> Sides:
     ring, j = m.ring, m.ring.variables[k]
     products = sum_over(k, ring.one, m - 2, mul(zeta(j + 1), zeta(m - j)))
@@ -114,6 +150,11 @@ THEOREMS = [
     Theorem("zeta_even", "Euler's formula for zeta at even integers", ("n",), _even, lambda n: [n], ("n",)),
     Theorem("duplication", "the duplication formula of polygamma", ("x", "m"), _duplication, lambda x, m: [m], ("m",)),
     Theorem("gauss_digamma", "Gauss's digamma theorem", ("q", "side"), _gauss_digamma, whole=("q", "side")),
+    Theorem(
+        "reflection", "the reflection formula of polygamma", ("q", "m"), _reflection, lambda q, m: [m - 1], ("q", "m")
+    ),
+    Theorem("dilogarithm", "Euler's reflection formula of the dilogarithm", ("x",), _dilogarithm, lambda x: [x, 1 - x]),
+    Theorem("arcsine", "Euler's series of the arcsine", ("q", "power"), _arcsine, whole=("q", "power")),
     Theorem("euler_sum", "Euler's formula for harmonic sums", ("m",), _euler_sum, _are_above_one, ("m",)),
     Theorem(
         "euler_reflection",

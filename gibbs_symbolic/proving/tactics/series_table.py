@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from ...checker.theorems.zeta import DIGAMMA_AT_FRACTIONS
 from ...summation.hypergeometric import linear_factors
 from ...terms.collect import combined
 from ...terms.expressions import as_poly, nodes, variables_of
@@ -118,7 +119,7 @@ def _rational(shape: Shape, z: Poly) -> Iterator[Known]:
             yield ("log", z) if x is ring.one else ("alternating", x, ring.one)
             yield from (("alternating", x, ring.number(m)) for m in range(2, order + 1))
         elif x is ring.one:
-            yield "log", z
+            yield from [("log", z), *[("dilogarithm", z)] * (order > 1 and z * 2 is ring.one)]
         elif x * 2 is ring.one and (root := _square_root(z)) is not None:
             yield "artanh", root
 
@@ -132,6 +133,7 @@ def _with_harmonic_numbers(shape: Shape, z: Poly) -> Iterator[Known]:
             yield from [("harmonic_series", upper[0], z), ("binomial", z, upper[0])]
     elif z is not ring.one:
         yield from [("log", z), *[("log_squared", z)] * bool(shape.poles)]
+        yield from _rational(shape._replace(poles={ring.one: 2}), z)
     else:
         weight = sum(orders) + max(shape.poles.values(), default=0)
         yield from _rational(shape, z)
@@ -190,6 +192,17 @@ def _elementary(shape: Shape, z: Expr, one: Poly) -> Iterator[Known]:
         yield from [] if root is None else [("cosh", root), ("sinh", root)]
 
 
+def _inverse_binomial(shape: Shape, z: Poly) -> Iterator[Known]:
+    """A term with a factorial above the line, and another gamma function below it."""
+    ring = z.ring
+    if len(shape.upper) == len(shape.lower) == 1 and shape.upper[0].whole is not None:
+        if z is ring.one and shape.poles:
+            yield "factorial_series", ring.one, shape.lower[0] - shape.upper[0]
+        for q, (square, *_) in DIGAMMA_AT_FRACTIONS.items():
+            if z * (square + 1) is ring.one:
+                yield from (("arcsine", ring.number(q), ring.number(power)) for power in (1, 2))
+
+
 def _summation_theorems(shape: Shape, z: Poly) -> Iterator[list[Known]]:
     """Each with a second instance, since the two span the contiguous series."""
     one, half = z.ring.one, z.ring.number(HALF)
@@ -236,6 +249,9 @@ def bases(shape: Shape, one: Poly, eulerian: bool) -> Iterator[list[Known]]:
         yield [*_rational(shape, z)]
     else:
         yield [*_elementary(shape, z, one)]
+        yield [*_inverse_binomial(shape, z)]
+        if shape.poles and [a.base * 2 for a in shape.upper] == [one] and len(shape.lower) == 1:
+            yield [*_elementary(shape, z, one), ("lambert_log", z)]
         for each in _with_poles(shape):
             yield from _summation_theorems(each, z)
 

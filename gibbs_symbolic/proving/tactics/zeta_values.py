@@ -33,6 +33,8 @@ def _theorem(key: Expr, present: list[Harmonic]) -> tuple[str, list[Poly], Term]
                 return "duplication", [ring.zero, m], Term(ring)
             if q in DIGAMMA_AT_FRACTIONS and m is ring.one:
                 return "gauss_digamma", [ring.number(q), ring.number(int(x.base.constant.p == 1))], Term(ring)
+            if q in DIGAMMA_AT_FRACTIONS and x.base.constant.p > 1:
+                return "reflection", [ring.number(q), m], Term(ring, -1)
         case Harmonic(x, m):
             halves = [(x * HALF).base, ((x + 1) * HALF).base]
             if any(each.order is m and each.x.base in halves for each in present):
