@@ -19,7 +19,7 @@ def test_a_series_is_proved_and_its_near_miss_is_not(statement, assuming, old, n
     assuming = assuming.split(", ") if assuming else []
     assert gs.prove(statement, assuming=assuming).status == "proved"
     miss = gs.parse(new.join(statement.rsplit(old, 1)))
-    with pytest.raises((Inapplicable, OutOfTime)), time_limit(0.4):
+    with pytest.raises((Inapplicable, OutOfTime)), time_limit(0.25):
         _certificate(Claim(miss.lhs, miss.rhs, list(map(gs.parse, assuming))))
 
 
