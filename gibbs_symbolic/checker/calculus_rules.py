@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..terms.calculus import exchanged, has_calculus, inside_of, value, with_first
+from ..terms.calculus import FORMULAS, exchanged, has_calculus, inside_of, value, with_first
 from ..terms.cases import Goal
 from ..terms.cells import Cell
 from ..terms.changes_of_variable import Change, changed, spans
@@ -36,10 +36,11 @@ def _change(step: Step, scope: Scope) -> Change:
     return Change(name, scope.poly(c))
 
 
-def euler(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
-    """A change of variable, and then Euler's integrals as `terms.euler_integrals` has them."""
-    change, series = _change(step, scope), step["series"] is True
-    return [_replaced(goal, Integral, lambda node, cell: value(node, change, cell, series))]
+def integrate(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
+    """A change of variable, and then a formula of `terms.euler_integrals` or `terms.special_integrals`."""
+    change = _change(step, scope)
+    require(step["by"] in FORMULAS, "an unknown formula")
+    return [_replaced(goal, Integral, lambda node, cell: value(node, change, cell, step["by"]))]
 
 
 def exchange(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
@@ -145,4 +146,4 @@ def derivatives(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     return [*lemmas, rest]
 
 
-RULES = [euler, exchange, restart, rescale, antiderivative, differentiate, derivatives]
+RULES = [integrate, exchange, restart, rescale, antiderivative, differentiate, derivatives]

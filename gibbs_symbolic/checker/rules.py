@@ -6,6 +6,7 @@ Every goal's expression is defined on its cell. A rule that brings in an express
 from collections.abc import Callable
 from typing import Any
 
+from ..terms.calculus import FORMULAS
 from ..terms.cancellation import Algebra
 from ..terms.cases import Equal, Goal, Residues, Split
 from ..terms.definedness import require_defined
@@ -161,7 +162,7 @@ RULES: dict[str, Callable[..., list[Goal]]] = {rule.__name__: rule for rule in _
 # The named theorem, if any, that a step of each rule rests on.
 CITED_BY_RULE: dict[str, Callable[[Step], str | None]] = {
     "cite": lambda step: THEOREMS[step["name"]].title,
-    "euler": lambda step: "Euler's beta and gamma integrals",
+    "integrate": lambda step: FORMULAS[step["by"]],
     "series": lambda step: "Gauss's theorem" if step["name"] == "gauss" else None,
 }
 

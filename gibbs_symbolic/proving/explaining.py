@@ -12,6 +12,7 @@ from ..checker.rules import Step, apply
 from ..checker.statements import Scope, goal_of, read_statement
 from ..checker.theorems import THEOREMS
 from ..errors import Inapplicable
+from ..terms.calculus import FORMULAS
 from ..terms.cases import Cases, Goal
 from ..terms.polynomials import BOUND_INDICES
 from .solving.tidy import tidy
@@ -38,6 +39,8 @@ class _Writer:
         )
         ordered = sorted(names, key=lambda name: name in BOUND_INDICES or name.startswith("#q"))
         self.symbols = {name: sympy.Symbol(next(spare) if name[0] in "#%" else name) for name in ordered}
+        if "#x" in names and "x" not in names:
+            self.symbols["#x"] = sympy.Symbol("x")
         self.integers = frozenset([*statement["integers"], *(name for name in names if name[0] == "#")])
 
     def expr(self, node: Tree) -> Any:
@@ -129,11 +132,11 @@ class _Writer:
                 name = text(step["variable"])
                 headings = [f"The result has period 1 in {name}:", f"So it equals its limit as {name} grows:"]
                 return f"Multiply by {text(step['scale'])}.", headings
-            case "euler":
+            case "integrate":
                 name, c = step["change"]
                 new = {"power": f"x^({text(c)})", "exp": f"exp(-{text(c)} x)", "log": "-log(x)", "odds": "x/(1 - x)"}
                 after = f", with {new[name]} for a new variable" if name in new else ""
-                return f"Take the first integral by Euler's integrals{after}.", [""]
+                return f"Take the first integral by {FORMULAS[step['by']]}{after}.", [""]
             case "exchange":
                 return "Exchange the first integral with the sums inside it.", [""]
             case "restart":

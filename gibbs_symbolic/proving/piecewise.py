@@ -4,7 +4,7 @@ from flint import fmpq
 
 from ..checker.rules import Step
 from ..checker.statements import Scope, goal_of
-from ..errors import Inapplicable
+from ..errors import Inapplicable, NoClosedForm
 from ..terms.cases import (
     Cases,
     Goal,
@@ -17,7 +17,7 @@ from ..terms.cases import (
 from ..terms.cells import Cell
 from ..terms.definedness import require_defined
 from ..terms.expressions import nodes, substitute, subtract
-from ..terms.syntax import ByRemainder, Expr, If
+from ..terms.syntax import ByRemainder, Expr, If, Sum
 from .search import Search
 from .solving.closing import Closer
 from .solving.relations import NoSolution
@@ -48,6 +48,15 @@ def under_limits(sides: list[Expr], cell: Cell, scope: Scope) -> list[Step]:
             return [step]
         raise
     return []
+def _value(goal: Goal, scope: Scope) -> Expr:
+    """A finite sum is simpler than an integral or a derivative, even if it has no closed form."""
+    plain = without_calculus(goal, scope)
+    try:
+        return Closer(scope, proves=lambda claim: provable(claim, scope)).value(plain)
+    except (NoSolution, NoClosedForm):
+        if plain is goal or any(node.high is None for node in nodes(plain.expr, Sum)):
+            raise
+    return plain.expr
 
 
 def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
@@ -57,8 +66,7 @@ def by_cases(goal: Goal, scope: Scope, depth: int = 0) -> Expr:
     cases: Cases | None = without_floors(goal.cell)
     if cases is None:
         try:
-            goal = without_calculus(goal, scope)
-            return Closer(scope, proves=lambda claim: provable(claim, scope)).value(goal)
+            return _value(goal, scope)
         except Cases as raised:
             cases = forced(goal.cell) or raised
     goals = cases.of(goal)

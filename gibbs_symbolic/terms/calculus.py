@@ -13,9 +13,18 @@ from .integral_ends import require_integrable
 from .integrands import sign_of
 from .normal_form import Reader
 from .polynomials import Poly
+from .special_integrals import by_bessel, by_logarithm
 from .syntax import Add, Call, Derivative, Expr, If, Integral, Limit, Mul, Power, Sum
 
 T = TypeVar("T")
+
+# The formulas that give an integral its value: their names in certificates, and in a verdict's `cites`.
+FORMULAS = {
+    "euler": "Euler's beta and gamma integrals",
+    "series": "Euler's beta and gamma integrals",
+    "hurwitz": "the integral of Hurwitz's zeta function",
+    "bessel": "the integral of Bessel's function K",
+}
 
 
 def has_calculus(expr: Expr) -> bool:
@@ -88,12 +97,15 @@ def exchanged(node: Integral, cell: Cell) -> Expr | None:
     return add(*found)
 
 
-def value(node: Integral, change: Change, cell: Cell, series: bool = False) -> Expr:
-    """The integral by Euler's formulas, after this change. It is right on the cell if it is defined there."""
+def value(node: Integral, change: Change, cell: Cell, by: str = "euler") -> Expr:
+    """The integral by one of the `FORMULAS`, after this change. It is right on the cell if it is defined there."""
     parts: list[Expr] = [cell.ring.zero]
     for span in spans(node, change, cell):
         require_integrable(pieces := span.integrand(node.body), span.range)
-        parts += [piece_value(piece, span.range, series) for piece in pieces]
+        if by in ("hurwitz", "bessel"):
+            parts += [(by_logarithm if by == "hurwitz" else by_bessel)(piece, span.range) for piece in pieces]
+        else:
+            parts += [piece_value(piece, span.range, series=by == "series") for piece in pieces]
     return add(*parts)
 
 

@@ -38,7 +38,7 @@ def _rate(piece: Piece, u: Poly) -> Expr:
     return add(*parts)
 
 
-def _coefficient(
+def constant_term(
     where: Range, factor: Expr, gammas: list[tuple[Poly, Poly, int]], logs: dict[Poly, Poly | None]
 ) -> Expr:
     """The constant term of derivatives of ``factor * prod(Gamma(x + move)**exponent)``, by each variable of `logs`."""
@@ -73,14 +73,14 @@ def _beta(piece: Piece, where: Range) -> Expr:
     u, ring, t = where.u, where.u.ring, spare(where.u.ring)
     a, b = (piece.powers.get(base, ring.zero) + 1 for base in (u, 1 - u))
     logs = {u: piece.logs.get(u), t: piece.logs.get(1 - u)}
-    return _coefficient(where, ring.one, [(a, u, 1), (b, t, 1), (a + b, u + t, -1)], logs)
+    return constant_term(where, ring.one, [(a, u, 1), (b, t, 1), (a + b, u + t, -1)], logs)
 
 
 def _gamma(piece: Piece, where: Range) -> Expr:
     u, ring = where.u, where.u.ring
     require_decay(piece, where)
     a, rate = piece.powers.get(u, ring.zero) + 1, mul(ring.minus_one, _rate(piece, u))
-    return _coefficient(where, Power(as_poly(rate) or rate, -a - u), [(a, u, 1)], {u: piece.logs.get(u)})
+    return constant_term(where, Power(as_poly(rate) or rate, -a - u), [(a, u, 1)], {u: piece.logs.get(u)})
 
 
 def _beta_on_half_line(piece: Piece, where: Range, base: Poly) -> Expr:
@@ -92,7 +92,7 @@ def _beta_on_half_line(piece: Piece, where: Range, base: Poly) -> Expr:
     a, c = piece.powers.get(u, ring.zero) + 1, piece.powers.get(base, ring.zero)
     factor = mul(Power(line[0], c + t + a + u), Power(line[1], -a - u))
     logs = {u: piece.logs.get(u)} | ({t: piece.logs[base]} if t else {})
-    return _coefficient(where, factor, [(a, u, 1), (-c - a, -u - t, 1), (-c, -t, -1)], logs)
+    return constant_term(where, factor, [(a, u, 1), (-c - a, -u - t, 1), (-c, -t, -1)], logs)
 
 
 def _expanded(piece: Piece, where: Range, base: Poly | None, series: bool) -> Expr:
@@ -131,6 +131,8 @@ def _expanded(piece: Piece, where: Range, base: Poly | None, series: bool) -> Ex
 def piece_value(piece: Piece, where: Range, series: bool = False) -> Expr:
     """The constant term for one piece. It may hold one infinite series, if `series` allows that."""
     ring = where.u.ring
+    if piece.minus_logs or piece.inverses:
+        raise Inapplicable(_NOT_EULERS)
     others = [base for base in {**piece.powers, **piece.logs} if not where.is_end(base)]
     natural = [base for base in others if base not in piece.logs and where.is_natural(piece.powers[base])]
     if natural or (where.finite and (others or piece.exponentials)):

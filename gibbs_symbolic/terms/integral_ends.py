@@ -1,6 +1,6 @@
 """An integrand near the ends of its range: whether the integral converges there, and the limits of a function.
 
-With w for the distance to an end, or for 1/u at infinity, a piece is w^p times a polynomial in log w whose coefficients
+With w for the distance to an end, or for 1/u at infinity, a piece is w^p times powers of log w, with coefficients that
 are analytic at w = 0. So it has an expansion by Taylor's theorem, and the first terms of several pieces may cancel.
 """
 
@@ -66,9 +66,12 @@ def _near(piece: Piece, where: Range, far: bool) -> tuple[Poly, Expr]:
     for base, count in piece.logs.items():
         order, rest = parts(base)
         factors.append(Power(add(spare(ring) * order, Log(rest)), count))
-    return p, mul(
-        *factors, *(Power(base, x.substitute({w.variables[0]: image})) for base, x in piece.exponentials.items())
-    )
+    for exponent in piece.minus_logs.values():
+        # Near u = 1, -log u is w times this series, of which no expansion reaches the terms that are left out.
+        series = ring.total(polynomial(Power(w, ring.number(i))) * fmpq(1, i + 1) for i in range(MAX_TERMS))
+        p, factors = p + exponent * int(far), [*factors, Power(series if far else -spare(ring), exponent)]
+    factors += [Power(base, x.substitute({w.variables[0]: image})) for base, x in piece.exponentials.items()]
+    return p, mul(*factors, *(Power(ring.e, x * w) for x in piece.inverses.values()))
 
 
 def _expansion(pieces: list[Piece], where: Range, far: bool, bound: int) -> dict[Poly, Expr]:
@@ -78,6 +81,9 @@ def _expansion(pieces: list[Piece], where: Range, far: bool, bound: int) -> dict
     for piece in pieces:
         if far and not where.finite and piece.exponentials:
             require_decay(piece, where)
+            continue
+        if piece.inverses and not far:
+            require_positive(-piece.inverses[w], cell, _DIVERGES)
             continue
         p, factor = _near(piece, where, far)
         count = next((j for j in range(MAX_TERMS + 1) if cell.implies(p + j - bound, strict=True)), None)

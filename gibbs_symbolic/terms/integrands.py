@@ -9,19 +9,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import reduce
 from math import comb
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..errors import Inapplicable
 from .cases import Split, UndefinedOn
 from .cells import Cell
+from .collect import combined
 from .deadline import tick
 from .expressions import as_poly, mul, variables_of
 from .normal_form import Reader
 from .polynomials import Poly, coefficients
 from .signs import term_sign
 from .syntax import Add, Exp, Expr, If, Log, Mul, Power
-
-Key = TypeVar("Key")
 
 MAX_PIECES = 2000
 
@@ -32,22 +31,23 @@ class Piece(NamedTuple):
     The bases of `powers` and `logs` are irreducible polynomials in u. Each is positive inside the range and, but for u
     and 1 - u, at its ends, unless its exponent is a natural number. In `exponentials` the exponent is a polynomial
     multiple of u, and the base is free of u: a positive polynomial, or the `Exp` of something positive.
+    Two more factors have u for their one key: (-log u)^x for `minus_logs` on (0, 1), and exp(x/u) for `inverses` on
+    (0, oo).
     """
 
     coefficient: Expr
     powers: Mapping[Poly, Poly] = {}
     logs: Mapping[Poly, Poly] = {}
     exponentials: Mapping[Expr, Poly] = {}
+    minus_logs: Mapping[Poly, Poly] = {}
+    inverses: Mapping[Poly, Poly] = {}
 
     def times(self, other: Piece) -> Piece:
-        def merged(a: Mapping[Key, Poly], b: Mapping[Key, Poly]) -> dict[Key, Poly]:
+        def merged(a: Mapping[Any, Poly], b: Mapping[Any, Poly]) -> dict[Any, Poly]:
             totals = {**a, **{base: x + a.get(base, 0) for base, x in b.items()}}
             return {base: x for base, x in totals.items() if x}
 
-        powers, logs = merged(self.powers, other.powers), merged(self.logs, other.logs)
-        return Piece(
-            mul(self.coefficient, other.coefficient), powers, logs, merged(self.exponentials, other.exponentials)
-        )
+        return Piece(mul(self.coefficient, other.coefficient), *map(merged, self[1:], other[1:]))
 
 
 def powers_of(poly: Poly, u: Poly) -> list[Poly]:
@@ -142,6 +142,10 @@ class Range(NamedTuple):
                 return [reduce(Piece.times, map(self._exponential, self.pieces(x)))]
         raise Inapplicable(f"an integrand with the variable of integration inside {expr.head}")
 
+    def _sign(self, constant: Expr) -> int:
+        terms = Reader(self.cell).terms(constant)
+        return term_sign(terms[0], self.cell.implies) if len(terms) == 1 else 0
+
     def _branch(self, choice: If) -> Expr:
         free = self._factored(choice.form)[0]
         if not (self.cell.implies(free) or sign_of(free, self.cell)):
@@ -149,13 +153,13 @@ class Range(NamedTuple):
         return choice.yes if self.cell.implies(free) else choice.no
 
     def _exponential(self, piece: Piece) -> Piece:
-        """The exponential of c u, for a c whose sign is known, or of a constant."""
+        """The exponential of a constant, of c log(u), or of c u for a c whose sign is known."""
         ring, c = self.u.ring, piece.coefficient
         if not any(piece[1:]):
             return Piece(Exp(c))
-        terms = Reader(self.cell).terms(c)
-        sign = term_sign(terms[0], self.cell.implies) if len(terms) == 1 else 0
-        if not sign or piece[1:] != ({self.u: ring.one}, {}, {}):
+        if piece == Piece(c, logs={self.u: ring.one}) and (power := as_poly(c)) is not None:
+            return Piece(Power(c, ring.zero), {self.u: power} if power else {})
+        if not (sign := self._sign(c)) or piece != Piece(c, {self.u: ring.one}):
             raise Inapplicable("an integrand with an exponent that is not a polynomial")
         return Piece(ring.one, exponentials={Exp(mul(ring.number(sign), c)): self.u * sign})
 
@@ -173,6 +177,9 @@ class Range(NamedTuple):
         ring, poly = exponent.ring, as_poly(base)
         if not (positive or self.holds(base) or self.holds(exponent)):
             return Piece(Power(base, exponent))
+        if base is ring.e and not self.finite and exponent.bottom.degrees()[self.u.variables[0]]:
+            inverse = powers_of(exponent * self.u, self.u)[0]
+            return self._raised(base, exponent - inverse / self.u, positive)._replace(inverses={self.u: inverse})
         if poly is not None:
             free, bases = self._factored(poly, any_sign=not positive and self.is_natural(exponent))
             if positive or self.holds(exponent):
@@ -188,7 +195,13 @@ class Range(NamedTuple):
             case Mul(factors):
                 poly = reduce(Poly.__mul__, (x for x in factors if isinstance(x, Poly)), ring.one)
                 parts = [poly, *(x for x in factors if not isinstance(x, Poly))]
+                if self.finite and parts[1:] == [Log(self.u)] and not self.holds(exponent):
+                    return self._raised(-poly, exponent, positive)._replace(minus_logs={self.u: exponent})
                 return reduce(Piece.times, (self._raised(part, exponent, positive) for part in parts))
+            case Log(self.u) if self.finite and not self.holds(exponent):
+                return self._raised(Mul((base,)), exponent, positive)
+            case Add() if len(terms := combined(Reader(self.cell).terms(base))) == 1 and terms[0].is_rational:
+                return self._raised(terms[0].expression(), exponent, positive)
             case If():
                 return self._raised(self._branch(base), exponent, positive)
             case Power(inner, power):
@@ -196,6 +209,8 @@ class Range(NamedTuple):
                 alone = self._raised(inner, power, positive or not power.is_integer)
                 both = self._raised(inner, power * exponent, positive or not power.is_integer)
                 return both.times(Piece(Power(alone.coefficient, ring.zero)))
+        if not (self.holds(base) or self.holds(exponent)) and self._sign(base) > 0:
+            return Piece(Power(base, exponent))
         raise Inapplicable("an integrand with a power of a total or of a function")
 
 

@@ -31,7 +31,7 @@ def number(node, at):
         case ["call", "%zeta", order]:
             return mpmath.zeta(order) if order > 1 else +mpmath.euler
         case ["sum", k, low, high, body]:
-            last = 60 if high is None else int(number(high, at))
+            last = 300 if high is None else int(number(high, at))
             return mpmath.fsum(number(body, at | {k: mpmath.mpf(i)}) for i in range(int(number(low, at)), last + 1))
         case ["derivative", x, order, body]:
             return mpmath.diff(lambda y: number(body, at | {x: y}), at[x], int(number(order, at)))
@@ -75,9 +75,20 @@ def _integral(random, low=0):
     return ["integral", "y", low, 1 if finite else None, times(_factor(random, finite), _factor(random, finite))]
 
 
-def euler(random):
+def integrate(random):
     name, c = random.choice([("linear", 1)] * 6 + [("power", 2), ("power", -1), ("exp", 1), ("log", 1), ("odds", 1)])
-    return _follows(_integral(random), {"rule": "euler", "change": [name, c], "series": True})
+    expr, by = _integral(random), random.choice(["euler", "series", "series", "hurwitz", "bessel"])
+    if by == "hurwitz":
+        top = plus(["^", "y", _exponent(random)], random.choice([0, times(-1, ["^", "y", _exponent(random)])]))
+        logs = ["^", times(-1, ["log", "y"]), random.choice([-1, 0, 1, 2, plus("n", 3), plus("x", 3)])]
+        name, expr = "linear", ["integral", "y", 0, 1, times(top, logs, ["^", minus(1, "y"), random.randint(-1, 1)])]
+    elif by == "bessel":
+        a, b = (random.choice([1, 2, "x", "m", -1]) for _ in "ab")
+        body = times(
+            ["^", "y", plus(_exponent(random), HALF)], ["exp", times(-1, plus(times(a, "y"), times(b, over("y"))))]
+        )
+        name, expr = "linear", ["integral", "y", 0, None, body]
+    return _follows(expr, {"rule": "integrate", "change": [name, c], "by": by})
 
 
 def exchange(random):
@@ -141,4 +152,4 @@ def derivatives(random):
     return _follows(["derivative", "x", plus("n", random.randint(-1, 2)), body], step)
 
 
-TRIALS = {f.__name__: f for f in (euler, exchange, restart, rescale, antiderivative, differentiate, derivatives)}
+TRIALS = {f.__name__: f for f in (integrate, exchange, restart, rescale, antiderivative, differentiate, derivatives)}

@@ -6,7 +6,7 @@ import pytest
 import sympy
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.errors import Inapplicable
+from gibbs_symbolic.errors import Inapplicable, Undefined
 from gibbs_symbolic.proving.prover import _certificate
 from gibbs_symbolic.proving.statements.arguments import statement_of
 from gibbs_symbolic.proving.statements.claims import Claim
@@ -74,6 +74,22 @@ integrate((exp(-t*x)-1+t*x)*x^(-1-a), x, 0, oo) = gamma(-a)*t^a; a > 1, a < 2, t
 integrate((exp(-a*x)-exp(-b*x))/x, x, 0, oo) = log(b/a); a > 0, b > 0
 integrate((x^a-x^b)/log(x), x, 0, 1) = log((a+1)/(b+1)); a > -1, b > -1
 integrate(x^(a-1)*(1-x)^(b-1)*exp(t*x), x, 0, 1) = beta(a,b)*sum(rising(a,k)/rising(a+b,k)*t^k/factorial(k), k, 0, oo); a > 0, b > 0
+integrate(x^(b-1)*(1-x)^(c-b-1)*(1-z*x)^(-a), x, 0, 1) = beta(b,c-b)*hyper([a,b],[c],z); b > 0, c > b, z > -1, z < 1
+integrate(x/(exp(x)-1), x, 0, oo) = pi^2/6;
+integrate(exp(-x)/x - exp(-z*x)/(1-exp(-x)), x, 0, oo) = digamma(z); z > 0
+integrate(-1/log(x) - x^(z-1)/(1-x), x, 0, 1) = digamma(z); z > 0
+integrate((1/x - 1/(1-exp(-x)))*exp(-z*x), x, 0, oo) = digamma(z) - log(z); z > 0
+integrate((1/2 - 1/x + 1/(exp(x)-1))*exp(-z*x)/x, x, 0, oo) = log(gamma(z)) - (z-1/2)*log(z) + z - log(2*pi)/2; z > 0
+integrate((z - 1 - (1-exp((1-z)*x))/(1-exp(-x)))*exp(-x)/x, x, 0, oo) = log(gamma(z)); z > 0
+integrate(x^(s-1)/(exp(x)-1), x, 0, oo) = gamma(s)*zeta(s); s > 1
+integrate(x^(s-1)/(exp(x)+1), x, 0, oo) = (1-2^(1-s))*gamma(s)*zeta(s); s > 1
+integrate(x^(s-1)*exp(-a*x)/(1-exp(-x)), x, 0, oo) = gamma(s)*sum((k+a)^(-s), k, 0, oo); s > 1, a > 0
+integrate(x^(-3/2)*exp(-1/(4*x)-t*x), x, 0, oo) = 2*sqrt(pi)*exp(-sqrt(t)); t >= 0
+integrate(x*sqrt(c/(2*pi*x^3))*exp(-c*(x-u)^2/(2*u^2*x)), x, 0, oo) = u; c > 0, u > 0
+integrate(exp(-x^2-a^2/x^2), x, 0, oo) = sqrt(pi)/2*exp(-2*a); a > 0
+integrate(exp(-x-exp(-x))*exp(t*x), x, -oo, oo) = gamma(1-t); t < 1
+integrate((1-x/n)^n*x^(z-1), x, 0, n) = factorial(n)*n^z/rising(z,n+1); n >= 1, z > 0
+integrate(t*x^(j-1)*(1-x)^(t-1+c-j), x, 0, 1) = t*beta(j, t+c-j); t > 0, j >= 1, c >= j
 integrate(t/(t+x), x, 0, n) = t*log(1+n/t); t > 0, n >= 0
 integrate(b*exp(-b*x), x, 0, t) = 1-exp(-b*t); b > 0, t > 0
 integrate(x^c, x, a, b) = (b^(c+1)-a^(c+1))/(c+1); a > 0, b > a
@@ -104,6 +120,9 @@ integrate(x^(a-1)*(1-x)^(b-1), x, 0, 1) = beta(a, b); a > -1, b > 0
 integrate(x^(a-1)*exp(-b*x), x, 0, oo) = gamma(a)/b^a; a > 0
 integrate(x^(a-1), x, 0, oo) = 0; a > 0
 integrate(1/x, x, 0, 1) = 0;
+integrate(x^a/log(x), x, 0, 1) = log(a+1); a > 0
+integrate(x^(s-1)/(exp(x)-1), x, 0, oo) = gamma(s)*zeta(s); s > 0, s < 1
+integrate(exp(b/x-x)/sqrt(x), x, 0, oo) = 0;
 integrate(exp(-t*x), x, 0, oo)*t = 1; t >= 0
 integrate(1/x^2, x, -1, 1) = -2;
 integrate(1/(x-a)^2, x, 0, 1) = 1/(a*(a-1));
@@ -150,6 +169,11 @@ def test_an_integral_that_may_diverge_equals_nothing(line):
         _certificate(claim(line))
 
 
+def test_a_divergent_integral_is_undefined():
+    with pytest.raises(Undefined, match="diverges"):
+        gs.closed_form("integrate(x^(a-1), x, 0, 1)")
+
+
 def test_a_verdict_cites_eulers_integrals_and_explains_itself():
     verdict = gs.prove("integrate(x^p*exp(-x^2), x, 0, oo) = gamma((p+1)/2)/2", assuming="p > -1")
     assert verdict.cites == ("Euler's beta and gamma integrals",)
@@ -161,6 +185,7 @@ def test_a_verdict_cites_eulers_integrals_and_explains_itself():
     [
         ("integrate(x^(n+1)*(1-x)^2, x, 0, 1)", "n >= 0", {"n": 1}, "1/30"),
         ("integrate(t/(t+x)^2, x, 0, 3)", "t > 0", {"t": 1}, "3/4"),
+        ("uppergamma(n+1, t)*exp(t)", "n >= 0, t > 0", {"n": 2, "t": 1}, "5"),
         ("diff(1/(1-x), x, n)", "x < 1", {"x": -1, "n": 3}, "3/8"),
     ],
 )

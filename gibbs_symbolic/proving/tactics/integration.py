@@ -66,7 +66,7 @@ def _kinds(goal: Goal, node: Integral, cell: Cell, scope: Scope) -> Iterator[lis
         yield [{"rule": "exchange"}]
         return
     tried = [{"change": [name, tree(c)]} for name, c in changes(node, cell) if _is_free(c, scope)]
-    yield [{"rule": "euler", **change, "series": False} for change in tried]
+    yield [{"rule": "integrate", **change, "by": "euler"} for change in tried]
     fields = None
     if not any(
         v in cell.ring.reals and not _is_free(cell.ring.variables[v], scope)
@@ -79,7 +79,8 @@ def _kinds(goal: Goal, node: Integral, cell: Cell, scope: Scope) -> Iterator[lis
     yield list(_rescalings(goal, node, scope))
     if node.low:
         yield [{"rule": "restart", "start": 0}]
-    yield [{"rule": "euler", **change, "series": True} for change in tried]
+    for by in ("hurwitz", "bessel", "series"):
+        yield [{"rule": "integrate", **change, "by": by} for change in tried]
 
 
 def _steps(goal: Goal, scope: Scope) -> Iterator[Step]:
