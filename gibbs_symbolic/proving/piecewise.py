@@ -48,6 +48,8 @@ def under_limits(sides: list[Expr], cell: Cell, scope: Scope) -> list[Step]:
             return [step]
         raise
     return []
+
+
 def _value(goal: Goal, scope: Scope) -> Expr:
     """A finite sum is simpler than an integral or a derivative, even if it has no closed form."""
     plain = without_calculus(goal, scope)

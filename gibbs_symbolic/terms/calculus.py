@@ -132,19 +132,22 @@ def _require_analytic(node: Derivative, cell: Cell) -> None:
         raise Inapplicable("a derivative of an unknown function, a series, a limit or a function in cases")
 
 
-def needed_by(node: Integral | Derivative, cell: Cell) -> Expr:
-    """Raise unless the node is defined wherever the expression returned is. An integral must converge absolutely."""
+def _closed(node: Integral | Derivative, cell: Cell) -> Expr:
+    if isinstance(node, Derivative):
+        raise Inapplicable("a derivative in an integral or a series")
+    return _after_some_change(node, cell, lambda change: value(node, change, cell))
+
+
+def needed_by(node: Integral | Derivative | Power | Sum, cell: Cell) -> Expr:
+    """Raise unless the node is defined wherever the expression returned is.
+
+    An integral must converge absolutely. One in another, in a series or in a divisor is judged by its value.
+    """
     if isinstance(node, Derivative):
         _require_analytic(node, cell)
         return node.body
-    if has_calculus(node.body):
-
-        def closed(inner: Integral | Derivative, where: Cell) -> Expr:
-            if isinstance(inner, Derivative):
-                raise Inapplicable("an integral of a derivative")
-            return _after_some_change(inner, where, lambda change: value(inner, change, where))
-
-        return with_first(node, cell, closed)
+    if isinstance(node, (Power, Sum)) or has_calculus(node.body):
+        return with_first(node, cell, _closed)
     if (outside := exchanged(node, cell)) is not None:
         return outside
 

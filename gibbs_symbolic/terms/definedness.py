@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from ..errors import Inapplicable
 from .asymptotics import limit_terms, require_convergent
-from .calculus import needed_by
+from .calculus import has_calculus, needed_by
 from .cases import Goal, UndefinedOn, in_every_case
 from .cells import Cell
 from .expansions import Expander
 from .expressions import body_at, fresh_index, terms_of, variables_of
 from .majorants import beside_sequences
 from .normal_form import Reader
-from .syntax import Binder, Derivative, Expr, Integral, Limit
+from .syntax import Binder, Derivative, Expr, Integral, Limit, Power, Sum
 
 
 class Binding(NamedTuple):
@@ -40,7 +40,10 @@ def _require_defined(goal: Goal, listen: Listener | None, within: tuple[Binding,
     cell, reader = goal.cell, Reader(goal.cell)
     reader.terms(goal.expr)
     for node in reader.opaque:
-        if isinstance(node, (Integral, Derivative)):
+        if isinstance(node, (Integral, Derivative, Power)):
+            require_defined(needed_by(node, cell), cell, listen, within)
+            continue
+        if isinstance(node, Sum) and node.high is None and has_calculus(node):
             require_defined(needed_by(node, cell), cell, listen, within)
             continue
         k = fresh_index(node, cell)

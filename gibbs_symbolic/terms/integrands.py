@@ -43,7 +43,7 @@ class Piece(NamedTuple):
     inverses: Mapping[Poly, Poly] = {}
 
     def times(self, other: Piece) -> Piece:
-        def merged(a: Mapping[Any, Poly], b: Mapping[Any, Poly]) -> dict[Any, Poly]:
+        def merged(a: Any, b: Any) -> dict[Any, Poly]:
             totals = {**a, **{base: x + a.get(base, 0) for base, x in b.items()}}
             return {base: x for base, x in totals.items() if x}
 

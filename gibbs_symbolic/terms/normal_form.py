@@ -72,7 +72,7 @@ class Reader:
 
     def __init__(self, cell: Cell) -> None:
         self.cell, self.ring = cell, cell.ring
-        self.opaque: list[Binder | Integral | Derivative] = []
+        self.opaque: list[Binder | Integral | Derivative | Power] = []
         self.provisos: list[Proviso] = []
         self._read: dict[tuple[Expr, int], list[Term]] = {}
 
@@ -162,8 +162,8 @@ class Reader:
                 return [self._exponential(x) ** power]
             case Sum() | Limit() if power > 0:
                 return self.opaque_terms(expr, power)
-            case Integral() | Derivative() if power > 0:
-                self.opaque.append(expr)
+            case Integral() | Derivative() if power > 0 or isinstance(expr, Integral):
+                self.opaque.append(expr if power > 0 else Power(expr, self.ring.minus_one))
                 return [Term(self.ring).include(expr, power)]
         raise Inapplicable(f"a division by a {expr.head}, which may be zero")
 

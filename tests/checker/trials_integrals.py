@@ -29,7 +29,7 @@ def number(node, at):
         case ["number", text]:
             return mpmath.fraction(*map(int, text.split("/")))
         case ["call", "%zeta", order]:
-            return mpmath.zeta(order) if order > 1 else +mpmath.euler
+            return mpmath.zeta(number(order, at)) if order != 1 else +mpmath.euler
         case ["sum", k, low, high, body]:
             last = 300 if high is None else int(number(high, at))
             return mpmath.fsum(number(body, at | {k: mpmath.mpf(i)}) for i in range(int(number(low, at)), last + 1))

@@ -90,6 +90,8 @@ integrate(exp(-x^2-a^2/x^2), x, 0, oo) = sqrt(pi)/2*exp(-2*a); a > 0
 integrate(exp(-x-exp(-x))*exp(t*x), x, -oo, oo) = gamma(1-t); t < 1
 integrate((1-x/n)^n*x^(z-1), x, 0, n) = factorial(n)*n^z/rising(z,n+1); n >= 1, z > 0
 integrate(t*x^(j-1)*(1-x)^(t-1+c-j), x, 0, 1) = t*beta(j, t+c-j); t > 0, j >= 1, c >= j
+integrate(x^(a+k)*(1-x)^(b-1), x, 0, 1)/integrate(x^(a+k-1)*(1-x)^(b-1), x, 0, 1) = (a+k)/(a+b+k); a > 0, b > 0, k >= 0
+sum(integrate(exp(-2*x)*x^k/factorial(k), x, 0, oo), k, 0, oo) = 1;
 integrate(t/(t+x), x, 0, n) = t*log(1+n/t); t > 0, n >= 0
 integrate(b*exp(-b*x), x, 0, t) = 1-exp(-b*t); b > 0, t > 0
 integrate(x^c, x, a, b) = (b^(c+1)-a^(c+1))/(c+1); a > 0, b > a
@@ -114,12 +116,14 @@ diff(exp(exp(x)), x, n) = exp(exp(x))*sum(stirling2(n,k)*exp(k*x), k, 0, n); n >
 diff(exp(1/x), x, n) = (-1)^n*exp(1/x)*sum(lah(n,k)*x^(-n-k), k, 0, n); n >= 0, x > 0
 """.strip().splitlines()
 
-# The right side is what the formula gives where the integral diverges, or is singular inside its range.
+# The right side is what the formula gives where the integral diverges, or is singular inside its range, or is a zero divisor.
 DIVERGENT = """
 integrate(x^(a-1)*(1-x)^(b-1), x, 0, 1) = beta(a, b); a > -1, b > 0
 integrate(x^(a-1)*exp(-b*x), x, 0, oo) = gamma(a)/b^a; a > 0
 integrate(x^(a-1), x, 0, oo) = 0; a > 0
 integrate(1/x, x, 0, 1) = 0;
+sum(integrate(x^k, x, 0, 1), k, 0, oo) = 0;
+integrate(x-n/2, x, 0, 1)/integrate(x-n/2, x, 0, 1) = 1; n >= 0
 integrate(x^a/log(x), x, 0, 1) = log(a+1); a > 0
 integrate(x^(s-1)/(exp(x)-1), x, 0, oo) = gamma(s)*zeta(s); s > 0, s < 1
 integrate(exp(b/x-x)/sqrt(x), x, 0, oo) = 0;
@@ -185,7 +189,12 @@ def test_a_verdict_cites_eulers_integrals_and_explains_itself():
     [
         ("integrate(x^(n+1)*(1-x)^2, x, 0, 1)", "n >= 0", {"n": 1}, "1/30"),
         ("integrate(t/(t+x)^2, x, 0, 3)", "t > 0", {"t": 1}, "3/4"),
-        ("uppergamma(n+1, t)*exp(t)", "n >= 0, t > 0", {"n": 2, "t": 1}, "5"),
+        (
+            sympy.uppergamma(sympy.Symbol("n", integer=True) + 1, X) * sympy.exp(X),
+            "n >= 0, x > 0",
+            {"n": 2, "x": 1},
+            "5",
+        ),
         ("diff(1/(1-x), x, n)", "x < 1", {"x": -1, "n": 3}, "3/8"),
     ],
 )
