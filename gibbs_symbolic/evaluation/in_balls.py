@@ -260,4 +260,4 @@ _RULES: dict[type, Callable[[Any, Env], arb]] = {
     nodes.Hypergeometric: _hypergeometric,
     nodes.Opaque: _opaque,
 }
-BALLS = Mode(True, _value, argument, ball, lambda x: x, _add, _multiply, _steps, enclosed.section)
+BALLS: Mode = Mode(True, _value, argument, ball, lambda x: x, _add, _multiply, _steps, enclosed.section)

@@ -76,7 +76,7 @@ def _multiplicities(n: int) -> tuple[Places | None, int]:
 
 def _all_entries(places: Places, total: int) -> Iterator[tuple[int, ...]]:
     """The entries with this total. The first place has the unit 1, and so takes up whatever is left."""
-    pending = [(len(places), total, ())] if places else []
+    pending: list[tuple[int, int, tuple[int, ...]]] = [(len(places), total, ())] if places else []
     if not places:
         yield ()
     while pending:
@@ -93,7 +93,8 @@ def _convolved(
 ) -> Any:
     assert node.rest is not None
     loops = [*(product for product, _ in node.weights), *node.tallies.values()]
-    count, known = len(node.weights), {}
+    count = len(node.weights)
+    known: dict[Any, list[Choice]] = {}
 
     def choices(position: int) -> list[Choice]:
         unit, values = places[position - 1]

@@ -15,7 +15,8 @@ from ..terms.polynomials import Poly
 from ..text.subscripted import entries_in, unified
 from .closed_forms import opened
 from .piecewise import by_cases
-from .prover import FIRST_POINTS, TIMEOUT, decide
+from .prover import TIMEOUT, decide
+from .refuting.probing import FIRST_POINTS
 from .refuting.refuter import Refuted, Refuter
 from .solving.lowering import MAX_DELAY, lowest_relations
 from .solving.relations import Relation

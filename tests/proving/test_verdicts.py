@@ -54,7 +54,7 @@ def test_a_counterexample_obeys_assumptions_that_are_not_linear():
 
 def test_what_is_out_of_scope_is_never_proved_but_may_be_refuted():
     verdict = gs.prove(sympy.sin(x) ** 2 + sympy.cos(x) ** 2, 1)
-    assert verdict.status == "undecided" and "out of scope" in verdict.reason and not verdict
+    assert verdict.status == "checked" and "out of scope" in verdict.reason and not verdict
     assert gs.prove(read("Sum(k**k,(k,1,n))"), n).counterexample == {"n": 2}
 
 

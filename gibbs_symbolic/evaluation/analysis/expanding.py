@@ -113,7 +113,9 @@ class Expander:
         if s.has(self.variable):
             raise OutOfScope("no expansion is known for a zeta function of a variable order")
         at = self(x).split()[1]
-        if is_rational(at) and at <= 0 and at > -rewriting.MAX_LENGTH:
+        if s > 0 and x.is_Integer and x <= 0:
+            raise OutOfScope("a zeta function or a sum may have a pole")
+        if is_rational(at) and -rewriting.MAX_LENGTH < at <= 0:
             return self(x).raised(from_sympy(-s)) + self._hurwitz(s, x + 1)
         function = -sympy.polygamma(0, Y) if s == 1 else sympy.zeta(s, Y)
         return about_a_point(function, self(x))
@@ -132,8 +134,9 @@ class Expander:
         if isinstance(expr, (sympy.Sum, sympy.Product)) and len(expr.limits) == 1:
             index, low, high = expr.limits[0]
             if low.is_integer and high.is_integer and self(high - low + 1).sign() >= 0:
-                write = rewriting.partial_sum if isinstance(expr, sympy.Sum) else rewriting.partial_product
-                return write(expr.function, index, low, high)
+                if isinstance(expr, sympy.Sum):
+                    return rewriting.partial_sum(expr.function, index, low, high, self)
+                return rewriting.partial_product(expr.function, index, low, high)
         if function is sympy.Piecewise:
             for value, condition in args:
                 if self._holds(condition):

@@ -72,7 +72,7 @@ class Expansion:
 
     def leading(self) -> tuple[Monomial, Coefficient]:
         """The largest term of an expansion that is not zero."""
-        monomial = max(self.terms, key=cmp_to_key(lambda m, n: m.over(n).direction()))
+        monomial = max(self.terms, key=cmp_to_key(_compared))
         return monomial, self.terms[monomial]
 
     def direction(self) -> int:
@@ -169,6 +169,10 @@ class Expansion:
         if (self + self.frame.term(1, Monomial((), 2))).sign() >= 0:
             raise OutOfScope("no expansion is known for the exponential of an exponential")
         return self.frame.term(arb(0).union(1), Monomial((((2, 0), -1),)))
+
+
+def _compared(first: Monomial, second: Monomial) -> int:
+    return first.over(second).direction()
 
 
 def _merged(terms: Iterable[tuple[Monomial, Coefficient]]) -> dict[Monomial, Coefficient]:

@@ -117,7 +117,7 @@ _COLUMNS: dict[str, Callable[..., sympy.Expr]] = {
 }
 
 
-def partial_sum(term: Any, index: sympy.Symbol, low: sympy.Expr, high: sympy.Expr) -> sympy.Expr:
+def partial_sum(term: Any, index: sympy.Symbol, low: sympy.Expr, high: sympy.Expr, region: Region) -> sympy.Expr:
     """A sum of powers of linear functions of the index, which any rational function with rational poles is."""
     total = S.Zero
     for part in Add.make_args(sympy.apart(term, index) if term.is_rational_function(index) else term):
@@ -129,7 +129,10 @@ def partial_sum(term: Any, index: sympy.Symbol, low: sympy.Expr, high: sympy.Exp
         slope, start = _line(base, index)
         if not (exponent.is_Rational and (exponent.is_Integer or slope.is_positive)):
             raise OutOfScope(f"no expansion is known for a sum of {term}")
-        ends = Hurwitz(-exponent, low + start) - Hurwitz(-exponent, high + 1 + start)
+        first, last = low + start, high + start
+        if exponent.is_Integer and not region.is_nonnegative(last):
+            slope, first, last = -slope, -last, -first
+        ends = Hurwitz(-exponent, first) - Hurwitz(-exponent, last + 1)
         total += factor * slope**exponent * ends
     return total
 

@@ -1,5 +1,6 @@
 """Counterexamples. Each is confirmed by the evaluator, on the user's expressions."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,28 +8,32 @@ from itertools import islice
 from typing import Any
 
 import sympy
+from flint import fmpq
 from sympy.core.function import AppliedUndef
 
-from ...arithmetic import decimal_text, size_limit, to_sympy
+from ...arithmetic import size_limit, to_sympy
 from ...errors import Divergent, GibbsError, Undefined
 from ...evaluation import Formula
-from ...notation import rising
-from ...notation.partition_sums import free_entries
+from ...notation import BigO, rising
+from ...notation.partition_sums import PartitionSum, free_entries
 from ...terms.cells import Cell
 from ...terms.deadline import OutOfTime, tick, time_left, time_limit
 from ..statements.claims import Claim
 from ..statements.hypotheses import backward_recursion, first_weight
 from ..statements.translation import name_of
-from .points import Point, at, integer_points, parameter_point
+from .comparing import DIGITS, Outcome, Values, compare
+from .error_terms import ErrorTerm
+from .points import Place, Point, Scatter, at, integer_points, parameter_point
 
-# Values that are not rational differ if they do within this many certified digits.
-DIGITS = 30
 # The evaluator's limit of size for one point, about a second of work, and the share of the time that it may take.
 WORKING_DIGITS, POINT_SHARE = 30_000_000, 0.25
+# Once the claim has held at some point, no other point gets more seconds than this.
+LATER_SECONDS = 1.0
 # Points that a failed proof may suggest, and steps from a counterexample toward a smaller one.
-MAX_SUSPECTS, MAX_DESCENT = 200, 40
+MAX_SUSPECTS, MAX_DESCENT = 300, 40
+# Points that a verdict names.
+MAX_NAMED = 12
 
-Values = dict[str, Any]
 Whole = tuple[int, ...]  # the values of the integer symbols
 
 
@@ -39,28 +44,22 @@ class Refuted(Exception):
     undefined: Undefined | None = None
 
 
-def _brief(value: Any) -> str:
-    """A rational in full if it is short; anything else to 15 digits."""
-    if value.is_Rational and max(abs(value.p), value.q) < 10**DIGITS:
-        return str(value)
-    return f"about {decimal_text(sympy.Rational(value), 15)}"
-
-
 class Refuter:
-    """Raises `Refuted` at a counterexample, and keeps the points at which the sides were exactly equal."""
+    """Raises `Refuted` at a counterexample, and keeps the points at which the claim held."""
 
-    def __init__(self, claim: Claim, place: str = "positive") -> None:
-        """`place` says where the parameters are tried, as for `parameter_point`."""
-        self.claim, self.cell, self.place = claim, claim.cell(), place
-        self.tried: set[Whole] = set()
+    def __init__(self, claim: Claim) -> None:
+        self.claim, self.cell = claim, claim.cell()
+        self.place: Place = "positive"  # where the parameters are being tried
+        self.tried: set[tuple[Whole, Place]] = set()
+        self.outcomes: set[Outcome] = set()
         self.agreed: list[Values] = []
         self.gave_up = False  # on a point that could not be evaluated
         self.has_compared = False  # the values of the sides at some point
 
     @property
     def is_partial(self) -> bool:
-        """Whether agreement at a point leaves parameters or functions at that size untried."""
-        return len(self.claim.integers) < len(self.claim.symbols) or bool(self._functions)
+        """Whether agreement at a point leaves parameters at that size untried."""
+        return len(self.claim.integers) < len(self.claim.symbols)
 
     @cached_property
     def _calls(self) -> list[Any]:
@@ -100,14 +99,15 @@ class Refuter:
 
     @cached_property
     def _sides(self) -> list[Formula]:
-        """None at all if a side is infinity itself, or if a definite function may not obey what is assumed."""
+        """None at all if a definite function may not obey what is assumed."""
         claim = self.claim
         understood = [
             each
             for each in claim.hypotheses
             if backward_recursion(each) or first_weight(each) in claim.weights or self._obeys(each)
         ]
-        if len(understood) < len(claim.hypotheses) or {claim.lhs, claim.rhs} & {sympy.oo, -sympy.oo}:
+        bound = {total.name for total in sympy.Tuple(claim.lhs, claim.rhs).atoms(PartitionSum)}
+        if len(understood) < len(claim.hypotheses) or bound & self._functions.keys():
             return []
         for call in self._calls:
             is_declared = call.func.default_assumptions.keys() - {"commutative"} or hasattr(call, "_imp_")
@@ -119,14 +119,14 @@ class Refuter:
             sides = [side.replace(function, self._functions[function.name]) for side in sides]
         return list(map(Formula, sides))
 
-    def _values(self, whole: Whole, generic: int, region: Cell, place: str = "") -> Values | None:
+    def _values(self, whole: Whole, generic: int, region: Cell, place: Place | None = None) -> Values | None:
         """An admissible point with these integers, if there is one, and with its parameters in the region."""
         claim, fixed = self.claim, at(self.cell, dict(enumerate(whole)))
         if fixed.is_empty:
             return None
         fixed = region if whole == tuple(poly.whole for poly in region.origin) else fixed
         values = dict(zip(claim.integers, map(sympy.Integer, whole), strict=True))
-        parameters = parameter_point(fixed, generic, place or self.place)
+        parameters = parameter_point(fixed, generic, self.place if place is None else place)
         values |= {
             fixed.ring.names[v]: to_sympy(x) for v, x in parameters.items() if fixed.ring.names[v] in claim.symbols
         }
@@ -141,50 +141,65 @@ class Refuter:
                 return values
         return None
 
+    @cached_property
+    def _error_term(self) -> ErrorTerm | None:
+        sides = [side.expr for side in self._sides]
+        return ErrorTerm(self.claim, *sides) if any(side.has(BigO) for side in sides) else None
+
     def _compare(self, values: Values) -> Refuted | None:
         tick()
-        functions = {f"{name}()" if name in values else name: each for name, each in self._functions.items()}
-        point, found = values | functions, []
-        for name, side in zip(("left", "right"), self._sides, strict=False):
-            try:
-                found.append(side.value(values))
-            except Undefined as error:
-                return None if self._functions else Refuted(point, f"the {name} side is undefined ({error})", error)
-        self.has_compared |= bool(found)
-        if not all(value.is_Rational for value in found):
-            found = [side.value(values, digits=DIGITS + 2) for side in self._sides]
-            if not all(value.is_finite for value in found):
-                return None
-            left, right = map(sympy.Rational, found)
-            if abs(left - right) * 10**DIGITS <= abs(left) + abs(right):
-                return None
-        elif len(set(found)) < 2:
-            self.agreed += [values] * bool(found)
+        if not self._sides:
             return None
-        left, right = map(_brief, found)
-        close = f", and they differ by {_brief(found[0] - found[1])}" if left == right else ""
-        return Refuted(point, f"the left side is {left} and the right side is {right}{close}")
+        if self._error_term:
+            if (others := self._error_term.others(values)) in self.agreed:
+                return None
+            result, values = self._error_term.compare(values), others
+        else:
+            names = ("right", "left") if self.claim.is_swapped else ("left", "right")
+            result = compare(self._sides, self.claim.relation, values, names)
+        self.has_compared |= not result.undefined
+        self.outcomes.add(result.outcome)
+        if result.outcome in (Outcome.EXACT, Outcome.CLOSE) and values not in self.agreed:
+            self.agreed.append(values)
+        if result.outcome is not Outcome.FAILS or (result.undefined and self._functions):
+            return None
+        functions = {f"{name}()" if name in values else name: each for name, each in self._functions.items()}
+        return Refuted(values | functions, result.reason, result.undefined)
+
+    def evidence(self) -> str | None:
+        """Where the claim was seen to hold, if that is enough to call it checked."""
+        if not self.agreed or self._functions or Outcome.TIED in self.outcomes:
+            return None
+        if self._error_term or self.claim.relation != "=":
+            finding = "it holds" + f" to {DIGITS} digits" * (Outcome.CLOSE in self.outcomes)
+        else:
+            finding = f"the sides agree to {DIGITS} digits" if Outcome.CLOSE in self.outcomes else "the sides are equal"
+        points = [", ".join(f"{name} = {x}" for name, x in each.items()) for each in self.agreed[:MAX_NAMED]]
+        more = len(self.agreed) - len(points)
+        return finding + f" at {'; '.join(points)}" * any(points) + f"; and at {more} more points" * (more > 0)
 
     def _failure(self, whole: Whole, region: Cell) -> Refuted | None:
         """Generic parameters decide, since an isolated pole is no counterexample. Plain ones are shown if they can."""
-        if whole in self.tried:
+        if (whole, self.place) in self.tried:
             return None
         tick()
-        self.tried.add(whole)
+        self.tried.add((whole, self.place))
+        seconds = min(time_left() * POINT_SHARE, LATER_SECONDS) if self.agreed else time_left() * 2 * POINT_SHARE
         found = None
         try:
-            with time_limit(time_left() * POINT_SHARE), size_limit(WORKING_DIGITS):
+            with time_limit(seconds), size_limit(WORKING_DIGITS):
                 values = self._values(whole, 1, region)
                 first = None if values is None else self._compare(values)
                 if first and first.undefined and not isinstance(first.undefined, Divergent):
                     # A pole counts only if it is there for other values of the parameters too.
-                    other = self._values(whole, 2, region, "negative" if self.place == "negative" else "positive")
+                    is_spread = self.place == "negative" or isinstance(self.place, Scatter)
+                    other = self._values(whole, 2, region, self.place if is_spread else "positive")
                     first = first if other in (None, values) else self._compare(other)
                 found = first
                 if found and (plain := self._values(whole, 0, region)) and plain != values:
                     nicer = self._compare(plain)
                     found = nicer if nicer and type(nicer.undefined) is type(found.undefined) else found
-        except (GibbsError, OutOfTime):
+        except (GibbsError, OutOfTime, RecursionError):
             self.gave_up = True
         return found
 
@@ -196,7 +211,7 @@ class Refuter:
         found = self._first_failure([whole, *_below(whole)] if nearby else [whole], region)
         with suppress(OutOfTime):
             for _ in range(MAX_DESCENT):
-                if found is None or (lower := self._first_failure(_below(found[0]), region)) is None:
+                if found is None or (lower := self._first_failure(_far_below(found[0]), region)) is None:
                     break
                 found = lower
         if found:
@@ -207,13 +222,31 @@ class Refuter:
 
     def suspect(self, cell: Cell, point: Point) -> None:
         """A step of a proof fails at this point of a cell, so the claim fails there or just before."""
+        self.place = "positive"
         self._test(at(cell, point), nearby=True)
 
-    def scan(self, cell: Cell, count: int) -> None:
-        """Test the first points of a cell."""
+    def scan_near(self, sizes: Iterable[int]) -> None:
+        """Test points at which one integer variable has one of these sizes, and at which all have it or its half."""
+        variables = range(len(self.claim.integers))
+        for size in sizes:
+            halved = {v: fmpq(size >> (v % 2)) for v in variables}, {v: fmpq(size >> (1 - v % 2)) for v in variables}
+            for point in (*({v: fmpq(size)} for v in variables), *halved[: 2 * (len(variables) > 1)]):
+                if not (cell := at(self.cell, point)).is_empty:
+                    self.scan(cell, 2)
+
+    def scan(self, cell: Cell, count: int, place: Place = "positive") -> None:
+        """Test the first points of a cell, with the parameters in a place that `parameter_point` knows."""
+        self.place = place
         present = cell.variables | {v for poly in cell.origin for v in poly.variables}
         for point in islice(integer_points(cell, sorted(v for v in present if v in cell.ring.integers)), count):
             self._test(at(cell, point), nearby=False)
+
+
+def _far_below(whole: Whole) -> list[Whole]:
+    """The points a half, a quarter and so on of the way to 0 in one variable, which makes a descent a bisection."""
+    steps = ((i, abs(x) >> shift) for i, x in enumerate(whole) for shift in range(1, abs(x).bit_length() - 1))
+    far = [(*whole[:i], whole[i] - (step if whole[i] > 0 else -step), *whole[i + 1 :]) for i, step in steps]
+    return [*far, *_below(whole)]
 
 
 def _below(whole: Whole) -> list[Whole]:
