@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Protocol, Self
 from ..errors import Inapplicable
 from ..terms.block_factors import by_monomials, finite_factors, moves, normal_terms, separated
 from ..terms.cells import Cell
-from ..terms.expressions import SHORT_SUM, add, mul, reciprocal, subtract, unless_short
+from ..terms.expressions import SHORT_SUM, add, bound_index, mul, reciprocal, subtract, unless_short, variables_of
 from ..terms.polynomials import Poly, Ring
 from ..terms.syntax import Call, Expr, If, Power, Rising, Sum
 from .unknowns import BLOCKS, Constant, Duty, Moving, Unknowns, spelled
@@ -96,6 +96,14 @@ class Blocks:
         """The body with a value for its index."""
         return self.reader.naming(name, value, body).expr(body)
 
+    def new_index(self, body: Tree, more: int = 0) -> Poly:
+        """The index of a sum with this body and `more` new sums in between. It lies below those of enclosing sums."""
+        ring = self.ring
+        index = bound_index(ring, ring.bound.index(self.scope.index_over(body).variables[0]) + more)
+        if any(v in ring.bound and v <= index for v in variables_of(*self.forms, *self.scope.names.values())):
+            raise Inapplicable("sums are nested too deep around a sum over partitions")
+        return ring.variables[index]
+
     def must_define(self, expr: Expr) -> Expr:
         self.unknowns.duties.append(Duty(expr, self.forms))
         return expr
@@ -155,7 +163,7 @@ class Blocks:
 
     def _sum(self, name: str, low: Poly, high: Poly, body: Tree) -> Expr:
         """An ordinary sum, unless its index runs through the entries of a sequence."""
-        index, earlier = self.scope.index_over(body), len(self.unknowns.duties)
+        index, earlier = self.new_index(body), len(self.unknowns.duties)
         try:
             term = self.given(index - low, high - index).at(name, index, body)
             return unless_short(Sum(index.variables[0], low, high, term))

@@ -1,7 +1,9 @@
 """Reading sums over compositions and over multiplicities, in terms of convolutions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import combinations, product
 from math import comb
 from typing import Self
 
@@ -10,11 +12,11 @@ from ..terms.block_factors import moves, normal_terms
 from ..terms.cancellation import Algebra
 from ..terms.cases import Cases, Goal, in_every_case
 from ..terms.definedness import require_defined
-from ..terms.expressions import add, as_poly, mul, reciprocal, substitute, subtract, unless_short, variables_of
+from ..terms.expressions import add, as_poly, mul, reciprocal, substitute, subtract, unless_short
 from ..terms.polynomials import Poly
 from ..terms.syntax import Call, Expr, Gamma, If, Power, Sum
 from .blocks import Blocks, Parts, Tree, called, subtrees
-from .unknowns import BLOCKS, Convolution, at_least_zero, spelled
+from .unknowns import BLOCKS, Convolution, Moving, at_least_zero, spelled
 
 # A sum over compositions into at most this many parts is read as nested sums, whatever its term.
 FEW_PARTS = 3
@@ -38,6 +40,15 @@ def _is(tree: Tree, head: str) -> bool:
     return isinstance(tree, list) and tree[0] == head
 
 
+def _indices(name: str, tree: Tree) -> list[Tree]:
+    """The indices of a sequence's entries, but for those that hold a variable which the tree binds."""
+    if not isinstance(tree, list):
+        return []
+    found = tree[2:] if tree[:2] == ["call", name] else [x for part in tree for x in _indices(name, part)]
+    binds = tree[0] in ("sum", "prod", "limit", "integral")
+    return [x for x in found if not (binds and any(tree[1] in part for part in subtrees([x])))]
+
+
 class Partitions(Blocks):
     """A place in a statement, at which sums over partitions are read too."""
 
@@ -51,10 +62,11 @@ class Partitions(Blocks):
                 place = self._binding(name, Parts(count, least, (size,), {}))
                 if k in range(1, FEW_PARTS + 1):
                     return If(size - count * least, place._nested(name, size, body, 1), self.ring.zero)
-                return add(*(place._compositions(name, term) for term in _terms(body)))
+                return add(*(place._term(tree, name, x, partial(place._compositions, name)) for x in _terms(body)))
             case ["multiplicities", str(name), n, body]:
                 self.must_hold(size := self.reader.integer(n))
-                return add(*(self._multiplicities(name, size, term) for term in _terms(body)))
+                place = self._binding(name, Parts(size, 0, (), {}))
+                return add(*(place._term(tree, name, x, partial(place._multiplicities, name)) for x in _terms(body)))
         return super()._read(tree)
 
     def _binding(self, name: str, parts: Parts) -> Self:
@@ -71,9 +83,7 @@ class Partitions(Blocks):
         index, low = self.ring.number(position), self.ring.number(least)
         if position == count:
             return self.given(left - low)._with_part(name, index, left).reader.expr(body)
-        part = self.scope.index_over(
-            ["compositions", name, 0, count - position, least, body] if count - position > 1 else body
-        )
+        part = self.new_index(body, count - position - 1)
         high = left - least * (count - position)
         inside = self.given(part - low, high - part)._with_part(name, index, part)
         return unless_short(Sum(part.variables[0], low, high, inside._nested(name, left - part, body, position + 1)))
@@ -88,13 +98,32 @@ class Partitions(Blocks):
         products = [x for x in _factors(body) if self._is_over_parts(x, "prod", name)]
         return products, [x for x in _factors(body) if x not in products]
 
-    def _named_part(self, name: str, tree: Tree) -> Poly | None:
-        """The index of the first part that the tree names outside the sums and products in it."""
-        bound = {part[1] for part in subtrees(tree) if part[0] in ("sum", "prod")}
-        for call in subtrees(tree):
-            if call[:2] == ["call", name] and not any(index in part for part in subtrees(call[2:]) for index in bound):
-                return self.reader.integer(call[2])
-        return None
+    def _named_parts(self, name: str, tree: Tree) -> list[Poly]:
+        """The indices of the parts that the tree names one by one. They must all differ."""
+        indices = list(dict.fromkeys(map(self.reader.integer, _indices(name, tree))))
+        for index in indices:
+            self.must_hold(index - 1, self.parts[name].length - index)
+        for one, other in combinations(indices, 2):
+            self.given(one - other, other - one).must_hold(self.ring.minus_one)
+        return indices
+
+    def _term(self, whole: Tree, name: str, body: Tree, read: Callable[[Tree], Expr]) -> Expr:
+        """A factor that is a sum over the parts, and no known total, is taken outside the sum over partitions."""
+        earlier = len(self.unknowns.duties)
+        try:
+            return read(body)
+        except Moving:
+            factors = _factors(body)
+            each = next((x for x in factors if self._is_over_parts(x, "sum", name)), None)
+            if each is None or each[1] in self.scope.names:
+                raise
+        del self.unknowns.duties[earlier:]
+        factors.remove(each)
+        outside = replace(self, parts={other: parts for other, parts in self.parts.items() if other != name})
+        if not self.cell.implies((length := self.parts[name].length) - 1):
+            empty = outside.given(-length)  # With no parts the factor is 0, and the others must still have values.
+            empty.must_define(empty.reader.expr([*whole[:-1], ["*", 1, *factors]]))
+        return outside.reader.expr([*each[:4], [*whole[:-1], ["*", each[4], *factors]]])
 
     def _any_part(self) -> tuple[Self, Poly, Poly]:
         """The place of a convolution's factor, with the variables for the position and the part."""
@@ -109,63 +138,62 @@ class Partitions(Blocks):
         return mul(self.ring.one, *(self.at(x[1], index, x[4]) for x in products))
 
     def _compositions(self, name: str, body: Tree) -> Expr:
-        """One part may stand outside the products: a named one, or each in turn in a sum. All parts are then alike."""
+        """Each part that is named outside the products gets a sum of its own, and the others are a convolution."""
         ring, (k, least, (n,), _) = self.ring, self.parts[name]
         products, others = self._sorted(name, body)
+        named, low = self._named_parts(name, ["*", 1, *others]), ring.number(least)
+        place, left, ranges = self, n, []
+        for done, index in enumerate(named, 1):
+            part = place.new_index(body, len(named) - done)
+            ranges.append((part, high := left - (k - done) * least))
+            place, left = place.given(part - low, high - part)._with_part(name, index, part), left - part
         inside, position, part = self._any_part()
         inside = inside.given(part - least)
         factor = inside._with_part(name, position, part)._product_at(products, position)
-        each = next((x for x in others if self._is_over_parts(x, "sum", name)), None)
-        if (index := self._named_part(name, ["*", *others])) is None and each is None:
-            return mul(self.reader.expr(["*", 1, *others]), self._convolution(inside, factor, least, n, k))
-        b, low, high = self.scope.index_over(body), ring.number(least), n - (k - 1) * least
-        within = self.given(k - 1, b - low, high - b)
-        if index is not None:
-            self.must_hold(index - 1, k - index)
-            marked = within._with_part(name, index, b).reader.expr(["*", *others])
-        elif each is not None:
-            others.remove(each)
-            one = replace(within, depth=inside.depth)._with_part(name, position, b).at(each[1], position, each[4])
-            marked = mul(k, one, within.reader.expr(["*", 1, *others]))
-        if moves(mul(factor, marked), self.unknowns.moving_with(position)):
-            raise Inapplicable("one part is singled out among parts that are not alike")
-        rest = within._convolution(inside, factor, least, n - b, k - 1)
-        term = mul(marked, substitute(factor, {part.variables[0]: b}), rest)
-        return If(k - 1, If(high - low, unless_short(Sum(b.variables[0], low, high, term)), ring.zero), ring.zero)
+        term = mul(
+            place.reader.expr(["*", 1, *others]),
+            *(place._product_at(products, index) for index in named),
+            place._convolution(inside, factor, least, left, k, named),
+        )
+        for part, high in reversed(ranges):
+            term = unless_short(Sum(part.variables[0], low, high, term))
+        return If(n - k * least, term, ring.zero) if named else term
 
-    def _multiplicities(self, name: str, n: Poly, body: Tree) -> Expr:
+    def _multiplicities(self, name: str, body: Tree) -> Expr:
         """The sum of g(m(1) + ... + m(n)) times the product of w(j)^m(j)/m(j)! is that of g(k) W(n, k)/k! over k.
 
         W is the convolution of w, since k!/(m(1)! ... m(n)!) compositions have those multiplicities. A factor
         falling(m(r), s) takes away s parts of size r: it leaves w(r)^s times the sum for n - r s with g(k + s).
         """
-        ring, k = self.ring, self.scope.index_over(body)
-        unknown = self._binding(name, Parts(n, 0, (), {}))
-        products, others = unknown._sorted(name, body)
-        inside, position, part = unknown._any_part()
-        weight = unknown._weight(name, products)
-        marks = [x for x in others if unknown._named_part(name, x) is not None]
-        r = unknown._named_part(name, ["*", *marks]) or ring.one
-        self.must_hold(*([r - 1, n - r] if marks else []))
+        ring, n, k = self.ring, self.parts[name].length, self.new_index(body)
+        products, others = self._sorted(name, body)
+        inside, _, part = self._any_part()
+        weight = self._weight(name, products)
+        marks: dict[Poly, list[Tree]] = {r: [] for r in self._named_parts(name, ["*", 1, *others])}
+        rest = []
+        for factor in others:
+            named = self._named_parts(name, factor)
+            (marks[named[0]] if named else rest).append(factor)
 
         def term(blocks: Poly, *forms: Poly) -> Expr:
             place = replace(self, sizes=self.sizes | {*k.variables})._binding(name, Parts(n, 0, (blocks, n), {}))
-            return place.given(*forms).reader.expr(["*", 1, *(x for x in others if x not in marks)])
+            return place.given(*forms).reader.expr(["*", 1, *rest])
 
+        if marks:  # They are 0 in some terms, whose other factors must still have values.
+            self.given(k - 1, n - k).must_define(term(k, k - 1, n - k))
         sums = []
-        for coefficient, s in unknown._falling_factorials(name, r, marks):
-            if not (left := n - r * s).is_linear:
-                raise Inapplicable("both the size of the blocks and the order of the factorial are symbols")
+        for choice in product(*(list(self._falling_factorials(name, r, each)) for r, each in marks.items())):
+            left, taken, factors = n, ring.zero, []
+            for r, (coefficient, s) in zip(marks, choice, strict=True):
+                left, taken = left - self.unknowns.linear(r * s), taken + s
+                factors += [coefficient, Power(substitute(weight, {part.variables[0]: r}), s)]
             ranges = k - 1, left - k
-            convolution = self.given(*ranges)._convolution(inside.given(part - 1), weight, 1, left, k)
-            summand = mul(term(k + s, *ranges), convolution, reciprocal(Gamma(k + 1), ring))
-            total = If(
-                left - 1,
-                unless_short(Sum(k.variables[0], ring.one, left, summand)),
-                If(left, term(s, left, -left), ring.zero),
+            convolution = self.given(*ranges)._convolution(inside.given(part - 1), weight, 1, left, k, [])
+            summand = mul(term(k + taken, *ranges), convolution, reciprocal(Gamma(k + 1), ring))
+            nothing_left = If(left, term(taken, left, -left), ring.zero)
+            sums.append(
+                mul(*factors, If(left - 1, unless_short(Sum(k.variables[0], ring.one, left, summand)), nothing_left))
             )
-            taken = Power(substitute(weight, {part.variables[0]: r}), s) if s else ring.one
-            sums.append(mul(coefficient, taken, total))
         return add(ring.zero, *sums)
 
     def _weight(self, name: str, products: list[Tree]) -> Expr:
@@ -202,37 +230,41 @@ class Partitions(Blocks):
             if difference:
                 yield mul(difference, reciprocal(Gamma(ring.number(order + 1)), ring)), ring.number(order)
 
-    def _convolution(self, inside: Self, factor: Expr, least: int, n: Poly, k: Poly) -> Expr:
-        """W(n, k) for a factor that was read at the place `inside`."""
+    def _convolution(self, inside: Self, factor: Expr, least: int, n: Poly, k: Poly, omitted: list[Poly]) -> Expr:
+        """The convolution over the positions 1 to k but for those omitted, of a factor that was read at `inside`."""
         unknowns, (_, position, part) = self.unknowns, self._any_part()
         unknowns.require_fixed(inside.must_define(factor), position, part)
-        outside, factor = inside._from_first_value(factor, least, position, part, k)
-        entries = {
-            v: unknowns.entries[v][0]
-            for v in sorted(variables_of(factor))
-            if unknowns.entries.get(v, ("", None))[1] is position
-        }
+        outside, factor = (
+            (self.ring.one, factor) if omitted else inside._from_first_value(factor, least, position, part, k)
+        )
+        entries = {v: name for v, (name, index) in unknowns.entries.items() if index is position and moves(factor, [v])}
         if (reals := unknowns.new_reals(factor)) & entries.keys() and reals - entries.keys():
             raise Inapplicable("the factor of a part depends on the real entries of other blocks")
+        if omitted and moves(factor, unknowns.moving_with(position) - entries.keys()):
+            raise Inapplicable("a part is singled out, and the factors depend on their positions")
         size, count = unknowns.variable("N'", True), unknowns.variable("K'", True)
         totals = {name: unknowns.total(name, count) for name in entries.values()}
         facts = tuple(at_least_zero(*each) for each in unknowns.summed_conditions({*totals}, count, totals.__getitem__))
         name = f"{BLOCKS}compositions from {least} of {inside._normal_text(factor, part)}"
+        name += f" without {spelled(tuple(omitted))}" * bool(entries)
         i, c, any_n, any_k = (x.variables[0] for x in (position, part, size, count))
-        found = Convolution(
-            factor, least, i, c, any_n, any_k, {v: totals[x].variables[0] for v, x in entries.items()}, facts
-        )
+        own = {v: totals[x].variables[0] for v, x in entries.items()}
+        found = Convolution(factor, least, i, c, any_n, any_k, own, facts, tuple(omitted if entries else ()))
         sequences = [unknowns.entries[v][0] for v in unknowns.convolutions.setdefault(name, found).totals]
         if sequences:
+            unknowns.require_fixed(mul(k, *omitted))
             unknowns.note_range({*sequences}, self.ring.one, k)
-        return mul(outside, Call(name, (n, k, *(unknowns.first(x, k) for x in sequences))))
+        sums = (unknowns.first(x, k) - self.ring.total(unknowns.entry(x, p) for p in omitted) for x in sequences)
+        return mul(outside, Call(name, (n, k - len(omitted), *sums)))
 
     def _from_first_value(self, factor: Expr, least: int, position: Poly, part: Poly, k: Poly) -> tuple[Expr, Expr]:
-        """If the factor's first value differs from block to block, the product of those, and the factor over it."""
+        """The product of the factor's first values, and the factor over them, unless they are rational and alike."""
         ring, moving = self.ring, self.unknowns.moving_with(position)
         first = substitute(factor, {part.variables[0]: ring.number(least)})
         terms = normal_terms(first, self.cell, moving) or []
-        if len(terms) != 1 or not any(moves(key, moving) for key in (*terms[0].factors, *terms[0].powers)):
+        if len(terms) != 1 or not (
+            terms[0].gammas() or moves(mul(ring.one, *terms[0].factors, *terms[0].powers), moving)
+        ):
             return ring.one, factor
         try:
             require_defined(reciprocal(first, ring), self.cell)

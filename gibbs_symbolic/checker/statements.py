@@ -249,7 +249,7 @@ def _read(statement: Mapping[str, Any], declared: list[str], plan: Plan) -> tupl
         assuming = [each for each in assuming if each[0] != "="]
     differences = []
     for relation, tree in assuming:
-        form = reader.poly(tree)
+        form = scope.unknowns.linear(reader.poly(tree)) if scope.unknowns else reader.poly(tree)
         require(form.is_linear and relation in (">=", ">", "!="), "an assumption is not a linear inequality")
         if relation == "!=":
             require(form.is_integer, "only integers can be assumed to differ")
@@ -276,8 +276,9 @@ def _read(statement: Mapping[str, Any], declared: list[str], plan: Plan) -> tupl
     cell = Cell(ring, tuple(inequalities), weights, tuple(ring.variables[: len(integers)]))
     scope.sides = sides
     if scope.unknowns:
-        sides = [scope.unknowns.with_empty_totals(side, cell) for side in sides]
+        sides = [scope.unknowns.with_short_totals(scope.unknowns.with_monomials(side), cell) for side in sides]
         scope.unknowns.add_totals(cell)
+        scope.unknowns.add_monomials(cell)
         cell = replace(cell, inequalities=tuple(dict.fromkeys(inequalities)))
         scope.unknowns.require_duties(sides, cell)
     require(not cell.is_empty, "the assumptions leave no admissible point")

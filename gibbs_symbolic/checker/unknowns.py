@@ -9,7 +9,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from itertools import product
+from typing import Any, NamedTuple, TypeVar, cast
 
 from flint import fmpq
 
@@ -21,6 +22,8 @@ from ..terms.expressions import reciprocal, substitute, variables_of
 from ..terms.normal_form import Reader
 from ..terms.polynomials import EULER, Poly, Ring
 from ..terms.syntax import Call, Expr, If
+
+T = TypeVar("T")
 
 # By this much a closed bound on a parameter is widened.
 SLACK = Fraction(1, 10**6)
@@ -76,7 +79,8 @@ class Convolution(NamedTuple):
 
     In the factor, the variables `position` and `part` are i and c(i). The variables `size` and `blocks` are free to
     stand for any n and k. `totals` has, for the variable of each entry a(i) in the factor, one for a(1) + ... + a(k),
-    of which `facts` hold. W is written as a call with the arguments n, k and those totals.
+    of which `facts` hold. W is written as a call with the arguments n, k and those totals. The positions run
+    from 1, and pass over those that are `omitted`.
     """
 
     factor: Expr
@@ -87,6 +91,7 @@ class Convolution(NamedTuple):
     blocks: int
     totals: Mapping[int, int]
     facts: tuple[Inequality, ...]
+    omitted: tuple[Poly, ...]
 
 
 class Condition(NamedTuple):
@@ -127,6 +132,7 @@ class Unknowns:
         self.constants: dict[str, Constant] = {}
         self.entries: dict[int, tuple[str, Poly]] = {}
         self.totals: dict[int, tuple[str, Poly]] = {}
+        self.monomials: dict[Poly, Poly] = {}  # the variable for each product of two integers
         self.fixed: dict[int, Poly] = {}  # the real totals to which an assumed equation gives a value
         self.conditions: list[Condition] = []
         self._ranges: dict[tuple[Poly, Poly], set[str]] = {}
@@ -179,9 +185,38 @@ class Unknowns:
 
     def total(self, name: str, count: Poly) -> Poly:
         """The variable for the sum of the first entries."""
+        self.require_fixed(count)
         total = self.variable(f"sum({name}, {spelled(count)})", self.sequences[name])
         self.totals[total.variables[0]] = name, count
         return self.fixed.get(total.variables[0], total)
+
+    def linear(self, form: Poly) -> Poly:
+        """The form with a new variable for each product of two integer variables."""
+        ring = self.ring
+        for exponents, _ in form.top.terms():
+            if sum(exponents) == 2 and (monomial := ring.poly(ring.context.from_dict({exponents: 1}))).is_integer:
+                self.require_fixed(monomial)
+                self.monomials[monomial] = self.variable(f"({spelled(monomial)})", True)
+        if not (result := self.with_monomials(form)).is_linear:
+            raise Inapplicable("a form is not linear, even in products of two integers")
+        return result
+
+    def with_monomials(self, expr: T) -> T:
+        """The expression with those variables in each polynomial that they make linear."""
+        if isinstance(expr, tuple) and self.monomials:
+            return tuple.__new__(type(expr), map(self.with_monomials, expr))
+        if not isinstance(expr, Poly) or expr.is_linear or expr.is_fraction:
+            return expr
+        changes = ((variable - x) * expr.top[x.top.monoms()[0]] for x, variable in self.monomials.items())
+        return cast(T, result) if (result := self.ring.total([expr, *changes])).is_linear else expr
+
+    def add_monomials(self, cell: Cell) -> None:
+        """If x >= a and y >= b, then (x - a)(y - b) >= 0."""
+        for monomial, variable in self.monomials.items():
+            x, y = (self.ring.variables[monomial.variables[i]] for i in (0, -1))
+            for a, b in product((0, 1), repeat=2):
+                if cell.implies(x - a) and cell.implies(y - b):
+                    self.inequalities.append(Inequality(variable - x * b - y * a + a * b))
 
     def shortest(self, count: Poly) -> Poly:
         """The least of the statement's counts that differ from this one by a number. The others are taken from it."""
@@ -213,11 +248,22 @@ class Unknowns:
         more = (self.entry(name, start + i + 1) for i in range((count - start).offset))
         return self.ring.total([self.total(name, start) if count.variables else start, *more])
 
-    def with_empty_totals(self, side: Expr, cell: Cell) -> Expr:
-        """The side with 0 for a total of no entries, unless the cell says something else of that total."""
-        for count in dict.fromkeys(count for _, count in self.totals.values() if not cell.implies(count - 1)):
-            empty = {v for v, (_, last) in self.totals.items() if last is count} & variables_of(side) - cell.variables
-            side = If(count - 1, side, substitute(side, dict.fromkeys(empty, self.ring.zero))) if empty else side
+    def with_short_totals(self, side: Expr, cell: Cell) -> Expr:
+        """The side with 0 for a total of no entries, and with the first entry, if that is named, for a total of one.
+
+        A total stays as it is if the cell says something of it.
+        """
+        firsts = {name: self.ring.variables[v] for v, (name, index) in self.entries.items() if index.whole == 1}
+        free = variables_of(side) - cell.variables
+        for count in dict.fromkeys(count for _, count in self.totals.values()):
+            names = {v: name for v, (name, last) in self.totals.items() if last is count and v in free}
+            single = {v: firsts[name] for v, name in names.items() if name in firsts}
+            cases = side
+            if single and not cell.implies(count - 2):
+                cases = If(count - 2, cases, substitute(side, single))
+            if names and not cell.implies(count - 1):
+                cases = If(count - 1, cases, substitute(side, dict.fromkeys(names, self.ring.zero)))
+            side = cases
         return side
 
     def add_totals(self, cell: Cell) -> None:
@@ -244,12 +290,17 @@ class Unknowns:
 
         def listen(reader: Reader, within: tuple[Binding, ...]) -> None:
             calls = {subject.name for subject, divisor in reader.provisos if divisor and isinstance(subject, Call)}
+            if calls & self.constants.keys() - self.products:
+                raise Inapplicable("a division by a sum over blocks, which may be zero")
             for name in sorted(self.products & calls - divisors):
                 divisors.add(name)
                 _, factor, i, count = self.constants[name]
                 self.duties.append(Duty(reciprocal(factor, self.ring), (i - 1, count - i)))
 
-        for side in sides if self.products else ():
+        if any(self._indices.get(v) for v in variables_of(*sides)):
+            raise Inapplicable("a side depends on one block of a range")
+        self.duties = list(map(self.with_monomials, self.duties))
+        for side in sides if self.constants else ():
             require_defined(side, cell, listen)
         for duty in self.duties:
             require_defined(*duty.goal(cell), listen)

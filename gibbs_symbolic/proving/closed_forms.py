@@ -8,6 +8,7 @@ import sympy
 
 from ..checker.statements import Scope, read_statement
 from ..errors import ClosedFormNotFound, GibbsError, Inapplicable, NoClosedForm, OutOfScope, TooLarge, Undefined
+from ..notation.partition_sums import PartitionSum
 from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, seconds, time_limit
 from ..terms.definedness import require_defined
@@ -64,7 +65,7 @@ def proved_form(expr: Any, assuming: Any, timeout: float | None) -> Verdict:
             if not claim.is_wide:
                 raise ClosedFormNotFound("there is none in general, but there may be on this narrow domain") from None
             raise NoClosedForm(f"{error}{' (for general parameters)' * any(scope.ring.parameters)}") from None
-        if len(result.atoms(sympy.Sum)) > len(claim.lhs.atoms(sympy.Sum, *_CALCULUS)):
+        if len(result.atoms(sympy.Sum)) > len(claim.lhs.atoms(sympy.Sum, PartitionSum, *_CALCULUS)):
             raise ClosedFormNotFound("its recurrence only leads to more sums")
         if isinstance(result, sympy.Piecewise) and any(isinstance(each, sympy.Ne) for each in claim.assumptions):
             # The cases may only tell the excluded points from the others.

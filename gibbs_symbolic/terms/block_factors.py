@@ -20,9 +20,12 @@ def normal_terms(body: Expr, cell: Cell, moving: Collection[int]) -> list[Term] 
     to whole numbers. So (n + 1)! and (n + 1) n! come out the same in two different products.
     """
     try:
-        return [_lowered(term, cell, moving) for term in combined(Reader(cell).terms(body))]
+        terms = Reader(cell).terms(body)
     except Cases:
         return None
+    if all(term.is_rational for term in terms):  # Adding others may set a pole against a zero of 1/Gamma.
+        terms = combined(terms)
+    return [_lowered(term, cell, moving) for term in terms]
 
 
 def _lowered(term: Term, cell: Cell, moving: Collection[int]) -> Term:

@@ -113,7 +113,14 @@ def _over_blocks(random, outer=None):
 def _over_compositions(random):
     c, k = entry("c"), random.choice(["k", "k", "k", plus("k", 1), 2, 3])
     factor = _block_factor(random, c, random.choice(["x", "x", entry("a"), entry("s"), "i"]))
-    others = [1, entry("c", 1), ["sum", "i", 1, k, _block_factor(random, c, "x")], ["^", "x", ["sum", "i", 1, k, c]]]
+    first, last = entry("c", 1), entry("c", random.choice([2, "k"]))
+    others = [
+        1,
+        first,
+        times(first, last),
+        ["sum", "i", 1, k, _block_factor(random, c, "x")],
+        ["^", "x", ["sum", "i", 1, k, c]],
+    ]
     body = times(["^", ["prod", "i", 1, k, factor], random.choice([1, 1, -1, 2])], random.choice(others))
     return ["compositions", "c", plus("n", random.randint(-1, 1)), k, random.choice([0, 1, 1, 2]), body]
 
@@ -124,6 +131,7 @@ def _over_multiplicities(random):
     weight = random.choice(["x", over("i"), entry("a"), plus("i", -1), over(factorial("i"))])
     factor = times(["^", weight, m], random.choice([over(factorial(m))] * 5 + [1, over(factorial(plus(m, 1)))]))
     marks = [1, 1, mark, ["^", mark, 2], ["falling", mark, "k", 1], ["binomial", mark, 2], ["^", 2, mark]]
+    marks += [times(mark, entry("m", 1)), ["sum", "i", 1, "n", times("i", "i", m)]]
     body = times(["prod", "i", 1, "n", factor], _block_factor(random, blocks, "x"), random.choice(marks))
     return ["multiplicities", "m", "n", body]
 
@@ -145,7 +153,9 @@ def reading(random):
         ]
     )
     least_k, order = random.choice([0, 1, 1, 2]), random.choice([0, 1, -1])
-    found = statement(expr, least_k=least_k, assuming=[[">=", times(order, minus("n", "k"))]])
+    least_n = random.choice([0, 2])
+    assuming = [[">=", times(order, minus("n", "k"))], [">=", plus("n", -least_n)]]
+    found = statement(expr, least_k=least_k, assuming=assuming)
     try:
         sides, cell, scope = _opened(found)
     except (Inapplicable, Cases):
@@ -153,7 +163,7 @@ def reading(random):
     read = restored(tree(sides[0]), scope.unknowns)
     forms = restored(["+", *(tree(form) for form, _ in cell.inequalities)], scope.unknowns)[1:]
     for n, k in product([0, 1, 2, 4], range(least_k, 4)):
-        if order * (n - k) >= 0:
+        if order * (n - k) >= 0 and n >= least_n:
             names = {"n": n, "k": k, "x": X}
             assert value(written_out(read, names), {}) == value(written_out(expr, names), {}), (expr, n, k)
             for form, (_, strict) in zip(forms, cell.inequalities, strict=True):

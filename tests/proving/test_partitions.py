@@ -54,6 +54,11 @@ def _blocks(head, body, low=1, high="k"):
     return [head, "i", low, high, body]
 
 
+def _permutations(*factors):
+    return ["multiplicities", "m", "n", times(_blocks("prod", over(factorial(entry("m"))), high="n"), *factors)]
+
+
+CYCLES = _blocks("sum", entry("m"), high="n")
 ALGEBRA = {"rule": "algebra"}
 VANISHING = _blocks("prod", plus(entry("s"), -1))
 
@@ -67,6 +72,8 @@ VANISHING = _blocks("prod", plus(entry("s"), -1))
         (_blocks("prod", entry("s"), high=plus("k", -1)), _blocks("prod", entry("s"), high=plus("k", -1)), 0),
         (_blocks("prod", entry("s")), _blocks("prod", entry("a")), 1),
         (_blocks("prod", entry("s")), _blocks("prod", entry("s"), high="n"), 1),
+        (["if", plus("n", -2), times(0, _permutations(entry("m", 1), over(plus(CYCLES, -1)))), 0], 0, 1),
+        (times(0, _permutations(_blocks("sum", times("i", "i", entry("m")), high="n"), over(CYCLES))), 0, 1),
         (["multiplicities", "m", "n", 1], ["multiplicities", "m", "n", 1], 1),
         (["compositions", "s", "n", "k", 1, 1], ["compositions", "s", "n", "k", 1, 1], 1),
     ],

@@ -209,12 +209,24 @@ class Claim:
         }
         return [name for name, is_integer in sequences.items() if is_integer and name not in bounded]
 
+    def _is_quadratic(self, assumption: Any) -> bool:
+        """Whether this is an inequality with products of two integers, which the checker takes for new variables."""
+        if (
+            getattr(assumption, "rel_op", "")[:1] not in ("<", ">")
+            or not {*self.integers} >= _names([assumption]) > set()
+        ):
+            return False
+        poly = _form(assumption).as_poly(*assumption.free_symbols, domain="QQ")
+        return poly is not None and poly.total_degree() == 2
+
     def _about_sequences(self, statement: dict[str, Any]) -> dict[str, Any]:
         if (sequences := self.sequences) is None:
             return statement
         assuming = [[">=", ["call", name, EVERY]] for name in self._counted_from_zero()]
         for relation, form, index in assumed_of_entries(self.hypotheses, sequences, self.symbols):
             assuming.append([relation, renamed(self._tree(form), {name_of(index): EVERY} if index else {})])
+        for each in filter(self._is_quadratic, self.assumptions):
+            assuming.append([">=" if "=" in each.rel_op else ">", self._tree(_form(each))])
         kinds = {name: "integer" if is_integer else "real" for name, is_integer in sequences.items()}
         return statement | {"sequences": kinds, "assuming": statement["assuming"] + assuming}
 

@@ -10,7 +10,7 @@ from ...checker.statements import names_in
 from ...checker.unknowns import BLOCKS, Unknowns
 from ...notation import falling, rising
 from ...notation.partition_sums import PartitionSum, free_entries
-from ...terms.polynomials import BOUND_INDICES
+from ...terms.polynomials import BOUND_INDICES, Poly
 from .json_trees import Tree, tree
 from .translation import ROWS, is_over_blocks, name_of
 
@@ -93,6 +93,12 @@ def assumed_of_entries(
                 yield ">=" if "=" in each.rel_op else ">", signed, index
 
 
+def _is_past(j: str, place: Poly, omitted: tuple[Poly, ...]) -> Tree:
+    """1 if the j-th of the positions that are not omitted comes after this omitted one, and 0 if not."""
+    before = (["if", tree(place - other - 1), 1, 0] for other in omitted if other is not place)
+    return ["if", ["+", j, tree(-place), *before], 1, 0]
+
+
 def restored(node: Tree, unknowns: Unknowns | None) -> Tree:
     """The tree with entries, sums and products in the place of the variables and constants that stand for them."""
     if unknowns is None:
@@ -100,6 +106,7 @@ def restored(node: Tree, unknowns: Unknowns | None) -> Tree:
     names, i = unknowns.ring.names, BOUND_INDICES[0]
     meanings = {names[v]: ["call", name, tree(index)] for v, (name, index) in unknowns.entries.items()}
     meanings |= {names[v]: ["sum", i, 1, tree(k), ["call", name, i]] for v, (name, k) in unknowns.totals.items()}
+    meanings |= {tree(variable): tree(monomial) for monomial, variable in unknowns.monomials.items()}
 
     def written(part: Tree, indices: Mapping[str, Tree]) -> Tree:
         match part:
@@ -114,7 +121,8 @@ def restored(node: Tree, unknowns: Unknowns | None) -> Tree:
                 sum_, c = unknowns.convolutions[name], "c" + "_" * len(unknowns.sequences)
                 n, k = written(n, indices), written(k, indices)
                 j = next(index for index in BOUND_INDICES if index not in names_in(k))
-                term = written(tree(sum_.factor), {names[sum_.position]: j, names[sum_.part]: ["call", c, j]})
+                position = ["+", j, *(_is_past(j, x, sum_.omitted) for x in sum_.omitted)] if sum_.omitted else j
+                term = written(tree(sum_.factor), {names[sum_.position]: position, names[sum_.part]: ["call", c, j]})
                 return ["compositions", c, n, k, sum_.least, ["prod", j, 1, k, term]]
             case [head, *parts]:
                 return [head, *(written(each, indices) for each in parts)]

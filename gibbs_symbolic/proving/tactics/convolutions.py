@@ -70,6 +70,18 @@ def _from_ratio(sum_: Convolution, goal: Goal) -> Iterator[Expr]:
             yield mul(first, Power(scale, spare), Gamma(k + 1), number, reciprocal(Gamma(spare + k + 1), ring))
 
 
+def _for_trees(sum_: Convolution, goal: Goal) -> Iterator[Expr]:
+    """The factor c^(c - 1) x^c/c! counts rooted trees, and its convolution counts forests."""
+    ring = goal.cell.ring
+    if sum_.least == 1 and any(
+        moves(x.base, [sum_.part]) and moves(x.exponent, [sum_.part]) for x in nodes(sum_.factor, Power)
+    ):
+        n, k = ring.variables[sum_.size], ring.variables[sum_.blocks]
+        first, second = (substitute(sum_.factor, {sum_.part: ring.number(c)}) for c in (1, 2))
+        growth = Power(mul(n, second, reciprocal(first, ring)), n - k)
+        yield mul(Power(first, k), growth, k, reciprocal(mul(n, Gamma(n - k + 1)), ring))
+
+
 def _from_other_side(name: str, sum_: Convolution, scope: Scope) -> Iterator[Expr]:
     """If one side is a multiple of the sum, and each of its arguments holds a variable of its own."""
     ring = scope.ring
@@ -91,7 +103,7 @@ def _from_other_side(name: str, sum_: Convolution, scope: Scope) -> Iterator[Exp
 def _guesses(name: str, sum_: Convolution, goal: Goal, scope: Scope) -> list[Expr]:
     """Those that obey the recurrence at a few points."""
     found = []
-    for guesses in (_from_ratio(sum_, goal), _from_other_side(name, sum_, scope)):
+    for guesses in (_from_ratio(sum_, goal), _for_trees(sum_, goal), _from_other_side(name, sum_, scope)):
         with suppress(Cases, Inapplicable):
             for value in guesses:
                 if all(map(seems_zero, convolution_goals(sum_, value, False, goal))):
