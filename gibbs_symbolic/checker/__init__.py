@@ -19,7 +19,7 @@ def replay(certificate: Any) -> None:
     require(type(certificate["version"]) is int and 1 <= certificate["version"] <= VERSION, "an unknown version")
     sides, cell, scope = read_statement(certificate["statement"])
     require_sides_defined(sides, cell, scope, certificate["proof"])
-    waiting = [goal_of(sides, cell)]
+    waiting = [goal_of(sides, cell, scope.relation)]
     for step in certificate["proof"]:
         require(waiting, "steps follow the end of the proof")
         tick()

@@ -7,7 +7,8 @@ from ..terms.cancellation import Algebra
 from ..terms.cases import Goal
 from ..terms.cells import Cell
 from ..terms.definedness import Binding, Listener, require_defined
-from ..terms.expressions import add, body_at, limit_over, subtract, variables_of
+from ..terms.expressions import add, body_at, limit_over, reciprocal, subtract, variables_of
+from ..terms.regularity import require_regular
 from ..terms.syntax import Add, Expr, If, Limit, Mul, Power, Sum
 from ..terms.term import Term
 from .statements import Scope, goal_of, require
@@ -62,8 +63,11 @@ def limit(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
 def require_sides_defined(
     sides: list[Expr], cell: Cell, scope: Scope, proof: Sequence[Mapping[str, Any]], listen: Listener | None = None
 ) -> None:
-    """As they stand, or by the first step of the proof."""
-    if proof and proof[0]["rule"] == "under_limit":
+    """As they stand, or by the first step of the proof. The sides of an inequality must be regular."""
+    if scope.relation != "=":
+        for part in (*sides, *(reciprocal(divisor, scope.ring) for divisor in scope.divisors)):
+            require_regular(part, cell)
+    elif proof and proof[0]["rule"] == "under_limit":
         under_limit(goal_of(sides, cell), proof[0], scope, listen)
     else:
         for side in sides:

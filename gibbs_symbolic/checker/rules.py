@@ -8,7 +8,7 @@ from typing import Any
 
 from ..terms.calculus import FORMULAS
 from ..terms.cancellation import Algebra
-from ..terms.cases import Equal, Goal, Residues, Split
+from ..terms.cases import Equal, Goal, Residues, Signed, Split, signed
 from ..terms.definedness import require_defined
 from ..terms.expressions import (
     add,
@@ -29,8 +29,10 @@ from .citing import cite, define, replace, rewrite
 from .convolution_rule import compositions
 from .limit_rules import limit, under_limit
 from .series_rules import far_limit, series
+from .sign_rules import ascend, bound, descend, logarithms, restate, signs
 from .statements import Scope, require
 from .theorems import THEOREMS
+from .theorems.inequalities import BOUNDS
 
 Step = dict[str, Any]
 
@@ -107,6 +109,17 @@ def telescope(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     ]
 
 
+def compare(goal: Signed, step: Step, scope: Scope) -> list[Goal]:
+    """No term of a range is negative, and nor is the rest. The terms are positive if `strict`, and else the rest is."""
+    k, low, high, summand, rest = _gathered(goal, step, scope)
+    strict = step["strict"] is True
+    require(not strict or high is None or goal.cell.implies(high - low), "the range may be empty")
+    return [
+        signed(summand, goal.cell.between(k, low, high), strict),
+        signed(rest, goal.cell, goal.strict and not strict),
+    ]
+
+
 def swap(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     """Exchange the order of a finite double sum."""
     k, low, high, summand, rest = _gathered(goal, step, scope)
@@ -157,10 +170,13 @@ _RULES += [rewrite, replace, cite, define]
 _RULES += calculus_rules.RULES
 _RULES += [limit, under_limit]
 _RULES += [compositions]
+_FOR_INEQUALITIES: list[Callable[..., list[Goal]]] = [signs, compare, restate, logarithms, bound, ascend, descend]
+_RULES += _FOR_INEQUALITIES
 RULES: dict[str, Callable[..., list[Goal]]] = {rule.__name__: rule for rule in _RULES}
 
 # The named theorem, if any, that a step of each rule rests on.
 CITED_BY_RULE: dict[str, Callable[[Step], str | None]] = {
+    "bound": lambda step: BOUNDS[step["name"]].title,
     "cite": lambda step: THEOREMS[step["name"]].title,
     "integrate": lambda step: FORMULAS[step["by"]],
     "series": lambda step: "Gauss's theorem" if step["name"] == "gauss" else None,
@@ -184,4 +200,6 @@ def apply(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     for name in _names_in(step).intersection(OPEN_INDICES) - {step.get("index"), step.get("inner")}:
         k = scope.variable(name)
         require(k in goal.cell.variables or k in variables_of(goal.expr), "no range binds an index that is named")
-    return RULES[step["rule"]](goal, step, scope)
+    if (rule := RULES[step["rule"]]) not in (split, residues, equal):
+        require((rule in _FOR_INEQUALITIES) == isinstance(goal, Signed), "the rule is for another kind of goal")
+    return rule(goal, step, scope)

@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from ..errors import Inapplicable
-from ..terms.cases import Goal
+from ..terms.cases import Goal, signed
 from ..terms.cells import Cell, Inequality, Weights
 from ..terms.deadline import tick
 from ..terms.expressions import add, as_poly, bound_index, divisors, logarithm, mul, polynomial, subtract, unless_short
@@ -76,6 +76,7 @@ class Scope:
     def __init__(self, ring: Ring, names: Mapping[str, Poly], floors: Mapping[str, Poly]) -> None:
         self.ring, self.names, self.floors = ring, names, floors
         self.divisors: list[Expr] = []
+        self.relation = "="  # between the statement's sides
         self.blocks: Blocks | None = None  # It reads the parts of a statement that are about unknown sequences.
         self.unknowns: Unknowns | None = None
         self.sides: list[Expr] = []
@@ -206,7 +207,10 @@ def quotients(statement: Mapping[str, Any]) -> dict[str, Any]:
 def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scope]:
     """The two sides, the cell of admissible points, and the names that proof steps may use."""
     fields = {"integers", "parameters", "assuming", "weights", "lhs", "rhs"}
-    require(set(statement) - {"sequences"} == fields, "unknown or missing fields")
+    require(set(statement) - {"sequences", "relation"} == fields, "unknown or missing fields")
+    if "relation" in statement:
+        require(statement["relation"] in (">", ">="), "an unknown relation")
+        require("sequences" not in statement, "an inequality about unknown sequences or partitions")
     declared = [*statement["integers"], *statement["parameters"]]
     require(
         len(set(declared)) == len(declared) and not any(name[0] in "#%" for name in declared), "a bad variable name"
@@ -233,6 +237,7 @@ def _read(statement: Mapping[str, Any], declared: list[str], plan: Plan) -> tupl
     names = dict(zip(ring.names, ring.variables, strict=True))
     values = {repr(floor): names[name] for name, floor in floors.items()}
     scope = Scope(ring, {name: names[name] for name in declared}, values)
+    scope.relation = statement.get("relation", "=")
     inequalities: list[Inequality] = []
     assuming, reader = statement["assuming"], scope
     if "sequences" in statement:
@@ -255,10 +260,11 @@ def _read(statement: Mapping[str, Any], declared: list[str], plan: Plan) -> tupl
             require(form.is_integer, "only integers can be assumed to differ")
             differences.append(form)
         else:
-            inequalities.append(at_least_zero(form, relation == ">"))
+            inequalities.append((at_least_zero if scope.relation == "=" else Inequality)(form, relation == ">"))
     sides = [reader.expr(statement["lhs"]), reader.expr(statement["rhs"])]
     for form in differences:
-        sides = [If(form - 1, side, If(-form - 1, side, ring.zero)) for side in sides]
+        true = [ring.zero if scope.relation == "=" else ring.one, ring.zero]
+        sides = [If(form - 1, side, If(-form - 1, side, x)) for side, x in zip(sides, true, strict=True)]
     bounds = []
     for floor in floors.values():
         fraction = reader.poly(floor[1]) - reader.poly(floor)
@@ -322,5 +328,6 @@ def _on_every_entry(relation: str, tree: Any, scope: Scope, unknowns: Unknowns) 
     return Condition({*sequences}, form_at, relation == ">")
 
 
-def goal_of(sides: list[Expr], cell: Cell) -> Goal:
-    return Goal(subtract(sides[0], sides[1], cell.ring), cell)
+def goal_of(sides: list[Expr], cell: Cell, relation: str = "=") -> Goal:
+    difference = subtract(sides[0], sides[1], cell.ring)
+    return Goal(difference, cell) if relation == "=" else signed(difference, cell, relation == ">")

@@ -11,6 +11,7 @@ import sympy
 from ..checker.rules import Step, apply
 from ..checker.statements import Scope, goal_of, read_statement
 from ..checker.theorems import THEOREMS
+from ..checker.theorems.inequalities import BOUNDS
 from ..errors import Inapplicable
 from ..terms.calculus import FORMULAS
 from ..terms.cases import Cases, Goal
@@ -90,6 +91,32 @@ class _Writer:
                 headings += ["One part:", f"Take off the last part{weighted}:"]
         return f"By induction on the number of parts, {', and '.join(sentences)}.", [*headings, "Put that in:"]
 
+    def _inequality(self, step: Step, span: str) -> tuple[str, list[str]]:
+        text = self.text
+        match step["rule"]:
+            case "compare":
+                return "", [f"Term by term, for {span}:", "The rest:"]
+            case "restate":
+                return "", [f"The difference equals {text(step['value'])}:", "Its sign:"]
+            case "logarithms":
+                headings = ["That is positive:", "So is the other side:", "Compare their logarithms:"]
+                return f"Put {text(step['left'])} on one side.", headings
+            case "bound":
+                row = BOUNDS[step["name"]]
+                at = ", ".join(map("{} = {}".format, row.arguments, map(text, step["arguments"])))
+                return f"Take away {text(step['multiple'])} times {row.title}, with {at}.", [""]
+            case "ascend":
+                v, ratio = text(step["variable"]), self.expr(step["ratio"])
+                starts = [f"Start, where {self.sign(form, False)}:" for form in step["where"]]
+                difference = sympy.Function("E")(self.expr(step["variable"]))
+                difference -= ratio * difference.func(difference.args[0] - 1)
+                return f"Induction on {v}, for E the difference.", [*starts, f"The ratio {ratio}:", f"{difference}:"]
+            case "descend":
+                v = text(step["variable"])
+                headings = ["That is positive:", f"The limit as {v} grows:", f"The fall from {v} to {v} + 1:"]
+                return f"Multiply by {text(step['scale'])}.", headings
+        return "The terms have the right sign.", []
+
     def step(self, step: Step, goal: Goal) -> tuple[str, list[str]]:
         """The step's sentence, and a heading for each goal that it leaves. With none, the goal carries on in line."""
         text = self.text
@@ -117,6 +144,8 @@ class _Writer:
                 return "", [f"One of the sums is {text(step['value'])}:", "With that value in its place:"]
             case "define":
                 return f"Write each {step['name']} number as the sum that defines it.", [""]
+            case "signs" | "compare" | "restate" | "logarithms" | "bound" | "ascend" | "descend":
+                return self._inequality(step, span)
             case "limit":
                 return "Take the limit, from the asymptotic expansion.", [""]
             case "under_limit":
@@ -164,13 +193,13 @@ def explain(certificate: dict[str, Any]) -> Iterator[str]:
     sides, cell, scope = read_statement(certificate["statement"])
     writer = _Writer(certificate["statement"], scope)
     yield "Both sides are defined on the whole domain."
-    waiting = [(goal_of(sides, cell), 0, "")]
+    waiting = [(goal_of(sides, cell, scope.relation), 0, "")]
     for step in certificate["proof"]:
         goal, depth, heading = waiting.pop()
         if goal.cell.is_empty:
             continue
         sentence, headings = writer.step(step, goal)
-        if heading and step["rule"] == "algebra":
+        if heading and step["rule"] in ("algebra", "signs"):
             yield "  " * depth + f"{heading} {sentence.lower()}"
             continue
         if heading:

@@ -2,6 +2,7 @@
 
 from flint import fmpq
 
+from ..checker.limit_rules import require_sides_defined
 from ..checker.rules import Step
 from ..checker.statements import Scope, goal_of
 from ..errors import Inapplicable, NoClosedForm
@@ -41,10 +42,9 @@ def provable(goal: Goal, scope: Scope) -> bool:
 def under_limits(sides: list[Expr], cell: Cell, scope: Scope) -> list[Step]:
     """Show that the sides are defined. If for that the sums under their limits must be closed, give that step."""
     try:
-        for side in sides:
-            require_defined(side, cell)
+        require_sides_defined(sides, cell, scope, [])
     except Inapplicable:
-        if step := closing_step(goal_of(sides, cell), lambda goal: by_cases(goal, scope)):
+        if scope.relation == "=" and (step := closing_step(goal_of(sides, cell), lambda goal: by_cases(goal, scope))):
             return [step]
         raise
     return []

@@ -9,6 +9,7 @@ from ..checker.statements import FORMAT, VERSION, goal_of, read_statement
 from ..errors import GibbsError, Inapplicable
 from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, time_left, time_limit
+from .inequalities import SignSearch
 from .links import decide_links
 from .piecewise import by_cases, under_limits
 from .refuting.probing import FIRST_POINTS, LAST_POINTS, is_infinite, probe_early, probe_first, probe_widely, stage
@@ -52,7 +53,7 @@ def decide(claim: Claim) -> Verdict:
             try:
                 with time_limit(time_left() * (1 - (INFINITE_RESERVE if is_infinite(claim) else RESERVE))):
                     probe_early(claim, refuter)
-                    certificate = _certificate(claim, refuter)
+                    certificate = certificate_of(claim, refuter)
                     return verdict(
                         "proved",
                         certificate=certificate,
@@ -91,13 +92,14 @@ def _refute_by_closed_forms(claim: Claim) -> None:
         sides, cell, scope = read_statement(claim.about(claim.lhs, claim.rhs).statement())
         closed = claim.about(*(claim.expr(tree(by_cases(Goal(side, cell), scope))) for side in sides))
         for side, value in ((claim.lhs, closed.lhs), (claim.rhs, closed.rhs)):
-            _certificate(claim.about(side, value))
+            certificate_of(claim.about(side, value))
         closed.relation, closed.is_swapped = claim.relation, claim.is_swapped
         probe_first(refuter := Refuter(closed))
-        _certificate(closed, refuter)
+        certificate_of(closed, refuter)
 
 
-def _certificate(claim: Claim, refuter: Refuter | None = None) -> dict[str, Any]:
+def certificate_of(claim: Claim, refuter: Refuter | None = None) -> dict[str, Any]:
+    """A certificate that the checker has accepted. Without one, this raises what was in the way."""
     statement = claim.statement()
     try:
         return _certified(claim, statement, refuter)
@@ -113,7 +115,8 @@ def _certified(claim: Claim, statement: dict[str, Any], refuter: Refuter | None)
     opening = under_limits(sides, cell, scope)
     if refuter and not is_infinite(claim):
         refuter.scan(cell, FIRST_POINTS)
-    search, goal = Search(scope, refuter.suspect if refuter else None), goal_of(sides, cell)
+    search = Search(scope, refuter.suspect if refuter else None) if scope.relation == "=" else SignSearch(scope)
+    goal = goal_of(sides, cell, scope.relation)
     goals = apply(goal, opening[0], scope) if opening else [goal]
     proof = [*opening, *(step for each in goals for step in search.prove(each))]
     certificate = {"format": FORMAT, "version": VERSION, "statement": statement, "proof": proof}

@@ -25,7 +25,23 @@ class Goal(NamedTuple):
     cell: Cell
 
     def substitute(self, values: Mapping[int, Poly]) -> Goal:
-        return Goal(substitute(self.expr, values), self.cell.substitute(values))
+        return type(self)(substitute(self.expr, values), self.cell.substitute(values))
+
+
+class Signed(Goal):
+    """The claim that an expression is at least 0 at every point of a cell."""
+
+    strict = False
+
+
+class Positive(Signed):
+    """The claim that an expression is above 0 at every point of a cell."""
+
+    strict = True
+
+
+def signed(expr: Expr, cell: Cell, strict: bool) -> Signed:
+    return Positive(expr, cell) if strict else Signed(expr, cell)
 
 
 class UndefinedOn(Inapplicable):
@@ -53,7 +69,8 @@ class Split(Cases):
     def of(self, goal: Goal) -> list[Goal]:
         if self.form.has_parameters or not self.form.is_linear:
             raise Inapplicable("the result turns on the sign of a form that is not linear in the integers")
-        return [Goal(goal.expr, goal.cell.given(-self.form, strict=True)), Goal(goal.expr, goal.cell.given(self.form))]
+        cells = goal.cell.given(-self.form, strict=True), goal.cell.given(self.form)
+        return [goal._replace(cell=cell) for cell in cells]
 
 
 @dataclass

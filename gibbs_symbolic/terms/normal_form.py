@@ -129,6 +129,11 @@ class Reader:
             self._read[expr, power] = [term for term in self._terms(expr, power) if term.scale]
         return self._read[expr, power]
 
+    @property
+    def all_terms(self) -> list[Term]:
+        """The terms of every part that has been read."""
+        return [term for terms in self._read.values() for term in terms]
+
     def _terms(self, expr: Expr, power: int) -> list[Term]:
         match expr:
             case Poly():

@@ -13,7 +13,7 @@ from flint import arb, fmpq, fmpq_mpoly
 from ..errors import Inapplicable
 from .expressions import as_poly, nodes, variables_of
 from .polynomials import Poly, Ring
-from .syntax import Add, Exp, Expr, Gamma, Harmonic, Log, Mul, Power
+from .syntax import Add, Call, Exp, Expr, Gamma, Harmonic, Log, Mul, Power
 from .term import Term, spelling, terms_in
 
 # Whether a form is at least 0, or with `True` above 0, wherever the terms are read.
@@ -128,7 +128,7 @@ def require_nonzero_total(key: Add, ring: Ring, implies: Implies) -> None:
         for _ in range(TRIAL_POINTS):
             reach = 10 ** random.randint(2, 5)
             point = [*(arb(fmpq(random.randint(-reach, reach), 1009)) for _ in ring.names[:-1]), arb.const_e()]
-            if all(_enclosure(line, point) > 0 for line in lines) and abs(_enclosure(key, point)) > 0:
+            if all(enclosure(line, point) > 0 for line in lines) and abs(enclosure(key, point)) > 0:
                 return
     raise Inapplicable("a division by, or a power or logarithm of, a total that may be zero")
 
@@ -138,20 +138,22 @@ def _polynomial(raw: fmpq_mpoly, point: list[arb]) -> arb:
     return sum(terms, arb(0))
 
 
-def _enclosure(expr: Expr, point: list[arb]) -> arb:
+def enclosure(expr: Expr, point: list[arb]) -> arb:
     match expr:
         case Poly():
             return _polynomial(expr.top, point) / _polynomial(expr.bottom, point)
         case Add(terms):
-            return sum((_enclosure(term, point) for term in terms), arb(0))
+            return sum((enclosure(term, point) for term in terms), arb(0))
         case Mul(factors):
-            return prod((_enclosure(factor, point) for factor in factors), start=arb(1))
+            return prod((enclosure(factor, point) for factor in factors), start=arb(1))
         case Power(base, exponent):
-            return _enclosure(base, point) ** _enclosure(exponent, point)
+            return enclosure(base, point) ** enclosure(exponent, point)
         case Gamma(x):
-            return _enclosure(x, point).gamma()
+            return enclosure(x, point).gamma()
         case Log(x):
-            return _enclosure(x, point).log()
+            return enclosure(x, point).log()
         case Exp(x):
-            return _enclosure(x, point).exp()
+            return enclosure(x, point).exp()
+        case Call("%zeta", [order]) if order.whole is not None and order.whole > 0:
+            return arb.const_euler() if order.whole == 1 else arb(order.whole).zeta()
     raise Inapplicable(f"a division by, or a power or logarithm of, a total that holds a {expr.head}")

@@ -107,6 +107,13 @@ class Claim:
         self.free = sorted({symbol for part in parts for symbol in part.free_symbols}, key=sympy.default_sort_key)
         self.symbols = {name_of(symbol): symbol for symbol in self.free}
         needed, usual = _counts(sympy.Tuple(lhs, rhs), self.weights)
+        if self.relation != "=":  # Between the integers an inequality often fails, as n! >= 2^(n - 1) does.
+            sides = sympy.Tuple(lhs, rhs)
+            places = [
+                *sides.atoms(sympy.factorial, sympy.harmonic, sympy.binomial),
+                *(x.exp for x in sides.atoms(sympy.Pow)),
+            ]
+            usual |= _INDEX_LETTERS & _names(places)
         declared = _names(symbol for symbol in self.free if symbol.is_integer)
         plain = {name for name in usual & {*self.symbols} if self._may_be_a_count(name)}
         self.inferred = sorted((needed & {*self.symbols} | plain) - declared)
@@ -246,8 +253,6 @@ class Claim:
 
     def statement(self) -> dict[str, Any]:
         """The claim as a certificate holds it."""
-        if self.relation != "=":
-            raise OutOfScope("an inequality")
         starts = set(map(first_weight, self.hypotheses))
         statement = {
             "integers": self.integers,
@@ -257,6 +262,7 @@ class Claim:
                 name: {"alpha": self._tree(x), "starts_at_one": name in starts} for name, x in self.weights.items()
             },
             **dict(zip(("lhs", "rhs"), self._sides(), strict=True)),
+            **({} if self.relation == "=" else {"relation": self.relation}),
         }
         return self._about_sequences(statement)
 

@@ -9,52 +9,11 @@ from ...checker.statements import read_statement
 from ...terms.cells import Cell
 from ...terms.definedness import Binding, require_defined
 from ...terms.expressions import reciprocal, substitute, variables_of
-from ...terms.normal_form import Proviso, Reader
-from ...terms.polynomials import Poly
-from ...terms.sequences import rules_of
-from ...terms.signs import sign_of
-from ...terms.syntax import Add, Binomial, Call, Entry, Exp, Expr, Falling, Gamma, Harmonic, Rising, Sum
+from ...terms.normal_form import Reader
+from ...terms.regularity import is_met
+from ...terms.syntax import Call, Expr, Sum
 from .claims import Claim
 from .json_trees import tree
-
-
-def _is_met(proviso: Proviso, reader: Reader) -> bool:
-    """Whether signs alone show the proviso to hold. Euler's number is the root of no polynomial."""
-
-    def positive(*forms: Poly) -> bool:
-        return all(reader.implies(form, strict=True) for form in forms)
-
-    def of_one_sign(*forms: Poly) -> bool:
-        return positive(*forms) or positive(*(-form for form in forms))
-
-    subject, ring = proviso.subject, reader.ring
-    match subject:
-        case _ if variables_of(subject).isdisjoint(ring.parameters):
-            return not isinstance(subject, Call)
-        case Poly():
-            return of_one_sign(subject)
-        case Add() | Exp():
-            return bool(sign_of(subject, ring, reader.implies))
-        case Gamma(x):
-            return not proviso.divisor and positive(x)
-        case Harmonic(x):
-            return positive(x + 1)
-        case Entry(arguments):
-            return (margin := rules_of(subject).positive_if(*arguments)) is not None and positive(margin)
-        case Binomial(x, k):
-            return not proviso.divisor or of_one_sign(x, x - k + 1) or positive(x - k + 1)
-        case Rising(x, n, step) | Falling(x, n, step):
-            # The factors above the line are x + i step for 0 <= i < n, and those below it have n <= i < 0.
-            step = step if isinstance(subject, Rising) else -step
-            first, last, count = (x, x + step * (n - 1), n) if proviso.divisor else (x - step, x + step * n, -n)
-            outward = step if proviso.divisor else -step
-            return (
-                reader.implies(-count)
-                or of_one_sign(first, last)
-                or of_one_sign(first, outward)
-                or of_one_sign(last, -outward)
-            )
-    return False
 
 
 def _as_stated(expr: Expr, cell: Cell, within: tuple[Binding, ...]) -> Expr:
@@ -92,7 +51,7 @@ def conditions(claim: Claim, statement: dict[str, Any], proof: Sequence[Any] = (
         for proviso in dict.fromkeys(reader.provisos):
             # The duties give the provisos of a product over blocks.
             is_product = isinstance(proviso.subject, Call) and proviso.subject.name in products
-            if not (is_product or _is_met(proviso, reader)):
+            if not (is_product or is_met(proviso, reader)):
                 subject = _as_stated(proviso.subject, reader.cell, within)
                 where = ", ".join(reversed(list(ranges(subject, within))))
                 found.append(f"{text(subject)} {'!= 0' if proviso.divisor else 'is finite'}{where and ' for '}{where}")
