@@ -53,7 +53,7 @@ def decide(claim: Claim) -> Verdict:
             try:
                 with time_limit(time_left() * (1 - (INFINITE_RESERVE if is_infinite(claim) else RESERVE))):
                     probe_early(claim, refuter)
-                    certificate = certificate_of(claim, refuter)
+                    certificate = _certificate(claim, refuter)
                     return verdict(
                         "proved",
                         certificate=certificate,
@@ -92,13 +92,13 @@ def _refute_by_closed_forms(claim: Claim) -> None:
         sides, cell, scope = read_statement(claim.about(claim.lhs, claim.rhs).statement())
         closed = claim.about(*(claim.expr(tree(by_cases(Goal(side, cell), scope))) for side in sides))
         for side, value in ((claim.lhs, closed.lhs), (claim.rhs, closed.rhs)):
-            certificate_of(claim.about(side, value))
+            _certificate(claim.about(side, value))
         closed.relation, closed.is_swapped = claim.relation, claim.is_swapped
         probe_first(refuter := Refuter(closed))
-        certificate_of(closed, refuter)
+        _certificate(closed, refuter)
 
 
-def certificate_of(claim: Claim, refuter: Refuter | None = None) -> dict[str, Any]:
+def _certificate(claim: Claim, refuter: Refuter | None = None) -> dict[str, Any]:
     """A certificate that the checker has accepted. Without one, this raises what was in the way."""
     statement = claim.statement()
     try:
