@@ -1,6 +1,7 @@
 """``gibbs prove``: a verdict on an identity, a closed form or a recurrence of a sum, or the check of a certificate."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,9 @@ import gibbs_symbolic as gs
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
 from ..proving.prover import TIMEOUT
 from ..text import is_named_quantity, whole_text
-from ..text.chains import Chain
-from ..text.parsing import declared, parse_statement
+from ..text.chains import Link
+from ..text.displays import Display, read_display
+from ..text.parsing import declared
 from ..text.subscripted import entry_of
 from . import certificates
 from .exits import Exit, require_new
@@ -53,6 +55,10 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--integer", multiple=True, metavar="NAMES", help="Symbols that range over all the integers: n,k.")
 @click.option("--real", multiple=True, metavar="NAMES", help="Symbols that are real, even where they look like counts.")
 @click.option("--assume", multiple=True, metavar="TEXT", help="Inequalities: '1 <= k <= n, 0 < gamma < 1'.")
+@click.option(
+    "--model", metavar="TEXT", help="The model that gives P, E and Var their meaning: 'PitmanYor(sigma, theta)'."
+)
+@click.option("--define", multiple=True, metavar="TEXT", help="Your own notation: '|s(n,k)| := stirling(n, k, 0)'.")
 @click.option("--falling", is_flag=True, help="Read (x)_n and x_{(n)} as falling factorials.")
 @click.option("--timeout", type=float, default=TIMEOUT, show_default=True, help="Seconds for each search.")
 @click.option("--suggest", is_flag=True, help="If it is refuted, look for small edits that are proved.")
@@ -67,6 +73,8 @@ def prove(
     integer: tuple[str, ...],
     real: tuple[str, ...],
     assume: tuple[str, ...],
+    model: str | None,
+    define: tuple[str, ...],
     falling: bool,
     timeout: float,
     suggest: bool,
@@ -85,10 +93,12 @@ def prove(
     \b
       gibbs prove 'sum(binomial(n,k)^2, k, 0, n) = binomial(2n, n)' --steps
       gibbs prove '\\sum_{k=1}^n \\binom{n}{k} (1-g)_{k-1} (g)_{n-k} = (1+g)_{n-1}' --assume 'n >= 1, 0 < g < 1'
+      gibbs prove 'E[K_n] = sum(theta/(theta + i), i, 0, n - 1)' --model 'Dirichlet(theta)'
       gibbs prove 'sum(binomial(n,k)^3, k, 0, n)' --recurrence n
     """
     if (text is None) == (check is None) or (check and save):
         raise GibbsError("give either an equation, such as 'LHS = RHS', or --check FILE alone")
+    unchecked: tuple[str, ...] = ()
     if check:
         claims = certificates.checked(check)
         rejected = {"status": "rejected", "reason": "it is malformed, or a step of its proof fails"}
@@ -96,38 +106,41 @@ def prove(
     else:
         if save:
             require_new(save)
-        chain, assuming = _read(formula_text(text or ""), integer, real, assume, falling)
+        symbols = declared(integer, real)
+        display = read_display(formula_text(text or ""), assume, define, model is not None, falling, symbols)
+        _require_used(symbols, display)
+        unchecked = display.unchecked
         if closed_form or recurrence:
-            sides = [side for side in chain.sides if not is_named_quantity(side)]
+            sides = [side for side in display.sides if not is_named_quantity(side)]
             if len(sides) != 1 or (closed_form and recurrence):
                 raise GibbsError("give one expression with no equals sign, and one of --closed-form and --recurrence")
-            records = [_derived(sides[0], recurrence, assuming, timeout)]
-        elif not chain.signs:
+            if model is not None:
+                raise GibbsError("--model goes with a statement; for the formula of a quantity, use gibbs derive")
+            records = [_derived(sides[0], recurrence, list(display.chains[0].conditions), timeout)]
+        elif not all(chain.signs for chain in display.chains):
             raise GibbsError("an equation is needed, with a formula on each side; for one sum, try --closed-form")
         else:
-            records = [_link(link, assuming, timeout, suggest) for link in chain.links]
-    _finish(records, steps, save, as_json)
+            records = [_link(link, model, timeout, suggest) for link in display.links]
+    _finish(records, unchecked, steps, save, as_json)
 
 
-def _read(
-    text: str, integer: tuple[str, ...], real: tuple[str, ...], assume: tuple[str, ...], falling: bool
-) -> tuple[Chain, list[sympy.Rel]]:
-    """The chain, and the assumptions."""
-    symbols = declared(integer, real)
-    chain, assuming = parse_statement(text, assume, falling, symbols)
-    known = {symbol.name for part in (*chain.sides, *assuming) for symbol in part.atoms(sympy.Symbol)}
-    sequences = {call.name for side in chain.sides for call in side.atoms(AppliedUndef)}
+def _require_used(symbols: Collection[str], display: Display) -> None:
+    parts = [*display.sides, *(each for chain in display.chains for each in chain.conditions)]
+    known = {symbol.name for part in parts for symbol in part.atoms(sympy.Symbol)}
+    sequences = {call.name for side in display.sides for call in side.atoms(AppliedUndef)}
     sequences |= {entry.letter for name in known if (entry := entry_of(name))}
     entries = {name for name in symbols if (entry := entry_of(name)) and entry.letter in sequences}
     if unknown := sorted(set(symbols) - known - entries):
         raise GibbsError(f"the formula has no symbol {unknown[0]!r}; its symbols are {', '.join(sorted(known))}")
-    return chain, assuming
 
 
-def _link(link: sympy.Rel, assuming: list[sympy.Rel], timeout: float, suggest: bool) -> Record:
-    record = verdict_record(gs.prove(link, assuming=assuming, timeout=timeout))
-    if suggest and record["status"] == "refuted" and link.is_Equality:
-        fixes = gs.suggest(link.lhs, link.rhs, assuming, timeout)
+def _link(link: Link, model: str | None, timeout: float, suggest: bool) -> Record:
+    verdict = gs.prove(link.statement, assuming=link.conditions, timeout=timeout, model=model)
+    record = verdict_record(verdict)
+    if verdict.lemmas:
+        record["lemmas"] = [lemma.certificate for lemma in verdict.lemmas]
+    if suggest and record["status"] == "refuted" and link.statement.is_Equality and model is None:
+        fixes = gs.suggest(*link.statement.args, link.conditions, timeout)
         record["suggestions"] = [{"change": fix.change, **verdict_record(fix.verdict)} for fix in fixes]
     return record
 
@@ -165,18 +178,20 @@ def _derived(expr: sympy.Expr, name: str | None, assuming: list[sympy.Rel], time
         return {"status": status, "read_as": whole_text(expr), "reason": str(error)}
 
 
-def _finish(records: list[Record], steps: bool, save: Path | None, as_json: bool) -> None:
+def _finish(records: list[Record], unchecked: tuple[str, ...], steps: bool, save: Path | None, as_json: bool) -> None:
     worst = min(records, key=lambda record: list(_EXITS).index(record["status"]))
     if as_json:
         links = {"links": records} if len(records) > 1 else {}
-        click.echo(json.dumps({"version": JSON_VERSION, **worst, **links}, indent=2))
+        click.echo(json.dumps({"version": JSON_VERSION, **worst, **links, "unchecked": unchecked}, indent=2))
     else:
         blocks = ["\n".join(_lines(record, steps)) for record in records]
         if worst["status"] != "proved" and len(records) > 1:
             blocks.append(f"The whole statement is {worst['status']}, as its worst link is.")
-        click.echo("\n\n".join(blocks))
+        click.echo("\n\n".join([*blocks, *(f"not checked: {each}" for each in unchecked)]))
     if save and worst["status"] == "proved":
-        certificates.save([record["certificate"] for record in records], save)
+        certificates.save(
+            [each for record in records for each in (*record.get("lemmas", ()), record["certificate"])], save
+        )
     elif save:
         click.echo(printable(f"Nothing is proved, so {save} was not written."), err=True)
     raise SystemExit(int(_EXITS[worst["status"]]))

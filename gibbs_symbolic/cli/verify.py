@@ -108,7 +108,7 @@ def _verdict(result: Result) -> dict[str, Any]:
     point = result.counterexample
     return {
         "status": result.status,
-        "formula": formula_text(result.sides),
+        "formula": formula_text(result),
         "latex": formula_latex(result.record, result.sides),
         "domain": result.domain,
         "conditions": result.conditions,

@@ -14,5 +14,8 @@ class BigO(sympy.Function):
     nargs = 2
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
-        text = r"O_{{{1} \to \infty}}\left({0}\right)".format(*map(printer._print, self.args))
+        size, n = self.args
+        is_plain = {str(x) for x in size.free_symbols} & {"n", "m", "N"} == {str(n)}
+        below = "" if is_plain else rf"_{{{printer._print(n)} \to \infty}}"
+        text = rf"O{below}\left({printer._print(size)}\right)"
         return text if exp is None else rf"\left({text}\right)^{{{exp}}}"

@@ -53,7 +53,8 @@ class Latex:
 
 
 def formula_latex(record: Record, sides: Sides) -> str:
-    return " = ".join(filter(None, [record.quantity, *(latex(side, tidy=False) for side in sides)]))
+    signs = {"<=": r"\le", ">=": r"\ge", "~": r"\sim", "->": r"\to"}
+    return " = ".join(filter(None, [record.quantity, record.joined((latex(x, tidy=False) for x in sides), signs)]))
 
 
 def appendix(results: Iterable[Result], style: Markdown | Latex) -> str:

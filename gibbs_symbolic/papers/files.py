@@ -4,17 +4,33 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..errors import GibbsError, TooLarge
-from ..text.parsing import declared, parse_statement
+from ..text.displays import Display, read_display
+from ..text.parsing import declared
 from ..text.writing.plain_printing import one_line
-from .records import Domain, Record, Sides
+from .records import Record
 
 MAX_BYTES = 2_000_000  # thousands of records, far more than any paper has
 MAX_ID_PARTS = 10  # as in [A.3.1]
-KEYS = ("id", "statement", "domain", "integers", "reals", "falling", "title", "note", "expect", "correction")
+KEYS = (
+    "id",
+    "statement",
+    "domain",
+    "integers",
+    "reals",
+    "falling",
+    "title",
+    "note",
+    "expect",
+    "correction",
+    "model",
+    "define",
+)
+SHARED = ("model", "define")  # These may also stand at the top, for all the records.
 STATUSES = ("proved", "refuted", "checked", "undecided")
 QUOTES = "write LaTeX between single quotes, since TOML reads a backslash between double ones as an escape"
 # Between double quotes, the start of \nu, \rho or \theta is an escape. A pair of backslashes is matched to skip it.
@@ -27,9 +43,9 @@ def read_records(path: Path) -> list[Record]:
     """The records of the file: an array of tables such as ``[[record]]``, or tables named by their ids."""
     try:
         text = _content(path)
-        tables = list(_tables(_loaded(text)))
+        tables = list(_with_shared(_loaded(text)))
         # With each such escape written as \b, a text holds a backspace only if it stood between double quotes.
-        marked = _tables(_loaded(_ESCAPE.sub(lambda match: match[1] or r"\b", text)))
+        marked = _with_shared(_loaded(_ESCAPE.sub(lambda match: match[1] or r"\b", text)))
         records = [_record(*pair, place) for place, pair in enumerate(zip(tables, marked, strict=True), 1)]
         if not records:
             raise GibbsError("it has no records; each starts with [[record]], and has an id and a statement")
@@ -62,8 +78,26 @@ def _loaded(text: str) -> dict[str, Any]:
         raise GibbsError(f"it is not valid TOML: {error}{hint}") from None
 
 
+def _with_shared(document: dict[str, Any]) -> Iterator[Any]:
+    """The records' tables. A record's own model replaces that at the top, and its definitions follow those there."""
+    shared = {key: document.pop(key) for key in SHARED if key in document and not _is_record(document[key])}
+    for table in _tables(document):
+        if isinstance(table, dict):
+            table = shared | table | {"define": [*_listed(shared, "define"), *_listed(table, "define")]}
+        yield table
+
+
+def _is_record(value: Any) -> bool:
+    """Whether this is a record, or an array of them, that happens to have the name of a key."""
+    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(each, dict) for each in value))
+
+
+def _listed(table: dict[str, Any], key: str) -> list[Any]:
+    return value if isinstance(value := table.get(key, []), list) else [value]
+
+
 def _tables(document: dict[str, Any]) -> Iterator[Any]:
-    if stray := [key for key in document if key in KEYS and key not in ("title", "note")]:
+    if stray := [key for key in document if key in KEYS and key not in ("title", "note", *SHARED)]:
         raise GibbsError(f"{stray[0]} stands outside any record; each record starts with [[record]]")
     # The word in [records.a] only gathers the records, unless it tells [lemma.1] from [theorem.1].
     groups = [name for name, value in document.items() if _is_group(value) and re.fullmatch("[A-Za-z][a-z_-]+", name)]
@@ -82,7 +116,9 @@ def _named_tables(table: dict[str, Any], path: tuple[str, ...]) -> Iterator[dict
     """TOML reads [3.1] as the table 1 inside the table 3. Its id is the whole of 3.1."""
     if len(path) > MAX_ID_PARTS:
         raise GibbsError("it is nested too deep")
-    inner = {key: value for key, value in table.items() if isinstance(value, dict) and key not in KEYS}
+    inner = {
+        key: value for key, value in table.items() if isinstance(value, dict) and (key not in KEYS or key in SHARED)
+    }
     if len(inner) < len(table) or not table:
         yield {"id": ".".join(path)} | {key: value for key, value in table.items() if key not in inner}
     for key, value in inner.items():
@@ -101,18 +137,28 @@ def _record(table: Any, marked: Any, place: int) -> Record:
             texts = [table[key]] if key in ("title", "note") else value if isinstance(value, list) else [value]
             if any(isinstance(text, str) and re.search(r"[\b\f]|\t(heta|au|imes)|\rho", text) for text in texts):
                 raise GibbsError(f"{key} holds a control character; {QUOTES}")
-        sides, domain = _equation(table, "statement")
-        correction = _equation(table, "correction")[0] if "correction" in table else ()
+        model = _text(table, "model").strip() or None
+        display = _display(table, "statement", model)
+        correction = _display(table, "correction", model) if "correction" in table else None
         expected = table.get("expect", "refuted" if correction else "proved")
         if expected not in STATUSES:
             raise GibbsError(f"expect must be one of {', '.join(STATUSES)}, not {expected!r}")
         title, note = (one_line(_text(table, key)) for key in ("title", "note"))
     except GibbsError as error:
         raise GibbsError(f"record {name}: {error}") from None
-    return Record(str(name), title, sides, domain, reading=note, expected=expected, correction=correction)
+    domain, sides = display.chains[0].conditions, correction.sides if correction else ()
+    record = Record(str(name), title, display.sides, domain, reading=note, expected=expected, correction=sides)
+    is_plain = all(_is_plain(each, domain) for each in (display, correction) if each) and model is None
+    return record if is_plain else replace(record, display=display, corrected=correction, model=model)
 
 
-def _equation(table: dict[str, Any], key: str) -> tuple[Sides, Domain]:
+def _is_plain(display: Display, domain: tuple[Any, ...]) -> bool:
+    """Whether it says only that its sides are equal on this domain."""
+    first, *others = display.chains
+    return set(first.signs) == {"="} and first.conditions == domain and not others and not display.unchecked
+
+
+def _display(table: dict[str, Any], key: str, model: str | None) -> Display:
     text, falling = _text(table, key), table.get("falling", False)
     if not text.strip():
         raise GibbsError(f"its {key} is missing")
@@ -126,10 +172,10 @@ def _equation(table: dict[str, Any], key: str) -> tuple[Sides, Domain]:
     domain = _KIND.sub("", domain).strip(" ,;")
     if re.search(r"\b(integer|real)s?\b", domain):
         raise GibbsError("give the kind of a symbol in a clause of its own, as in 'n, k integer; 0 <= k <= n'")
-    (sides, signs), conditions = parse_statement(text, [domain], falling, declared(**kinds))
-    if set(signs) != {"="}:
-        raise GibbsError(f"its {key} must be an equation, with a formula on each side")
-    return tuple(sides), tuple(conditions)
+    display = read_display(text, [domain], table["define"], model is not None, falling, declared(**kinds))
+    if not all(chain.signs for chain in display.chains):
+        raise GibbsError(f"its {key} must be an equation or an inequality, with a formula on each side")
+    return display
 
 
 def _text(table: dict[str, Any], key: str, listed: bool = False) -> str:

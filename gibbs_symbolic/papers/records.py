@@ -1,11 +1,13 @@
 """A formula as a record: what is printed, where it holds, and the identities from which it follows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 from sympy import Expr
+
+from ..text.displays import Display
 
 Sides = tuple[Expr, ...]
 """The expressions that a display sets equal, from left to right."""
@@ -48,6 +50,7 @@ class Record:
     links of the ``argument``, with the records that it ``follows_from``, prove the formula. ``witness`` gives an
     instance that is beyond the prover, and is only searched for a counterexample. ``expected`` is the status on
     record: no verdict comes from it, except that a ``definition`` whose links are proved is called one.
+    A file's record has its `display`, and the `corrected` one, if it says more than that the sides are equal.
     """
 
     id: str
@@ -63,3 +66,16 @@ class Record:
     fault: str = ""
     correction: Sides = ()
     witness: Callable[..., Link] | None = None
+    display: Display | None = None
+    corrected: Display | None = None
+    model: str | None = None
+
+    def joined(self, sides: Iterable[str], spelled: Mapping[str, str]) -> str:
+        """The texts of the sides, with the signs between them. A sign that is not `spelled` otherwise is plain."""
+        if self.display is None:
+            return " = ".join(sides)
+        signs = [sign for each in self.display.chains for sign in (",", *each.signs)]
+        pairs = zip(signs, sides, strict=True)
+        return "".join(f"{' ' * (sign != ',')}{spelled.get(sign, sign)} {side}" for sign, side in pairs).removeprefix(
+            ", "
+        )

@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from ..proving import Verdict
-from ..text import whole_text
+from ..text import sign_of, whole_text
 from .records import Link, Record, Sides, chain
 
 HOLDS = ("proved", "definition")
@@ -93,11 +93,11 @@ class Suggestion:
         return self.verdict.statement
 
     def __repr__(self) -> str:
-        return f"{self.change}: {formula_text(self.result.sides)}"
+        return f"{self.change}: {formula_text(self.result)}"
 
 
-def formula_text(sides: Sides) -> str:
-    return " = ".join(map(whole_text, sides))
+def formula_text(result: Result) -> str:
+    return result.record.joined(map(whole_text, result.sides), {})
 
 
 def point_text(result: Result) -> str:
@@ -113,6 +113,7 @@ def notes(result: Result) -> Iterator[tuple[str, str]]:
     """What the record says beside its formula, by label."""
     record = result.record
     labelled = {
+        "model": record.model or "",
         "for": result.domain,
         "provided": "; ".join(result.conditions),
         "note": record.reading,
@@ -129,7 +130,7 @@ def summary_lines(result: Result, width: int = 0) -> Iterator[str]:
     if result.reason:
         yield f"    {point_text(result)}"
     if result.correction is not None:
-        fix = result.record.fault or formula_text(result.correction.sides)
+        fix = result.record.fault or formula_text(result.correction)
         yield f"    correction, {result.correction.status}: {fix}"
         if result.correction.reason:
             yield f"      {point_text(result.correction)}"
@@ -140,7 +141,9 @@ def proof_lines(result: Result) -> Iterator[str]:
     """Each link with its verdict, and the prover's steps under it."""
     for number, step in enumerate(result.steps, 1):
         yield f"{number}. {step.link.why} [{step.verdict.status}]"
-        for lead, side in zip(("     ", "   = "), step.verdict.statement.args, strict=True):
+        for lead, side in zip(
+            ("     ", f"{sign_of(step.verdict.statement):>4} "), step.verdict.statement.args, strict=True
+        ):
             yield lead + ("the formula" if (side,) == result.sides and not lead.strip() else whole_text(side))
         if step.verdict.domain:
             yield f"   for {step.verdict.domain}"
@@ -152,6 +155,6 @@ def detail_lines(result: Result) -> Iterator[str]:
     yield from summary_lines(result)
     for label, each in (("formula", result), ("corrected", result.correction)):
         if each is not None:
-            yield from ("", f"  {label}: {formula_text(each.sides)}")
+            yield from ("", f"  {label}: {formula_text(each)}")
             yield from (f"  {name}: {text}" for name, text in notes(each))
             yield from (f"  {line}" for line in proof_lines(each))

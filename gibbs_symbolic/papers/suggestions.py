@@ -1,6 +1,5 @@
 """Fixes for a refuted formula: the small edits that survive exact evaluation, and are then proved."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from time import monotonic
@@ -10,10 +9,10 @@ from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
 from ..proving import prove
 from ..proving.prover import TIMEOUT
-from ..proving.statements.arguments import conditions_of
+from ..proving.statements.arguments import statement_of
 from ..proving.statements.claims import Claim
 from ..terms.deadline import seconds
-from ..text import is_named_quantity, symbols_in
+from ..text import is_named_quantity
 from .edits import edits
 from .records import Link, Record, Sides
 from .results import Result, Step, Suggestion
@@ -41,18 +40,19 @@ def suggest(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None
     subtract 1 from the right side
     add 1 to the left side
     """
-    assuming = list(assuming) if isinstance(assuming, Iterator) else assuming
-    verdict = prove(lhs, rhs, assuming, timeout)
-    record = Record(
-        "the equation", "", verdict.statement.args, tuple(conditions_of(assuming, symbols_in(verdict.statement.args)))
-    )
+    for statement, conditions in statement_of(lhs, rhs, assuming).links:
+        if (verdict := prove(statement, None, conditions, timeout)).status == "refuted" and statement.is_Equality:
+            break
+    else:
+        return ()
+    record = Record("the equation", "", verdict.statement.args, conditions)
     step = Step(Link("", verdict.statement.lhs, verdict.statement.rhs, instance=True), verdict)
     return fixes(Result(record, record.printed, verdict.status, (step,)), timeout)
 
 
 def fixes(result: Result, timeout: float | None = TIMEOUT) -> tuple[Suggestion, ...]:
     """The edits of a refuted result's formula that pass the whole of its record's argument."""
-    if result.status != "refuted":
+    if result.status != "refuted" or result.record.display:
         return ()
     record, link, allowed = result.record, result.steps[-1].link, seconds(timeout)
     end, found = monotonic() + allowed, []

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ..errors import GibbsError, OutOfScope
-from ..proving import prove
 from ..proving.prover import TIMEOUT
 from ..proving.verdicts import worst
+from ..quantities import prove
 from ..text import links_of
 from .records import Link, Record, Sides, chain
 from .results import Result, Step
@@ -14,8 +14,16 @@ from .results import Result, Step
 
 def decide(record: Record, sides: Sides, timeout: float | None = TIMEOUT) -> Result:
     """Put these sides through the record's argument, up to the first link that is not proved."""
+    if record.display:
+        claims = record.display.with_sides(sides).links
+        links = [
+            Link(f"Link {i} of the display holds.", claim, None, domain, True)
+            for i, (claim, domain) in enumerate(claims, 1)
+        ]
+        return _decide_chain(record, sides, links, timeout)
     if record.argument is chain and len(sides) > 2:
-        return _decide_chain(record, sides, timeout)
+        links = [Link(f"Side {i + 1} equals side {j + 1}.", sides[i], sides[j], None, True) for i, j in links_of(sides)]
+        return _decide_chain(record, sides, links, timeout)
     steps: list[Step] = []
     try:
         for link in record.argument(*sides):
@@ -36,11 +44,10 @@ def decide(record: Record, sides: Sides, timeout: float | None = TIMEOUT) -> Res
     return _with_witness(Result(record, sides, status, tuple(steps), reason), timeout)
 
 
-def _decide_chain(record: Record, sides: Sides, timeout: float | None) -> Result:
+def _decide_chain(record: Record, sides: Sides, links: list[Link], timeout: float | None) -> Result:
     """Every link of a = b = c is tried, up to one that is refuted. The reason names each that is not proved."""
     steps: list[Step] = []
-    for i, j in links_of(sides):
-        link = Link(f"Side {i + 1} equals side {j + 1}.", sides[i], sides[j], instance=True)
+    for link in links:
         steps.append(_step(record, link, timeout))
         if steps[-1].verdict.status == "refuted":
             break
@@ -49,14 +56,15 @@ def _decide_chain(record: Record, sides: Sides, timeout: float | None) -> Result
         status = "definition"
     failed = [(number, step.verdict) for number, step in enumerate(steps, 1) if not step.verdict]
     failed.sort(key=lambda pair: pair[1].status != "refuted")  # so that it follows the counterexample
-    reason = "; ".join(f"in step {number}, {verdict.reason}" for number, verdict in failed)
-    return Result(record, sides, status, tuple(steps), reason)
+    reasons = [f"in step {number}, " * (len(links) > 1) + verdict.reason for number, verdict in failed]
+    reasons += [f"{each} was not checked" for each in (record.display.unchecked if record.display else ())]
+    return Result(record, sides, status, tuple(steps), "; ".join(reasons))
 
 
 def _step(record: Record, link: Link, timeout: float | None) -> Step:
     domain = record.domain if link.domain is None else link.domain
     try:
-        return Step(link, prove(link.lhs, link.rhs, assuming=domain, timeout=timeout))
+        return Step(link, prove(link.lhs, link.rhs, assuming=domain, timeout=timeout, model=record.model))
     except GibbsError as error:
         raise GibbsError(f"record {record.id}: {error}") from None
 
@@ -86,7 +94,8 @@ def verify_each(records: Iterable[Record], known: Mapping[str, Record], timeout:
         if record not in done:
             result = grounded(decide(record, record.printed, timeout))
             if record.correction:
-                result = replace(result, correction=grounded(decide(record, record.correction, timeout)))
+                corrected = decide(replace(record, display=record.corrected), record.correction, timeout)
+                result = replace(result, correction=grounded(corrected))
             done[record] = result
         return done[record]
 

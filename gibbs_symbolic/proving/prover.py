@@ -26,7 +26,7 @@ TIMEOUT = 20
 RESERVE, INFINITE_RESERVE = 0.1, 0.3
 
 
-def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None = TIMEOUT) -> Verdict:
+def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None = TIMEOUT, define: Any = ()) -> Verdict:
     """Prove or refute ``lhs = rhs`` for all admissible values. `lhs` may also be a whole equation, or a chain.
 
     >>> from sympy import Sum, binomial, symbols
@@ -36,7 +36,7 @@ def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None =
     >>> prove(Sum((-1) ** k * binomial(n, k), (k, 0, n)), 0).counterexample
     {'n': 0}
     """
-    return decide_links(lhs, rhs, assuming, timeout, decide)
+    return decide_links(lhs, rhs, assuming, timeout, decide, define)
 
 
 def decide(claim: Claim) -> Verdict:

@@ -33,6 +33,7 @@ class Verdict:
     links: tuple["Verdict", ...] = ()
     derived: Any = None
     lemmas: tuple["Verdict", ...] = ()
+    unchecked: tuple[str, ...] = ()  # the approximations in the statement, on which the status says nothing
 
     @cached_property
     def steps(self) -> tuple[str, ...]:
@@ -62,12 +63,14 @@ class Verdict:
             ("citing", "; ".join(self.cites)),
             ("at", point),
             ("because", self.reason),
+            ("not checked", "; ".join(self.unchecked)),
         ]
         return [(label, text) for label, text in notes if text]
 
     def __repr__(self) -> str:
         if self.links:
-            return "\n".join([f"{self.status}, as the worst of {len(self.links)} links", *map(repr, self.links)])
+            heading = f"{self.status}, as the worst of {len(self.links)} links"
+            return "\n".join([heading, *map(repr, self.links), *(f"not checked: {each}" for each in self.unchecked)])
         sides = (whole_text(side) if is_named_quantity(side) else str(side) for side in self.statement.args)
         lines = (f"  {label}: {text}" for label, text in self._notes())
         return "\n".join([f"{self.status}: {f' {sign_of(self.statement)} '.join(sides)}", *lines])
@@ -75,7 +78,8 @@ class Verdict:
     def _repr_markdown_(self) -> str:
         if self.links:
             heading = f"**{self.status}**, as the worst of {len(self.links)} links"
-            return "\n\n".join([heading, *(link._repr_markdown_() for link in self.links)])
+            unchecked = (f"Not checked: {markdown_text(each)}" for each in self.unchecked)
+            return "\n\n".join([heading, *(link._repr_markdown_() for link in self.links), *unchecked])
         notes = (f"- {label}: {markdown_text(' '.join(text.split()))}" for label, text in self._notes())
         return "\n".join([f"**{self.status}**", "", f"$${latex(self.statement)}$$", "", *notes])
 

@@ -20,10 +20,13 @@ if TYPE_CHECKING:
 _RELATION = re.compile(r"[<>=≤≥≠]|\\(?:[lg]eq?|neq?|in)(?![A-Za-z])")
 
 
-def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None = TIMEOUT, model: Any = None) -> Verdict:
+def prove(
+    lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None = TIMEOUT, model: Any = None, define: Any = ()
+) -> Verdict:
     """Prove or refute ``lhs = rhs`` for all admissible values. `lhs` may be a whole statement, and then needs no `rhs`.
 
     A `model`, which may be text such as ``"PitmanYor(sigma, theta)"``, gives probabilities and moments their meaning.
+    `define` has the author's own notation, as texts ``left := right``.
 
     >>> prove("sum(binomial(n, k)^2, k, 0, n) = binomial(2n, n)").status
     'proved'
@@ -33,28 +36,30 @@ def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None =
     if _are_conditions(rhs) and _is_statement(lhs):  # The later arguments each come one place early.
         rhs, assuming, model = None, rhs, model if assuming == () else assuming
     if model is None:
-        return proving.prove(lhs, rhs, assuming, timeout)
+        return proving.prove(lhs, rhs, assuming, timeout, define)
     from .claims_on_models import decide_on_model
     from .model_text import read_model
     from .setting import Setting
 
     setting = Setting.of(read_model(model))
-    links, conditions = statement_of(lhs, rhs, assuming)
-    return worst_link(links, timeout, lambda link: decide_on_model(link, conditions, setting))
+    display = statement_of(lhs, rhs, assuming, define, has_model=True)
+    return worst_link(display, timeout, lambda link, conditions: decide_on_model(link, conditions, setting))
 
 
-def derive(quantity: Any, model: Any, assuming: Any = (), timeout: float | None = TIMEOUT) -> sympy.Expr:
+def derive(
+    quantity: Any, model: Any, assuming: Any = (), timeout: float | None = TIMEOUT, define: Any = ()
+) -> sympy.Expr:
     """The shortest proved formula for a probability or a moment. It has a sum only where none closes."""
-    return derivation_of(quantity, model, assuming, timeout).formula
+    return derivation_of(quantity, model, assuming, timeout, define).formula
 
 
-def derivation_of(quantity: Any, model: Any, assuming: Any, timeout: float | None) -> "Derived":
+def derivation_of(quantity: Any, model: Any, assuming: Any, timeout: float | None, define: Any = ()) -> "Derived":
     """What `derive` returns, with its domain and its proof."""
     from .deriving import Derived
     from .model_text import read_model
     from .setting import Setting
 
-    setting, quantity = Setting.of(read_model(model)), expression_of(quantity, "quantity")
+    setting, quantity = Setting.of(read_model(model)), expression_of(quantity, "quantity", define, has_model=True)
     if not isinstance(quantity, sympy.Expr):
         raise GibbsError("derive takes one quantity, such as 'Var[K_n]'; prove takes a statement")
     with time_limit(seconds(timeout)):

@@ -70,6 +70,13 @@ def _stirling_latex(show: Callable[[Any], str], n: Any, k: Any, alpha: Any, r: A
     return f"S_{{{show(n)},{show(k)}}}^{{-1,{show(-alpha)}{'' if r == 0 else ',' + show(r)}}}"
 
 
+def _connection_latex(show: Callable[[Any], str], n: Any, k: Any, eta: Any, beta: Any, r: Any) -> str:
+    """The r-Stirling numbers have Broder's braces, where a subscript p or q would show a q-analogue."""
+    if (eta, beta) == (0, 1) and r.is_Atom and str(r) not in ("0", "p", "q"):
+        return rf"\genfrac{{\{{}}{{\}}}}{{0pt}}{{}}{{{show(n + r)}}}{{{show(k + r)}}}_{{{show(r)}}}"
+    return rf"\operatorname{{connection}}\left({','.join(map(show, (n, k, eta, beta, r)))}\right)"
+
+
 # The step is 1, but for the numbers of the second kind.
 STIRLING = Rules(
     arity=5,
@@ -140,7 +147,7 @@ SEQUENCES = [
         "connection",
         ("n", "k"),
         {"eta": None, "beta": None, "r": 0},
-        lambda show, *arguments: rf"\operatorname{{connection}}\left({','.join(map(show, arguments))}\right)",
+        _connection_latex,
         exact="classical:connection",
         enclosure=None,
         stored=("connection",),
@@ -150,7 +157,7 @@ SEQUENCES = [
         "eulerian",
         ("n", "k"),
         {},
-        lambda show, n, k: rf"\operatorname{{eulerian}}\left({show(n)},{show(k)}\right)",
+        lambda show, n, k: rf"\genfrac{{\langle}}{{\rangle}}{{0pt}}{{}}{{{show(n)}}}{{{show(k)}}}",
         exact="classical:eulerian",
         enclosure=None,
         stored=("eulerian",),

@@ -7,13 +7,16 @@ together unevaluated, in SymPy's own order, so that an ordinary formula still eq
 
 from collections.abc import Iterable, Mapping
 from functools import cmp_to_key
+from itertools import chain, count
 from typing import Any
 
 import sympy
 from sympy import Add, Expr, Mul, Pow, S
 from sympy.functions.special.hyper import TupleArg
 
-from ..errors import TooLarge
+from ..errors import GibbsError, TooLarge
+from ..notation import BigO
+from ..notation.partition_sums import PartitionSum
 
 # About 39,000 digits. Arithmetic on such fractions takes milliseconds, so that a whole formula is still read at once.
 MAX_BITS = 2**17
@@ -96,7 +99,34 @@ def replaced(expr: Any, values: Mapping[Any, Expr]) -> Any:
         term, x, point, side = expr.args
         inside = {old: new for old, new in values.items() if x not in old.free_symbols}
         return rebuilt(expr, [replaced(term, inside), x, replaced(point, values), side])
-    return rebuilt(expr, [replaced(argument, values) for argument in expr.args])
+    arguments = [replaced(argument, values) for argument in expr.args]
+    if isinstance(expr, PartitionSum):
+        arguments[1] = expr.args[1]
+    moving = expr.variables if isinstance(expr, sympy.Derivative) else expr.args[1:] if isinstance(expr, BigO) else ()
+    for x in (x for x in moving if x in values):
+        others = replaced(sympy.Tuple(*(expr.free_symbols - {x})), values).free_symbols
+        if not values[x].is_Symbol or values[x] in others:
+            raise GibbsError("the variable of a derivative or of an O() must stay a letter of its own")
+    return rebuilt(expr, arguments)
+
+
+def substituted(expr: Any, values: Mapping[Any, Expr]) -> Any:
+    """`replaced`, where an index is renamed if a value has its letter."""
+    brought = {symbol.name for value in values.values() for symbol in value.free_symbols}
+    symbols = sorted(expr.atoms(sympy.Symbol), key=str)
+    taken = brought | {symbol.name for symbol in symbols}
+    spare = (sympy.Symbol(name) for name in chain("ijlrstuv", (f"i{i}" for i in count())) if name not in taken)
+    free = {symbol: sympy.Dummy() for symbol in expr.free_symbols}
+    indices = {symbol: next(spare) for symbol in symbols if symbol.name in brought}
+    expr = _renamed(replaced(expr, free), indices)
+    return replaced(expr, {dummy: values.get(symbol, symbol) for symbol, dummy in free.items()})
+
+
+def _renamed(expr: Any, names: Mapping[Any, Expr]) -> Any:
+    arguments = [_renamed(argument, names) for argument in expr.args]
+    if isinstance(expr, PartitionSum):
+        arguments[1] = expr.args[1]
+    return names[expr] if expr in names else rebuilt(expr, arguments)
 
 
 def rebuilt(expr: Any, arguments: list[Any]) -> Any:

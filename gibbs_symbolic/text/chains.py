@@ -7,29 +7,45 @@ from typing import Any, NamedTuple
 import sympy
 from sympy.core.function import AppliedUndef
 
+from .algebra import multiply, reciprocal
 from .subscripted import entry_of
 from .writing.plain_printing import one_line, whole_text
 
 RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}
 
 
+class Link(NamedTuple):
+    """An unevaluated equation or inequality, and the conditions under which it is claimed."""
+
+    statement: sympy.Rel
+    conditions: tuple[Any, ...]
+
+
 class Chain(NamedTuple):
-    """The sides of ``a = b <= c``, and the signs between them."""
+    """The sides of ``a = b <= c``, and the signs between them. ``~`` and ``->`` claim a limit as `growing` grows."""
 
     sides: tuple[sympy.Expr, ...]
     signs: tuple[str, ...]
+    conditions: tuple[Any, ...] = ()
+    growing: sympy.Symbol | None = None
 
     @property
-    def links(self) -> list[sympy.Rel]:
-        """The unevaluated equations and inequalities that the chain claims."""
+    def links(self) -> list[Link]:
         signs = ((i, j, _combined(self.signs[i:j])) for i, j in links_of(self.sides))
-        return [RELATIONS[sign](self.sides[i], self.sides[j], evaluate=False) for i, j, sign in signs if sign]
+        return [Link(self._claim(self.sides[i], sign, self.sides[j]), self.conditions) for i, j, sign in signs if sign]
+
+    def _claim(self, left: sympy.Expr, sign: str, right: sympy.Expr) -> sympy.Rel:
+        if sign in RELATIONS:
+            return RELATIONS[sign](left, right, evaluate=False)
+        if sign == "~":
+            left, right = multiply(left, reciprocal(right)), sympy.S.One
+        return sympy.Eq(sympy.Limit(left, self.growing, sympy.oo), right, evaluate=False)
 
 
 def _combined(signs: Sequence[str]) -> str:
     """The sign between the ends of a chain. There is none if the chain goes both up and down."""
-    inequalities = set(signs) - {"="}
-    return min(inequalities, key=len, default="=") if len({sign[0] for sign in inequalities}) < 2 else ""
+    others = set(signs) - {"="}
+    return min(others, key=len, default="=") if len({sign[0] for sign in others}) < 2 else ""
 
 
 def sign_of(link: sympy.Rel) -> str:

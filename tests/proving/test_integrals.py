@@ -146,7 +146,7 @@ integrate(integrate(1/y^2, y, x, 1), x, 0, 1) = -1;
 
 def claim(line):
     text, _, conditions = line.partition(";")
-    (link,), assuming = statement_of(text, None, list(filter(None, conditions.strip().split(", "))))
+    ((link, assuming),) = statement_of(text, None, conditions).links
     whole = {x: sympy.Symbol(x.name, integer=True) for x in link.free_symbols if x.name in "jklmn"}
     with sympy.evaluate(False):
         sides = [side.xreplace(whole) for side in link.args]

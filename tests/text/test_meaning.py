@@ -4,7 +4,8 @@ import pytest
 import sympy
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.text.parsing import declared, parse_conditions, parse_statement
+from gibbs_symbolic.text.displays import read_display
+from gibbs_symbolic.text.parsing import declared, parse_conditions
 
 
 def lines(text):
@@ -16,8 +17,8 @@ def verdict(line, falling=False):
     text, _, conditions = line.partition(" @ ")
     if not falling:
         return gs.prove(text, assuming=conditions)
-    (sides, _), relations = parse_statement(text, [conditions], True, {})
-    return gs.prove(*sides, relations)
+    (link,) = read_display(text, [conditions], falling=True).links
+    return gs.prove(link.statement, assuming=link.conditions)
 
 
 TRUE = r"""
@@ -79,12 +80,10 @@ NOT_FALSE = r"""
 REFUSED = {
     "derivative": r"""
         \frac{dy}{dx} = \frac{y}{x}
-        \frac{d x^2}{d x} = 2x
         \dfrac{d^2 y}{d x^2} = 0
-        \frac d{d\theta} \theta^2 = 2\theta
+        \frac d{d\theta} f = 2\theta
         \frac{d(x^3)}{d(x^2)} = x
         y' = y/x
-        \psi'(x+1) = 0
         f'(x+1) = 0
         \frac{d \log(x)}{d \log(y)} = 1
         \frac{x\,dy}{y\,dx} = 1
@@ -155,9 +154,7 @@ REFUSED = {
         V_{11} V_{n,k} = V_{n,k}
     """,
     "second statement": r"""
-        \alpha &= \alpha & c &= c
-        a = a \hspace{1cm} c = c
-        a = a \;\; c = c
+        a = a \\ c = c
         a = a   c = c
     """,
     "or a factor": r"""
@@ -224,8 +221,7 @@ def test_an_entry_moves_with_the_variable_of_a_recurrence():
 
 def test_the_kind_of_one_entry_is_that_of_all():
     for text in (r"(-1)^{2 n_1} \lfloor n_2 \rfloor = n_2", r"\sum_{i=1}^2 \lfloor n_i \rfloor = n_1 + n_2"):
-        (sides, _), _ = parse_statement(text, [], False, declared(["n_{i}"]))
-        assert gs.prove(*sides)
+        assert gs.prove(*read_display(text, symbols=declared(["n_{i}"])).sides)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What callers may pass to the prover."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import sympy
@@ -8,18 +9,19 @@ import sympy
 from ...arithmetic import exact
 from ...arithmetic.inputs import without_floats
 from ...errors import GibbsError, TooLarge
-from ...text import sign_of, symbols_in, with_names
+from ...text import sign_of, symbols_in
 from ...text.chains import Chain
-from ...text.parsing import parse, parse_chain, parse_conditions
+from ...text.displays import Display, read_display
+from ...text.parsing import parse, parse_conditions
 
 # The papers' longest formulas have about 150 parts, 12 deep.
 MAX_PARTS, MAX_DEPTH = 50_000, 100
 
 
-def expression_of(value: Any, name: str) -> Any:
+def expression_of(value: Any, name: str, define: Sequence[str] | str = (), has_model: bool = False) -> Any:
     """An expression, an equation or an inequality. Text goes through the grammar."""
     if isinstance(value, str):
-        return parse(value)
+        return parse(value, define=define, has_model=has_model)
     if isinstance(value, bool) or value is sympy.true or value is sympy.false:
         raise GibbsError(f"{name} is {value}, not an expression: pass the two sides of an equation separately")
     if not isinstance(value, sympy.Basic):
@@ -36,21 +38,42 @@ def expression_of(value: Any, name: str) -> Any:
     return without_floats(value, name)
 
 
-def statement_of(lhs: Any, rhs: Any, assuming: Any) -> tuple[list[sympy.Rel], list[Any]]:
-    """The links of an equation, an inequality or a chain of them, and the conditions."""
-    if rhs is not None:
-        chains = [Chain((expression_of(lhs, "lhs"), expression_of(rhs, "rhs")), ("=",))]
-    elif isinstance(lhs, str):
-        chains = [parse_chain(lhs)]
+def statement_of(
+    lhs: Any, rhs: Any, assuming: Any, define: Sequence[str] | str = (), has_model: bool = False
+) -> Display:
+    """What is claimed by two sides, by a relation or an `And` of them, or by the text of a display."""
+    if rhs is None and isinstance(lhs, str):
+        parts = list(_parts(assuming))
+        given = list(conditions_of(each for each in parts if not isinstance(each, str)))
+        display = read_display(lhs, [each for each in parts if isinstance(each, str)], define, has_model, given=given)
+        chains = [chain._replace(conditions=tuple(conditions_of(chain.conditions))) for chain in display.chains]
     else:
-        parts = [expression_of(each, "lhs") for each in (lhs.args if isinstance(lhs, sympy.And) else [lhs])]
-        chains = [Chain(each.args, (sign_of(each),)) if each.is_Relational else Chain((each,), ()) for each in parts]
-    if not all(signs and all(isinstance(side, sympy.Expr) for side in sides) for sides, signs in chains):
+        display, chains = Display(()), list(_chains(lhs, rhs, define, has_model))
+        known = symbols_in(side for chain in chains for side in chain.sides)
+        read = (parse_conditions(x, known, define=define) if isinstance(x, str) else x for x in _parts(assuming))
+        conditions = tuple(conditions_of(read))
+        chains = [chain._replace(conditions=conditions) for chain in chains]
+    if not all(chain.signs and all(isinstance(side, sympy.Expr) for side in chain.sides) for chain in chains):
         raise GibbsError("prove needs two expressions, or one equation or inequality")
-    conditions = list(conditions_of(assuming, symbols_in(side for chain in chains for side in chain.sides)))
-    if isinstance(lhs, str):
-        chains = [Chain(tuple(with_names(sides, conditions)), signs) for sides, signs in chains]
-    return [link for chain in chains for link in chain.links], conditions
+    return replace(display, chains=tuple(chains))
+
+
+def _chains(lhs: Any, rhs: Any, define: Sequence[str] | str, has_model: bool) -> Iterator[Chain]:
+    if rhs is not None:
+        yield Chain(
+            (expression_of(lhs, "lhs", define, has_model), expression_of(rhs, "rhs", define, has_model)), ("=",)
+        )
+        return
+    for part in lhs.args if isinstance(lhs, sympy.And) else [lhs]:
+        each = expression_of(part, "lhs")
+        yield Chain(each.args, (sign_of(each),)) if each.is_Relational else Chain((each,), ())
+
+
+def _parts(assuming: Any) -> Iterator[Any]:
+    if isinstance(assuming, Iterable) and not isinstance(assuming, str):
+        yield from (part for each in assuming for part in _parts(each))
+    else:
+        yield assuming
 
 
 def conditions_of(assuming: Any, symbols: Mapping[str, sympy.Symbol] | None = None) -> Iterator[Any]:

@@ -196,8 +196,8 @@ def _logarithms(text: Text) -> Faults:
 
 def _subscripts(text: Text) -> Faults:
     for base, script in text.subscripts:
-        if opener(base) and kind(inner := unbraced(base.children[1])) == "infix" and inner.children[1] == "atop":
-            yield script, "a subscript on two stacked lines could be a q-analogue or an r-Stirling number"
+        if opener(base) == "(" and kind(inner := unbraced(base.children[1])) == "infix" and inner.children[1] == "atop":
+            yield script, "a subscript on two stacked lines could be a q-analogue"
         for item in items(script) if kind(base) == "NAME" else ():
             for term in item.children if kind(item) == "add" else [item]:
                 first, *rest = term.children if kind(term) == "product" else [term]
@@ -207,7 +207,7 @@ def _subscripts(text: Text) -> Faults:
     for node in text.nodes("command", "infix"):
         letters = [_letter(part) for part in _factors(node.children[-1]) if kind(part) == "suffixed"]
         if "choose" in node.children and len(letters) > 1 and letters[0] and len(set(letters)) == 1:
-            yield node, "this could be a multinomial coefficient: write it with factorials"
+            yield node, "this could be a multinomial coefficient: put commas between its parts"
 
 
 def _factorial_powers(text: Text) -> Faults:
@@ -252,7 +252,7 @@ def _has_order(node: Node) -> bool:
 
 
 def _constants(text: Text) -> Faults:
-    """e beside a series or a logarithm, and gamma beside the digamma function, are likely to be Euler's."""
+    """Likely to be Euler's: e beside a series or a logarithm, and gamma beside digamma or a growing logarithm."""
     is_analytic = text.has("FUNCTION", "log", "exp") or text.has("CONSTANT", "oo", "e")
     is_analytic |= any(kind(base) == "BIG" and {">", ">="} & {*tokens_of(script)} for base, script in text.subscripts)
     for name in ("e",) if text.is_latex else ("e", "E"):
@@ -262,7 +262,11 @@ def _constants(text: Text) -> Faults:
             spelled = r"\mathrm{e}, or \mathit{e}" if text.is_latex else "exp(1) or exp(x), or another letter"
             yield places[0], f"is {name} Euler's number or a variable? Write {spelled} for a variable"
     arguments = [token for node in text.nodes("call") for token in tokens_of(node.children[-1])]
-    if text.has("FUNCTION", "digamma") and "gamma" not in arguments:
+    is_asymptotic = (
+        text.has("BIG", "limit") or text.has("RELATION", "~", "->") or "O(" in text.source.replace(r"\left", "")
+    )
+    is_remainder = is_asymptotic and text.has("FUNCTION", "log") and len(text.bare("gamma")) == 1
+    if (text.has("FUNCTION", "digamma") or is_remainder) and "gamma" not in arguments:
         spelled = r"\mathit{EulerGamma}" if text.is_latex else "EulerGamma"
         for token in text.bare("gamma"):
             yield token, f"is this Euler's constant or a variable? Write {spelled}, or another letter for a variable"
@@ -296,17 +300,6 @@ def _run_together(text: Text) -> Faults:
             yield before, "is this comma inside a number? Write the number without it"
 
 
-def _shared_bounds(text: Text) -> Faults:
-    """0 < x, y < 1 may bound both letters on both sides."""
-    parts = text.tree.children
-    for first, comma, second in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-        if comma == "," and all(kind(part) == "relation" and len(part.children) == 3 for part in (first, second)):
-            (low, sign, x), (y, other, _) = first.children, second.children
-            are_lone = all(kind(name) == "NAME" and text.tokens.count(name) == 1 for name in (x, y))
-            if are_lone and kind(low) == "NUMBER" and sign == other and sign in ("<", "<="):
-                yield comma, f"do both bounds hold for both {x} and {y}? Bound each apart, or put ; for this comma"
-
-
 _CHECKS = (
     _derivatives,
     _primes,
@@ -321,5 +314,4 @@ _CHECKS = (
     _pi,
     _run_together,
     _look_alikes,
-    _shared_bounds,
 )

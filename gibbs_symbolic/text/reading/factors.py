@@ -1,16 +1,15 @@
-"""Factors that stand side by side, and how far a slash, a sum sign or a product sign reaches among them."""
+"""Factors that stand side by side, and how far a slash, or the sign of a sum, product or limit, reaches among them."""
 
 from itertools import pairwise
 from typing import NamedTuple
 
-from sympy import Expr, Product, Sum
+from sympy import Expr, Limit, Product, Sum
 
 from ..algebra import multiply, negate, reciprocal
-from ..known_functions import over_range
 from ..names import could_name_family
 from ..scanning.tokens import MAX_DEPTH, too_deep
 from ..source import Misread
-from . import ranges
+from . import dots, ranges
 from .reader import Reader
 from .trees import Node, end, is_bare_call, kind, opener, start, unbraced
 
@@ -42,7 +41,11 @@ def read(reader: Reader, children: list[Node], distribute: bool = True) -> Expr:
     for before, item in pairwise(items):
         if not item.operator:
             _check_neighbours(before, item)
-    return multiply(*(factor.value for factor in _factors(reader, items)), distribute=distribute)
+    return _product(reader, _factors(reader, items), distribute)
+
+
+def _product(reader: Reader, factors: list[_Factor], distribute: bool = True) -> Expr:
+    return multiply(*dots.filled(reader, "product", [factor.value for factor in factors]), distribute=distribute)
 
 
 def is_big(node: Node) -> bool:
@@ -55,7 +58,8 @@ def open_indices(node: Node, term: Expr) -> set[Expr]:
     """The indices in a term, if it has a sum or product sign whose reach no bracket ends."""
     if kind(node) != "product" or not any(map(is_big, node.children)):
         return set()
-    return {index for big in term.atoms(Sum, Product) for index in big.variables}
+    indices = {index for big in term.atoms(Sum, Product) for index in big.variables}
+    return indices | {each.args[1] for each in term.atoms(Limit)}
 
 
 def _check_sign(factor: Node, operator: Node, sign: Node) -> None:
@@ -114,7 +118,7 @@ def _factors(reader: Reader, items: list[_Item]) -> list[_Factor]:
         if is_big(item.node):
             value, outside = _big(reader, unbraced(item.node), items[position + 1 :])
             return [*factors, _factor(item, value), *outside]
-        factors.append(_factor(item, reader.operand(item.node)))
+        factors.append(_factor(item, dots.DOTS if kind(item.node) == "DOTS" else reader.operand(item.node)))
     return factors
 
 
@@ -130,17 +134,11 @@ def _big(reader: Reader, sign: Node, following: list[_Item]) -> tuple[Expr, list
     if len(reader.indices) > MAX_DEPTH // 4:  # each sign costs several levels of the expression
         raise too_deep(start(sign))
     name = str(sign.children[0])
-    limits = ranges.read(reader, sign)
-    indices = {index for index, _, _ in limits}
-    outer, reader.indices = reader.indices, [*reader.indices, *indices]
-    factors = _factors(reader, following)
-    reader.indices = outer
-    reach = 1 + max((i for i, factor in enumerate(factors) if indices & factor.value.free_symbols), default=0)
+    scope = ranges.scope(reader, sign)
+    factors = _factors(scope.reader, following)
+    reach = 1 + max((i for i, factor in enumerate(factors) if scope.is_bound(factor.value)), default=0)
     if reach < len(factors) and not is_big(factors[reach].node):
         if name == "product":
             raise Misread("is this factor inside the product before it? Add brackets", start(factors[reach].node))
         reach = len(factors)
-    term = multiply(*(factor.value for factor in factors[:reach]))
-    for limit in reversed(limits):
-        term = over_range(name, term, *limit)
-    return term, factors[reach:]
+    return scope.total(_product(scope.reader, factors[:reach])), factors[reach:]

@@ -11,12 +11,12 @@ from ..algebra import add, joined, multiply, negate, power, reciprocal
 from ..chains import named_quantity
 from ..known_functions import call, unknown_function
 from ..source import Misread
-from . import binders, factors, suffixes
+from . import binders, dots, factors, suffixes
 from .reader import Reader
 from .trees import Node, contents, end, is_argument_list, kind, opener, start, unbraced
 
 _BRACKET_FUNCTIONS = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
-_STACKS = {"(": "choose", "[": "brack", r"\{": "brace"}
+_STACKS = {"(": "choose", "[": "brack", r"\{": "brace", "⟨": "angle"}
 
 
 def _name(reader: Reader, token: Node) -> Expr:
@@ -39,11 +39,15 @@ def _number(reader: Reader, token: Node) -> Expr:
 
 
 def _add(reader: Reader, node: Node) -> Expr:
-    terms, negative = [], False
+    terms: list[Expr] = []
+    negative = False
     closed: set[Expr] = set()
     for child in node.children:
         if kind(child) == "SIGN":
             negative ^= child == "-"
+            continue
+        if kind(child) == "DOTS":
+            terms, negative = [*terms, dots.DOTS], False
             continue
         term = reader.operand(child)
         leaked = (x if x in closed else _index_in(x.name, closed) for x in term.free_symbols)
@@ -52,7 +56,7 @@ def _add(reader: Reader, node: Node) -> Expr:
         closed |= factors.open_indices(child, term)
         terms.append(negate(term) if negative else term)
         negative = False
-    return add(*terms)
+    return add(*dots.filled(reader, "sum", terms))
 
 
 def _suffixed(reader: Reader, node: Node) -> Expr:
@@ -82,6 +86,8 @@ def _bracket(reader: Reader, node: Node) -> Expr:
     inner = unbraced(node.children[1])
     if kind(inner) == "infix" and inner.children[1] == "atop" and opener(node) in _STACKS:
         return _binary(_STACKS[opener(node)], *map(reader.read, inner.children[::2]))
+    if opener(node) == "⟨":
+        raise GibbsError("angle brackets are read only around two lines, as an Eulerian number; define them otherwise")
     if kind(inner) == "relation" and opener(node) == "[":
         return _indicator(reader, node)
     value = _group(reader, node)
@@ -132,11 +138,9 @@ def _call(reader: Reader, node: Node) -> Expr:
         raise GibbsError("put the power after the bracket")
     if not is_argument_list(argument) and name not in ("log", "exp"):
         raise Misread("a function's arguments need brackets", start(argument))
-    if name in binders.CALLS and not raised:
+    if name in binders.CALLS:
         return binders.CALLS[name](reader, str(name), listed)
     values = [reader.read(item) for item in listed]
-    if name.startswith("S_"):  # Pitman's S_alpha(n, k)
-        name, values = "stirling", [*values[:2], reader.symbol(name[2:]), *values[2:]]
     value = unknown_function(name[1:], values) if name.startswith("?") else call(name, values)
     if not raised:
         return value
@@ -184,6 +188,8 @@ def _binary(command: str, above: Expr, below: Expr) -> Expr:
             return call("stirling", [above, below, S.Zero])
         case "brace":
             return call("stirling2", [above, below])
+        case "angle":
+            return call("eulerian", [above, below])
         case "mod" | "min" | "max":
             return call(command, [above, below])
     raise GibbsError("two stacked lines need brackets around them, as in a binomial coefficient")
@@ -191,6 +197,7 @@ def _binary(command: str, above: Expr, below: Expr) -> Expr:
 
 MEANINGS = {
     "QUANTITY": lambda reader, token: named_quantity(str(token)),
+    "DEFERRED": lambda reader, token: token.value.read(reader),
     "NAME": _name,
     "CONSTANT": _constant,
     "NUMBER": _number,

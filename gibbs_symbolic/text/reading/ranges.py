@@ -1,18 +1,58 @@
-"""The indices and limits under and over a sum or product sign."""
+"""The indices and limits under and over the sign of a sum, a product or a limit."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple, cast
 
 from sympy import Add, Expr, S
 
 from ..algebra import add
-from ..known_functions import call
+from ..known_functions import call, limit, over_range
 from ..source import Misread
 from .reader import Reader
 from .trees import Node, items, kind, opener, scripts, start, unbraced
 
 Range = tuple[Expr, Expr, Expr]  # the index, and its first and last value
+_SIDES = {"->": "+-", "↓": "+", "↑": "-"}
 _MOST_INDICES = 4  # under one sign: each is a level of nesting
 
 
-def read(reader: Reader, sign: Node) -> list[Range]:
+class Scope(NamedTuple):
+    """What a sign binds. `reader` reads its term, `is_bound` finds its variables, and `total` puts it on the term."""
+
+    reader: Reader
+    is_bound: Callable[[Expr], bool]
+    total: Callable[[Expr], Expr]
+
+
+def scope(reader: Reader, sign: Node) -> Scope:
+    name = str(sign.children[0])
+    if name == "parts":  # partitions.py has put a scope in the place of the subscript
+        return cast(Scope, reader.read(sign.children[2]))
+    limits = [_approach(reader, sign)] if name == "limit" else _ranges(reader, sign)
+    indices = [index for index, _, _ in limits]
+
+    def total(term: Expr) -> Expr:
+        for each in reversed(limits):
+            term = limit(term, *each) if name == "limit" else over_range(name, term, *each)
+        return term
+
+    inner = replace(reader, indices=[*reader.indices, *indices])
+    return Scope(inner, lambda factor: not factor.free_symbols.isdisjoint(indices), total)
+
+
+def _approach(reader: Reader, sign: Node) -> tuple[Expr, Expr, str]:
+    """The variable of a limit, its point and its side."""
+    below, above = scripts(sign.children)
+    node = sign if below is None or above is not None or len(sign.children) > 3 else unbraced(below)
+    if kind(node) == "NAME" and node in ("n", "m", "N"):
+        return reader.read(node), S.Infinity, "+-"
+    if kind(node) in ("relation", "arrow") and len(node.children) == 3 and node.children[1] in _SIDES:
+        return reader.read(node.children[0]), reader.limit(node.children[2]), _SIDES[node.children[1]]
+    raise Misread("say what tends to what, as in \\lim_{n\\to\\infty}", start(sign))
+
+
+def _ranges(reader: Reader, sign: Node) -> list[Range]:
     """The ranges, outermost first: from k=a and b, i,j=a and b, k>=a, a<=k<=b, or a<=i<j<=b."""
     below, above = scripts(sign.children)
     *others, last = [None] if below is None else items(below)
@@ -49,11 +89,11 @@ def _chain(sides: list[Expr], signs: list[str]) -> list[Range]:
     return [(index, low, _moved(high, sign, -1)) for index, sign, high in links][::-1]
 
 
-def _moved(limit: Expr, sign: str, step: int) -> Expr:
+def _moved(end: Expr, sign: str, step: int) -> Expr:
     """The nearest whole number that an inequality allows: above the limit if the step is 1, and else below."""
-    if sign == "=" or limit in (S.Infinity, -S.Infinity):
-        return limit
+    if sign == "=" or end in (S.Infinity, -S.Infinity):
+        return end
     is_strict = sign in ("<", ">")
-    if not all(term.as_coeff_Mul()[0].is_Integer for term in Add.make_args(limit)):
-        limit = call("floor" if is_strict == (step > 0) else "ceiling", [limit])
-    return add(limit, S(step)) if is_strict else limit
+    if not all(term.as_coeff_Mul()[0].is_Integer for term in Add.make_args(end)):
+        end = call("floor" if is_strict == (step > 0) else "ceiling", [end])
+    return add(end, S(step)) if is_strict else end

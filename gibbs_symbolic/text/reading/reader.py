@@ -3,7 +3,7 @@
 What each kind of node means is a table that the reader is given: `meanings.MEANINGS`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import sympy
@@ -11,6 +11,7 @@ from sympy import Expr, S
 
 from ...errors import GibbsError, TooLarge
 from ..chains import RELATIONS
+from ..scanning.pieces import Piece, Pieces
 from ..source import Misread, ParseError
 from ..subscripted import entry_of, kind_of
 from .trees import Node, kind, start, unbraced
@@ -19,6 +20,7 @@ _OUT_OF_PLACE = {
     "relation": "an equation or inequality cannot stand inside a formula",
     "arrow": "an arrow belongs in the subscript of a bracket, as in (x)_{n\\uparrow}",
     "empty": "these brackets are empty",
+    "DOTS": "dots need terms on both sides, in a sum or a product",
     "BIG": "a sum or product needs its limits, as in \\sum_{k=0}^{n}",
 }
 
@@ -26,9 +28,14 @@ _OUT_OF_PLACE = {
 @dataclass
 class Reader:
     meanings: Mapping[str, Callable[["Reader", Node], Expr]]
-    symbols: Mapping[str, sympy.Symbol]
+    symbols: Mapping[str, Expr]
     falling: bool
-    e_is_euler: bool
+    names: set[str]  # all that the text has
+    settled: set[str]  # those that stand outside any probability or mean, and so are not random
+    reads: Callable[["Reader", Pieces], Expr]
+    spelling: Callable[[Sequence[Piece]], str]
+    e_is_euler: bool = False
+    multinomials: list[Expr] = field(default_factory=list)  # what is below the line in each that has been read
     indices: list[Expr] = field(default_factory=list)  # of the sums and products around the node being read
 
     def read(self, node: Node) -> Expr:
@@ -38,6 +45,10 @@ class Reader:
             return self.meanings[kind(node)](self, node)
         except GibbsError as error:
             raise Misread(str(error), start(node), TooLarge if isinstance(error, TooLarge) else ParseError) from None
+
+    def read_pieces(self, pieces: Pieces) -> Expr:
+        """A part of the text that is not in the tree."""
+        return self.reads(self, pieces)
 
     def argument(self, node: Node) -> Expr:
         """What a command, a subscript or a superscript takes."""
@@ -65,6 +76,8 @@ class Reader:
     def relations(self, node: Node) -> list[sympy.Rel]:
         if kind(node) != "relation":
             raise Misread("a condition must be an inequality, such as 1 <= k <= n", start(node))
+        if sign := next((sign for sign in node.children[1::2] if sign not in RELATIONS), None):
+            raise Misread("an equation or an inequality was expected here", start(sign))
         sides = self.sides(node)
         return [RELATIONS[sign](*sides[i : i + 2], evaluate=False) for i, sign in enumerate(node.children[1::2])]
 

@@ -1,9 +1,9 @@
 """Subscripts, superscripts and factorial signs: (x)_n, x^{\\underline{n}}, S_{n,k}^{-1,-\\alpha}, V_{n,k}, n!."""
 
-from sympy import Expr
+from sympy import Expr, S
 
 from ...errors import GibbsError
-from ..algebra import negate, power
+from ..algebra import add, negate, power
 from ..known_functions import call, double_factorial, unknown_function
 from ..source import Misread
 from .reader import Reader
@@ -41,9 +41,36 @@ def _scripted(reader: Reader, base: Node, below: Node | None, above: Node | None
         return _raised(reader, reader.operand(base), above)
     if kind(inner) == "NAME":
         return _subscripted_name(reader, str(inner), below, above)
+    if stacked := _stirling_stack(inner):
+        return _raised(reader, _r_stirling(reader, *stacked, below), above)
     if opener(inner) not in ("(", "["):
         raise Misread("a subscript can follow only a letter, or a bracket as in (x)_n", start(below))
     return _raised(reader, _factorial_power(reader, inner, below), above)
+
+
+def _stirling_stack(node: Node) -> tuple[str, Node, Node] | None:
+    """If a node is two lines in braces or in square brackets: which of those, and the lines."""
+    inner = unbraced(node.children[1]) if opener(node) else node
+    if kind(inner) not in ("infix", "command") or len(inner.children) != 3:
+        return None
+    command, n, k = inner.children if kind(inner) == "command" else (inner.children[i] for i in (1, 0, 2))
+    name = {("[", "atop"): "brack", (r"\{", "atop"): "brace"}.get(
+        (opener(node), command), "" if opener(node) else command
+    )
+    return (name, n, k) if name in ("brack", "brace") else None
+
+
+def _r_stirling(reader: Reader, name: str, top: Node, bottom: Node, below: Node) -> Expr:
+    """Broder's numbers, in which the first r of the n elements are in different blocks or cycles."""
+    n, k, r = reader.read(top), reader.read(bottom), reader.argument(below)
+    if any(symbol.name in ("q", "p") for symbol in r.free_symbols):
+        raise Misread(
+            "this could be a q-analogue or an r-Stirling number: for the latter use another letter", start(below)
+        )
+    n, k = add(n, negate(r)), add(k, negate(r))
+    return (
+        call("connection", [n, k, S.Zero, S.One, r]) if name == "brace" else call("stirling", [n, k, S.Zero, negate(r)])
+    )
 
 
 def _with_arrow(reader: Reader, x: Expr, script: Node) -> Expr:

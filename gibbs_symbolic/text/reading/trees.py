@@ -35,7 +35,8 @@ def tree_of(tokens: list[Token], text: str) -> Tree:
         token = error.token
         if token.type == "$END":
             raise Misread("the formula ends too early", tokens[-1].end) from None
-        raise Misread(f"{text[token.start_pos : token.end_pos]!r} was not expected here", token.start_pos) from None
+        found = repr(text[token.start_pos : token.end_pos]) if token.end_pos > token.start_pos else "this"
+        raise Misread(f"{found} was not expected here", token.start_pos) from None
     level = [tree]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]

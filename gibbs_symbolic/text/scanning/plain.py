@@ -6,36 +6,57 @@ from itertools import pairwise
 from ..known_functions import FUNCTIONS
 from ..names import GREEK, LETTERS, is_letter
 from ..source import Misread
-from .quantities import quantity
-from .tokens import NUMBER, OPERAND_ENDS, SIGNS, Token, name_token
+from .tokens import (
+    DOTS,
+    LINKING_WORDS,
+    NUMBER,
+    OPERAND_ENDS,
+    SIGNS,
+    Token,
+    name_token,
+    token_of,
+    unread,
+    with_bars_paired,
+)
 
 # A letter with a one-letter subscript is taken apart, so that a_k and H_n mean what they do in LaTeX.
 _TOKEN = re.compile(
-    rf"""(?P<number>{NUMBER}(?:[eE][-+]?[0-9]+)?)
+    rf"""(?P<dots>{DOTS}) | (?P<words>(?<![^\s,;(])(?:{LINKING_WORDS})(?=\s))
+      | (?P<number>{NUMBER}(?:[eE][-+]?[0-9]+)?)
       | (?P<scripted>(?:{"|".join(sorted(LETTERS))}|[A-Za-z])(?=_[A-Za-z0-9](?!\w)))
       | (?P<name>[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*'*)(?P<called>(?=\s*\())?
-      | \*\* | [<>=:]= | !=(?!=) | \S""",
+      | \*\* | [<>=:]= | =: | -> | !=(?!=) | \S""",
     re.VERBOSE,
+)
+# What shows a text with braces or bars to be plain: a spelled name or word, or a ~.
+SPELLED = re.compile(
+    rf"(?<![A-Za-z])(?:(?:{'|'.join(sorted(LETTERS))}|oo|for)(?![A-Za-z])|(?i:{'|'.join(FUNCTIONS)})\(|~ )"
 )
 _EQUATION_NUMBER = re.compile(r"\([0-9.]+[a-z]?\)\s*\Z")
 _INFINITY = {"oo", "inf", "infinity"}
-_OPERAND_STARTS = {"NUMBER", "NAME", "CONSTANT", "FUNCTION", "OPEN"}
+_OPERAND_STARTS = {"NUMBER", "NAME", "CONSTANT", "FUNCTION", "OPEN", "DEFERRED"}
 
 
 def scan(text: str, condition: bool) -> list[Token]:
     """In a condition, ``k!=0`` is an inequality. Elsewhere it could as well be a factorial."""
     found: list[Token] = []
-    while match := _TOKEN.search(text, found[-1].end if found else 0):
-        starts_side = not found or found[-1][:2] == ("RELATION", "=")
-        found.append((starts_side and quantity(text, match.start(), not found)) or _token(match, condition))
-    for first, second in pairwise(found):
+    for match in _TOKEN.finditer(text):
+        try:
+            found.append(_token(match, condition))
+        except Misread as fault:
+            found.append(unread(fault, text, *match.span()))
+    return with_bars_paired(found)
+
+
+def check_neighbours(tokens: list[Token], text: str) -> None:
+    """Refuse factors with only a space between them, where they may be something else."""
+    for first, second in pairwise(tokens):
         if first.end < second.start and first.type in OPERAND_ENDS and second.type in _OPERAND_STARTS:
             _refuse_words(first, second)
             if _EQUATION_NUMBER.match(text, second.start):
                 raise Misread("this could be an equation's number or a factor: remove it, or use *", second.start)
             if text[first.end : second.start] != " " and "=" in text[: first.end] and "=" in text[second.start :]:
                 raise Misread("a second statement seems to start here: give one at a time, or use *", second.start)
-    return found
 
 
 def _refuse_words(*factors: Token) -> None:
@@ -48,6 +69,10 @@ def _refuse_words(*factors: Token) -> None:
 
 def _token(match: re.Match[str], condition: bool) -> Token:
     token, place = match[0], match.span()
+    if match["dots"] or match["words"]:
+        return token_of("DOTS", "...", *place) if match["dots"] else token_of("WORDS", token, *place)
+    if token in ("~", "in"):
+        return Token("RELATION", token, *place)
     if match["number"]:
         return Token("NUMBER", token, *place)
     if match["called"] is not None and token.lower() in FUNCTIONS:
@@ -56,14 +81,12 @@ def _token(match: re.Match[str], condition: bool) -> Token:
         return Token("CONSTANT", "oo", *place)
     if token.lower() == "nan":
         raise Misread("NaN is not a number", match.start())
-    if condition and token == "and":
-        return Token("COMMA", token, *place)
     if token in SIGNS:
-        return Token(*SIGNS[token], *place)
+        return token_of(*SIGNS[token], *place)
     if match["name"] or match["scripted"] or token in GREEK:
         return name_token(GREEK.get(token, token).replace("'", "_prime"), *place)
     if token == "^":
-        return Token("POWER", token, *place)
+        return Token("SUP" if match.string.startswith("{", match.end()) else "POWER", token, *place)
     if token != "!=":
         raise Misread(f"{token!r} has no meaning in a formula", match.start())
     if not (condition or match.string[: match.start()].endswith(" ")):

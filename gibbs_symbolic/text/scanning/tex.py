@@ -1,4 +1,4 @@
-"""The tokens of LaTeX. Marks that only affect the layout are dropped here; anything unknown is an error."""
+"""The tokens of LaTeX. Marks that only affect the layout are dropped here; anything unknown is `UNREAD`."""
 
 import re
 from collections.abc import Callable
@@ -6,9 +6,21 @@ from collections.abc import Callable
 from ..known_functions import FUNCTIONS
 from ..names import GREEK, LETTERS, is_letter
 from ..source import Misread
-from .quantities import quantity
 from .tex_commands import COMMANDS, GENFRAC, LAYOUT, MATRIX_BRACKETS, REFUSED, WIDE_SPACE
-from .tokens import CLOSERS, NUMBER, OPENERS, OPERAND_ENDS, Token, name_token
+from .tokens import (
+    CAUSES,
+    CLOSERS,
+    DOTS,
+    LINKING_WORDS,
+    NUMBER,
+    OPENERS,
+    OPERAND_ENDS,
+    Token,
+    name_token,
+    token_of,
+    unread,
+    with_bars_paired,
+)
 
 _LETTER = r"(?:[A-Za-z]|\\[A-Za-z]+)"
 _ARGUMENT = rf"\s*(?:\{{(?P<braced>{_LETTER})\}}|(?P<bare>{_LETTER}))"
@@ -16,11 +28,22 @@ _STAR = r"(?:\*|\\(?:ast|star)(?![A-Za-z]))"
 _MARK = re.compile(rf"\s*(?:\^\s*(?:{_STAR}|\{{\s*{_STAR}\s*\}}|\\prime|\{{(?:\s*\\prime)+\s*\}})|')")
 _SPELLED = re.compile("|".join(name for name in [*FUNCTIONS, *LETTERS] if len(name) > 3), re.IGNORECASE)
 _WORDS = re.compile("for|and|all|odd|even|sum|log|ln|exp|sin|cos|tan|min|max|mod|lim|det|Var|var|Cov|cov|Pr|Prob")
+_LINKING = re.compile(rf"(?:[\s,;.~]|\\[ ,;]|\b(?:{LINKING_WORDS})\b)*", re.IGNORECASE)
+_GROWING = rf"\s*(?P<growing>{_LETTER})\s*\\(?:to|rightarrow)\s*\+?\s*\\infty\s*"
+_LIMIT_SIGN = r"(?P<sign>\\(?:sim|to|(?:long)?rightarrow)(?![A-Za-z]))"
+_SUMMARY = re.compile(
+    r"""\\mathbb\s*\{?(?P<initial>[VC])\}?\s*(?:\\(?:mathrm|text)\s*\{(?:ar|ov)\}|ar|ov)
+      | \\(?:math(?:bb|bbm|ds|rm|sf|bf)|operatorname\*?|text(?:rm|sf|bf)?|mbox)
+        \s*(?P<brace>\{\s*)?(?P<word>Prob|Pr?|E|[Vv]ar|V|[Cc]ov)(?(brace)\s*\})
+      | \{\\(?:rm|bf|sf)\s+(?P<old>Prob|Pr?|E|[Vv]ar|[Cc]ov)\s*\}
+      | (?:\\|(?=\w\w))(?P<bare>Prob|Pr?|E|[Vv]ar|[Cc]ov)(?![A-Za-z])""",
+    re.VERBOSE,
+)
 _LONGEST_PRODUCT = 4  # of bare letters, as in abcd: a longer run is taken for a word that lacks its backslash
 
 
-def scan(text: str, condition: bool) -> list[Token]:
-    return _Scanner(text, condition).scan()
+def scan(text: str, condition: bool, has_model: bool) -> list[Token]:
+    return with_bars_paired(_Scanner(text, condition).scan([(_SUMMARY, _Scanner.summary)] * has_model + _RULES))
 
 
 class _Scanner:
@@ -31,24 +54,22 @@ class _Scanner:
         self.tokens: list[Token] = []
         self.opened: list[str] = []  # the brackets and environments around this place
         self.gap = ""  # "line" or "wide", if such a space stands before the next token
-        self.product_over_gap: int | None = None
-        self.has_relation = False  # outside all brackets
+        self.last_gap: tuple[int, str] | None = None  # between two factors: the place of the second, and the kind
+        self.has_relation = False  # in this clause, outside all brackets
+        self.in_text = False  # between the dollar signs of \text{for $n > 0$}
         self.in_display: bool | None = None  # None until the first $ or \[
 
-    def scan(self) -> list[Token]:
+    def scan(self, rules: "list[_Rule]") -> list[Token]:
         while (layout := self.take(LAYOUT)) and self.end < len(self.text):
             if WIDE_SPACE.search(layout[0]):
                 self.wide_space(layout)
-            is_first = not self.tokens
-            starts_side = not self.opened and (is_first or self.last()[:2] == ("RELATION", "="))
-            if starts_side and self.in_display is not False and (name := quantity(self.text, self.end, is_first)):
-                self.start, self.end = name.start, name.end
-                self.emit(name.type, name.value)
-                continue
-            for pattern, action in _RULES:
-                if match := self.take(pattern):
-                    action(self, match)
-                    break
+            rest = [(_REST_OF_TEXT, _Scanner.words_around_math)] if self.in_text else []
+            action, match = next((action, match) for pattern, action in rest + rules if (match := self.take(pattern)))
+            try:
+                action(self, match)
+            except Misread as fault:
+                self.add(unread(fault, self.text, *match.span()))
+                self.end = match.end()
         while self.tokens and self.tokens[-1].type in ("COMMA", "STOP"):
             self.tokens.pop()
         return self.tokens[1:] if self.tokens and self.tokens[0][:2] == ("RELATION", "=") else self.tokens
@@ -59,22 +80,37 @@ class _Scanner:
         return match
 
     def emit(self, kind: str, value: str) -> None:
+        self.add(token_of(kind, value, self.start, self.end))
+
+    def add(self, token: Token) -> None:
         if self.in_display is False:
-            raise Misread("this is outside the marks of the display", self.start)
+            raise Misread("this is outside the marks of the display", token.start)
         gap, self.gap = self.gap, ""
-        if gap == "line" and kind in ("SIGN", "TIMES", "RELATION") and self.last()[:2] == (kind, value):
+        if gap == "line" and token.type in ("SIGN", "TIMES", "RELATION") and self.last()[:2] == token[:2]:
             return  # an operator that is repeated at the start of the next line
-        if gap and kind not in ("TIMES", "SLASH", "RELATION") and value != "+" and self.last().type in OPERAND_ENDS:
-            self.product_over_gap = self.start
-        if kind == "RELATION" and not self.opened:
-            if self.product_over_gap and self.has_relation:
-                raise Misread("a second statement seems to start here: give one at a time", self.product_over_gap)
-            self.product_over_gap, self.has_relation = None, True
-        if kind in OPENERS:
-            self.opened.append(value)
-        elif kind in CLOSERS and self.opened:
+        if not self.opened:
+            self.find_break(token, gap)
+        if token.type in OPENERS:
+            self.opened.append(token.value)
+        elif token.type in CLOSERS and self.opened:
             self.opened.pop()
-        self.tokens.append(Token(kind, value, self.start, self.end))
+        self.tokens.append(token)
+
+    def find_break(self, token: Token, gap: str) -> None:
+        """Between two relations, a wide space parts two clauses. So does a new line, if an & aligns it."""
+        if token.type in ("RELATION", "APPROX"):
+            if self.last_gap and self.has_relation and gap != "line":
+                place, kind = self.last_gap
+                is_plain = kind == "wide" or gap or "{gather" in self.text
+                start = self.tokens[place].start
+                self.tokens.insert(place, Token("BREAK" if is_plain else "UNREAD", "", start, start, CAUSES["BREAK"]))
+            self.last_gap, self.has_relation = None, True
+        elif token.type in ("COMMA", "WORDS") or (gap and self.last().type == "COMMA"):
+            lists_letters = token.type == "COMMA" and self.last_gap == (len(self.tokens) - 1, "wide")
+            if not lists_letters:  # as in \quad n, k > 0
+                self.last_gap, self.has_relation = None, False
+        elif gap and token.value not in ("*", "/", "+") and self.last().type in (*OPERAND_ENDS, "BAR", "DOTS"):
+            self.last_gap = len(self.tokens), gap
 
     def last(self) -> Token:
         return self.tokens[-1] if self.tokens else Token("", "", 0, 0)
@@ -112,7 +148,7 @@ class _Scanner:
     def line_break(self, match: re.Match[str]) -> None:
         if self.inside("cases"):
             self.emit("ROW", "")
-        elif self.inside("column"):
+        elif self.inside("column", "substack"):
             self.emit("INFIX", "atop")
         else:
             self.gap = "line"
@@ -132,7 +168,7 @@ class _Scanner:
         begins, name = match["edge"] == "begin", match["name"]
         if name in ("cases", "dcases"):
             self.emit("CASES" if begins else "ENDCASES", "cases")
-        elif name not in (*MATRIX_BRACKETS, "matrix", "smallmatrix", "array"):
+        elif name not in (*MATRIX_BRACKETS, "matrix", "smallmatrix", "array", "subarray"):
             raise Misread(f"the environment {name} is not known", self.start)
         elif begins:
             if name in MATRIX_BRACKETS:
@@ -147,9 +183,9 @@ class _Scanner:
     def genfrac(self, match: re.Match[str]) -> None:
         brackets = match["left"].strip() + match["right"].strip()
         has_rule = not match["rule"].strip().startswith("0")
-        if brackets not in GENFRAC or has_rule == bool(brackets):
+        if brackets not in GENFRAC or (has_rule and brackets):
             raise Misread("this \\genfrac is not a fraction, a binomial coefficient or a Stirling number", self.start)
-        self.emit("BINARY", GENFRAC[brackets])
+        self.emit("BINARY", GENFRAC[brackets] if has_rule or brackets else "atop")
 
     def number(self, match: re.Match[str]) -> None:
         if self.last().type == "BINARY" and match[0][:2].isdigit():  # \frac12
@@ -193,21 +229,55 @@ class _Scanner:
                 self.emit(_CASE_WORDS[word], word)
         elif font == "mathit" and re.fullmatch(r"[A-Za-z]\w*", word):
             self.emit("CONSTANT" if word == "EulerGamma" else "NAME", word)
-        elif word.lower() in FUNCTIONS or word == "B":
-            self.emit("FUNCTION", FUNCTIONS.get(word.lower(), "beta"))
+        elif name := {**FUNCTIONS, "zeta": "zeta"}.get(word.lower(), "beta" if word == "B" else ""):
+            self.emit("FUNCTION", name)
         elif font == "operatorname" and re.fullmatch(r"[A-Za-z]\w*", word):
             self.emit("FUNCTION", f"?{word}")
         elif word == "e":
             self.emit("CONSTANT", "e")
-        elif word:
-            raise Misread("words cannot be part of a formula: leave them out, and give conditions apart", self.start)
+        else:
+            self.words(word)
 
-    def bar(self, match: re.Match[str]) -> None:
-        self.emit("CLOSE" if self.inside("|") and self.last().type in OPERAND_ENDS else "OPEN", "|")
+    def words(self, words: str) -> None:
+        if not _LINKING.fullmatch(words):
+            raise Misread(CAUSES["WORDS"], self.start)
+        if found := re.findall(r"[a-z]+", words.lower()):
+            self.emit("WORDS", " ".join(found))
+        elif mark := words.strip(" ~\\"):
+            self.emit("COMMA", mark[0])
+
+    def words_around_math(self, match: re.Match[str]) -> None:
+        self.in_text = match[0].endswith("$")
+        self.words(match["words"])
+
+    def substack(self, match: re.Match[str]) -> None:
+        self.emit("BEGIN", "{")
+        self.opened[-1] = "substack"
+
+    def limit_sign(self, match: re.Match[str]) -> None:
+        self.emit("RELATION", "~" if match.groupdict().get("sign") == r"\sim" else "->")
+        if match["growing"]:
+            self.emit("GROWING", match["growing"].lstrip("\\"))
+
+    def summary(self, match: re.Match[str]) -> None:
+        word = match["word"] or match["old"] or match["bare"] or {"V": "Var", "C": "Cov"}[match["initial"]]
+        self.emit("SUMMARY", "Var" if word == "V" else word)
+
+    def lettering(self, match: re.Match[str]) -> None:
+        """A letter in another font is one token, which only a definition can give a meaning."""
+        letter = match["braced"] or match["bare"]
+        if match["font"] == "mathbb" and letter in ("N", "Z", "R"):
+            self.emit("SET", letter)
+        elif match["font"] in ("mathcal", "mathscr") and letter == "O":
+            self.emit("NAME", "O")
+        else:
+            raise Misread(
+                f"{match[0]} is not part of the LaTeX that is read here; define it if it is yours", self.start
+            )
 
     def stop(self, match: re.Match[str]) -> None:
         if self.in_display is not False and not self.inside("cases"):
-            self.emit("STOP", ".")
+            self.emit("STOP" if self.opened else "COMMA", ".")
 
     def command(self, match: re.Match[str]) -> None:
         token = match[0]
@@ -239,9 +309,6 @@ class _Scanner:
         word = match["word"] or match["old"] or match["limit"]
         self.tokens[-1] = self.last()._replace(value=f"{self.last().value}_{word}", end=self.end)
 
-    def pitman_stirling(self, match: re.Match[str]) -> None:
-        self.emit("FUNCTION", f"S_{_letter(match)}")
-
 
 def _emitting(kind: str, value: str) -> Callable[[_Scanner, re.Match[str]], None]:
     return lambda scanner, _: scanner.emit(kind, value)
@@ -266,7 +333,9 @@ def _letter(match: re.Match[str]) -> str:
 
 
 _CASE_WORDS = {"if": "", "for": "", "when": "", "and": "AND", "or": "OR", "otherwise": "OTHERWISE", "else": "OTHERWISE"}
-_RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] = [
+_Rule = tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]
+_REST_OF_TEXT = re.compile(r"\$(?P<words>[^{}$]*)[$}]")
+_RULES: list[_Rule] = [
     (re.compile(pattern, re.DOTALL), action)
     for pattern, action in [
         *((pattern, _refusing(cause)) for pattern, cause in REFUSED.items()),
@@ -279,9 +348,25 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] 
         (r"&", _Scanner.column),
         (r"\\(?P<edge>begin|end)\s*\{(?P<name>\w+\*?)\}(?:(?<=array\})\{(?P<columns>[lcr]+)\})?", _Scanner.environment),
         (
-            r"\\genfrac\{?(?P<left>\\\{|[(\[]?)\}?\{?(?P<right>\\\}|[)\]]?)\}?\{(?P<rule>[^{}]*)\}\{[0-3]?\}",
+            r"\\genfrac\{?(?P<left>\\\{|\\langle|[(\[<]?)\}?\s*\{?(?P<right>\\\}|\\rangle|[)\]>]?)\}?"
+            r"\{(?P<rule>[^{}]*)\}\{[0-3]?\}",
             _Scanner.genfrac,
         ),
+        (r"\\left\s*<", _emitting("OPEN", "⟨")),
+        (r"\\right\s*>", _emitting("CLOSE", "⟩")),
+        (r"\\substack\s*\{", _Scanner.substack),
+        (rf"{DOTS}|\\cdot\s*\\cdot\s*\\cdot(?![A-Za-z])", _emitting("DOTS", "...")),
+        (r"\\(?:mathrm|text(?:rm)?|operatorname)\s*(?:\{\s*d\s*\}|d)|\{\\rm\s+d\}", _emitting("DIFFERENTIAL", "d")),
+        (
+            r"(?:\{\s*\}_|(?<=\{\})_|(?<![\w})])_|(?P<brace>\{)_)\{?(?P<p>\d)\}?(?(brace)\})(?:\s|\\!)*"
+            r"(?:F|\\(?:mathrm|operatorname|text)\{F\})_(?P<open>\{)?(?P<q>\d)(?(open)\})",
+            lambda scanner, match: scanner.emit("HYPER", f"{match['p']} {match['q']}"),
+        ),
+        (rf"\\xrightarrow\s*(?:\[\s*\])?\{{(?:{_GROWING})?\}}", _Scanner.limit_sign),
+        (rf"\\xrightarrow\s*\[{_GROWING}\]\{{\s*\}}", _Scanner.limit_sign),
+        (rf"\\(?:underset|overset|stackrel)\s*\{{{_GROWING}\}}\s*\{{{_LIMIT_SIGN}\}}", _Scanner.limit_sign),
+        (rf"{_LIMIT_SIGN}(?:\\limits)?_\{{{_GROWING}\}}", _Scanner.limit_sign),
+        (r"\\(?:text(?:rm)?|mbox)\s*\{(?P<words>[^{}$]*)\$", _Scanner.words_around_math),
         (r"\\sqrt(?=\s*\[)", _emitting("BINARY", "root")),
         (r"\\Sigma(?=(?:\^\w)?_\{[^{}]*=)|\\mathop\s*\{\\sum\s*\}", _emitting("BIG", "sum")),
         (r"\\Pi(?=(?:\^\w)?_\{[^{}]*=)|\\mathop\s*\{\\prod\s*\}", _emitting("BIG", "product")),
@@ -294,7 +379,6 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] 
         ),
         (NUMBER, _Scanner.number),
         (_MARK.pattern, _Scanner.late_mark),
-        (rf"S_{_ARGUMENT}(?=\s*(?:\\left)?\([^()]*,)", _Scanner.pitman_stirling),
         (r"[A-Za-z]+", _Scanner.letters),
         (rf"\\(?:wide)?(?P<accent>hat|tilde)\b{_ARGUMENT}", _Scanner.accent),
         (r"\\math(?:cal|scr)\s*(?:\{C\}|C)|\{\\cal\s+C\}", _Scanner.coefficient),
@@ -302,8 +386,8 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Scanner, re.Match[str]], None]]] 
             r"\\(?P<font>math(?:it|rm)|operatorname|text(?:rm)?|mbox)\s*\{(?P<word>[^{}]+)\}|\{\\rm\s(?P<old>[^{}]+)\}",
             _Scanner.font,
         ),
-        (r"\||\\vert(?![A-Za-z])", _Scanner.bar),
+        (rf"\\(?P<font>math(?:bb|cal|scr|frak|bf|sf)|boldsymbol|bm)(?![A-Za-z]){_ARGUMENT}", _Scanner.lettering),
         (r"\.", _Scanner.stop),
-        (r"\\[A-Za-z]+|\\.|\*\*|[<>=:]=|=:|.", _Scanner.command),
+        (r"\\[A-Za-z]+|\\.|\*\*|[<>=:]=|=:|->|.", _Scanner.command),
     ]
 ]

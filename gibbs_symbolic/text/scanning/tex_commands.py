@@ -7,9 +7,8 @@ from .tokens import DERIVATIVE, SIGNS
 COMMANDS = {
     **SIGNS,
     "^": ("SUP", "^"),
-    "=:": ("RELATION", "="),
-    "{": ("BEGIN", "{"),
-    "}": ("END", "}"),
+    "∫": ("INTEGRAL", "integral"),
+    "∂": ("DIFFERENTIAL", "d"),
     **{
         f"\\{command}": token
         for commands, token in {
@@ -26,6 +25,19 @@ COMMANDS = {
             "underline": ("UNARY", "underline"),
             "sum": ("BIG", "sum"),
             "prod": ("BIG", "product"),
+            "lim": ("BIG", "limit"),
+            "int intop": ("INTEGRAL", "integral"),
+            "partial dd": ("DIFFERENTIAL", "d"),
+            "to rightarrow longrightarrow": ("RELATION", "->"),
+            "sim": ("RELATION", "~"),
+            "in": ("RELATION", "in"),
+            "approx simeq approxeq cong propto asymp lesssim gtrsim": ("APPROX", "≈"),
+            "forall": ("WORDS", "for all"),
+            "mid": ("MID", "|"),
+            "vert": ("BAR", "|"),
+            "dots ldots cdots hdots dotsb dotsc dotsm dotso": ("DOTS", "..."),
+            "langle": ("OPEN", "⟨"),
+            "rangle": ("CLOSE", "⟩"),
             "Gamma varGamma": ("FUNCTION", "gamma"),
             "log ln": ("FUNCTION", "log"),
             "exp": ("FUNCTION", "exp"),
@@ -33,14 +45,14 @@ COMMANDS = {
             "max": ("FUNCTION", "max"),
             "cdot times ast": ("TIMES", "*"),
             "div slash": ("SLASH", "/"),
-            "coloneqq eqqcolon equiv triangleq": ("RELATION", "="),
+            "coloneq coloneqq eqqcolon equiv triangleq": ("RELATION", "="),
             "le leq leqslant": ("RELATION", "<="),
             "ge geq geqslant": ("RELATION", ">="),
             "lt": ("RELATION", "<"),
             "gt": ("RELATION", ">"),
             "ne neq": ("RELATION", "!="),
-            "uparrow": ("ARROW", "↑"),
-            "downarrow": ("ARROW", "↓"),
+            "uparrow nearrow": ("ARROW", "↑"),
+            "downarrow searrow": ("ARROW", "↓"),
             "infty": ("CONSTANT", "oo"),
             "ell": ("NAME", "ell"),
             "{ lbrace": ("OPEN", r"\{"),
@@ -63,7 +75,7 @@ COMMANDS = {
 }
 
 MATRIX_BRACKETS = {"pmatrix": "()", "psmallmatrix": "()", "bmatrix": "[]", "Bmatrix": (r"\{", r"\}")}
-GENFRAC = {"": "frac", "()": "choose", "[]": "brack", r"\{\}": "brace"}
+GENFRAC = {"": "frac", "()": "choose", "[]": "brack", r"\{\}": "brace", r"\langle\rangle": "angle", "<>": "angle"}
 
 _BRACED = r"\s*\{(?:[^{}]|\{[^{}]*\})*+\}"
 _END = r"(?![A-Za-z])"
@@ -72,7 +84,8 @@ _LAYOUT = [
     r"\s | ~ | \\[,;:!>\s] | %[^\n]*+\n",
     rf"\\(?:begin|end)\s*\{{{_DISPLAYS}\}}",
     r"\\(?:left|right|[bB]igg?[lr]?)\s*\.",
-    rf"\\(?:left|right|middle|mleft|mright|[bB]igg?[lrm]?|(?:no)?limits|(?:display|text|script)style){_END}",
+    rf"\\(?:left|right){_END}(?!\s*[<>]) | \\mathop\s*\{{\s*\}}",
+    rf"\\(?:middle|mleft|mright|[bB]igg?[lrm]?|(?:no)?limits|(?:display|text|script|scriptscript)style){_END}",
     rf"\\(?:boxed|nonumber|notag|allowbreak|nobreak|displaybreak|hfill|(?:math)?strut|(?:neg)?(?:thin|med|thick|en)space){_END}",
     rf"\\(?:label|(?:text)?color|tag\*?|[hv]space\*?|mspace|[hv]?phantom){_BRACED}",
     rf"\\penalty{_END}(?:\s*-?[0-9]+)?",
@@ -86,13 +99,9 @@ WIDE_SPACE = re.compile(r"\\h(?:space|skip|fill)|(?:\\[;: ]|~)\s*(?:\\[;: ]|~)")
 
 # What has no reading here, or would be taken for something that it is not.
 REFUSED = {
-    r"\.\.|\\[lc]?dots|…": r"dots leave terms to be guessed: write them with \sum or \prod",
-    rf"\\(?:lim|to|sim|approx|simeq|propto){_END}": "limits and approximations are out of scope: give an identity",
-    rf"\\(?:i+nt|partial|nabla|d?dot|p?dv){_END}|[∂∫∇]": DERIVATIVE,
-    r"\\(?:mathrm|text|operatorname)\s*\{d\}|\{\\rm\s+d\}": DERIVATIVE,
-    r"(?:\{\s*\}|(?<![\w})]))_\{?\w\}?\s*F_": "write a hypergeometric function as its sum, with the limits",
+    rf"\\(?:ii+nt|nabla|d?dot|p?dv){_END}|∇": DERIVATIVE,
     r"\((?:\s*\\!)+\s*\{?\\[dt]?binom": r"this could be a multiset coefficient: write \binom{n+k-1}{k}, or drop the \!",
     rf"\\[dt]?binom{_BRACED}\s*\{{[^{{}}]*?\w(?<!\{{\d)\s*(?:\\[ ;,]|\\q?quad|~)++\s*\w": (
-        "this could be a multinomial coefficient: write it with factorials"
+        "this could be a multinomial coefficient: put commas between its parts"
     ),
 }

@@ -1,5 +1,6 @@
 """What both notations do with their tokens: match brackets, and tell a function's call from a product."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,26 +10,46 @@ from ..source import Misread
 
 # Formulas in papers nest about 25 rules deep. SymPy's printers reach Python's recursion limit at about 100.
 MAX_DEPTH = 64
-DERIVATIVE = "derivatives and integrals are out of scope"
+DERIVATIVE = "this could be a derivative or an integral: write one in full, as in diff(x^2, x) or \\frac{d}{dx} x^2"
+DOTS = r"\.\.\.?|[…⋯]"
+# The words that may stand between a claim and its conditions.
+LINKING_WORDS = "for|all|every|each|any|if|when|whenever|where|with|provided|that|as|and"
+# Tokens that the grammar does not have, each with what to say if no other spelling takes it.
+CAUSES = {
+    "APPROX": "an approximation claims nothing that can be checked: write an identity, a limit or an O()",
+    "BREAK": "a second statement seems to start here: give one at a time",
+    "DIFFERENTIAL": DERIVATIVE,
+    "MID": "this bar is never closed, and it is not the condition of a probability or a mean",
+    "SET": "a set of numbers can only be the range of a letter, as in n \\in \\mathbb{N}",
+    "SUMMARY": "a probability or a mean needs brackets around what it is of",
+    "WORDS": "words cannot be part of a formula: leave them out, and give conditions apart",
+}
 NUMBER = r"(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+)"
 OPENERS = {"OPEN", "BEGIN", "CASES"}
 CLOSERS = {"CLOSE", "END", "ENDCASES"}
-OPERAND_ENDS = {"NUMBER", "NAME", "CONSTANT", "BANG", *CLOSERS}
-_PARTNERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", "⌊": "⌋", "⌈": "⌉", "cases": "cases"}
+OPERAND_ENDS = {"NUMBER", "NAME", "CONSTANT", "BANG", "DEFERRED", "UNREAD", "SET", *CLOSERS}
+_PARTNERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", "|": "|", "⌊": "⌋", "⌈": "⌉", "⟨": "⟩", "cases": "cases"}
 
 # Signs that are written alike in both notations.
 SIGNS = {
     "+": ("SIGN", "+"),
     **dict.fromkeys("-−–", ("SIGN", "-")),
     **dict.fromkeys("*×·⋅", ("TIMES", "*")),
-    **dict.fromkeys(["=", "==", ":="], ("RELATION", "=")),
+    **dict.fromkeys(["=", "==", ":=", "=:", "≔"], ("RELATION", "=")),
     **dict.fromkeys(["<=", "≤"], ("RELATION", "<=")),
     **dict.fromkeys([">=", "≥"], ("RELATION", ">=")),
     **{sign: ("RELATION", sign) for sign in "<>"},
-    **{sign: ("OPEN", sign) for sign in "([⌊⌈"},
-    **{sign: ("CLOSE", sign) for sign in ")]⌋⌉"},
+    **{sign: ("OPEN", sign) for sign in "([⌊⌈⟨"},
+    **{sign: ("CLOSE", sign) for sign in ")]⌋⌉⟩"},
     **{sign: ("COMMA", sign) for sign in ",;"},
     **{sign: ("ARROW", sign) for sign in "↑↓"},
+    **dict.fromkeys(["->", "→"], ("RELATION", "->")),
+    **dict.fromkeys("≈∝", ("APPROX", "≈")),
+    "∼": ("RELATION", "~"),
+    "∈": ("RELATION", "in"),
+    "{": ("BEGIN", "{"),
+    "}": ("END", "}"),
+    "|": ("BAR", "|"),
     "≠": ("RELATION", "!="),
     "**": ("POWER", "**"),
     "/": ("SLASH", "/"),
@@ -40,12 +61,41 @@ SIGNS = {
 
 
 class Token(NamedTuple):
-    """A token: its terminal in the grammar, its usual spelling, and where it stands in the text."""
+    """A token: its terminal in the grammar, its usual spelling, and where it stands in the text.
+
+    One with a `cause` is an error, unless a definition or some other spelling takes it.
+    """
 
     type: str
     value: str
     start: int
     end: int
+    cause: str = ""
+
+
+def token_of(terminal: str, value: str, start: int, end: int) -> Token:
+    return Token(terminal, value, start, end, CAUSES.get(terminal, ""))
+
+
+def unread(fault: Misread, text: str, start: int, end: int) -> Token:
+    return Token("UNREAD", re.sub(r"[\s{}]", "", text[start:end]), fault.position, end, fault.cause)
+
+
+def with_bars_paired(tokens: list[Token]) -> list[Token]:
+    """Each bar opens or closes an absolute value. One that is alone in its brackets, as in P(A | B), is `MID`."""
+    opened: list[int] = []
+    for i, token in enumerate(tokens):
+        if token.type == "BAR":
+            closes = opened and tokens[opened[-1]].value == "|" and tokens[i - 1].type in OPERAND_ENDS
+            token = tokens[i] = token._replace(type="CLOSE" if closes else "OPEN")
+        if token.type in OPENERS:
+            opened.append(i)
+        elif token.type in CLOSERS:
+            while opened and tokens[opened[-1]].value == "|" and token.value != "|":
+                bar = opened.pop()
+                tokens[bar] = token_of("MID", *tokens[bar][1:4])
+            del opened[-1:]
+    return tokens
 
 
 def name_token(name: str, start: int, end: int) -> Token:

@@ -1,6 +1,7 @@
 """LaTeX in the notation of the field, which `parse` reads back."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import sympy
@@ -10,6 +11,7 @@ from sympy.printing.latex import LatexPrinter
 
 from ...arithmetic import exact, fraction_text
 from ...notation import STAND_INS, falling, rising
+from ...notation.partition_sums import PartitionSum
 from ..algebra import is_polynomial, negate
 from ..names import could_name_family, could_name_function, could_name_operator, is_letter
 from .tidying import tidied
@@ -30,7 +32,8 @@ def latex(expr: Any, tidy: bool = True) -> str:
     >>> print(latex(sympy.gamma(x + n) / sympy.gamma(x) / sympy.factorial(n)))
     \frac{\left(x\right)_{n}}{n!}
     """
-    return str(_Printer(tidy).doprint(expr if isinstance(expr, sympy.Basic) else exact(expr, "expr")))
+    expr = expr if isinstance(expr, sympy.Basic) else exact(expr, "expr")
+    return str(_Printer(tidy, {symbol.name for symbol in expr.atoms(sympy.Symbol)}).doprint(expr))
 
 
 def _name(name: str) -> str:
@@ -69,7 +72,12 @@ def _is_negative(term: Expr) -> bool:
 
 
 def _is_big(expr: Expr) -> bool:
-    return isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral)
+    """Whether it starts with a sign that reaches to the end of its term."""
+    return isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral | sympy.Limit | sympy.Derivative | PartitionSum)
+
+
+def _indices(big: Any) -> set[Expr]:
+    return {big.args[1]} if isinstance(big, sympy.Limit) else set(getattr(big, "variables", ()))
 
 
 def _looks_like_function(factor: Expr) -> bool:
@@ -98,12 +106,15 @@ def _rank(factor: Expr) -> int:
 
 
 class _Printer(LatexPrinter):
-    def __init__(self, tidy: bool) -> None:
+    def __init__(self, tidy: bool, names: set[str]) -> None:
         super().__init__({"order": "none"})
-        self.tidy = tidy
+        self.tidy, self.names = tidy, names
+        self.bound: list[Any] = []  # the indices of the sums around this place, and the names of their parts
 
     def _print(self, expr: Any, **options: Any) -> str:
-        """A long rational would print itself briefly."""
+        """A long rational would print itself briefly, and a sum over partitions would not show its entries as such."""
+        if isinstance(expr, PartitionSum):
+            return rf"\sum_{{{expr.written_range(self)}}} {self._term(expr.function, [expr.name])}"
         return self._print_Rational(expr) if isinstance(expr, sympy.Rational) else str(super()._print(expr, **options))
 
     def _print_Symbol(self, symbol: sympy.Symbol, style: str = "") -> str:
@@ -131,7 +142,7 @@ class _Printer(LatexPrinter):
         parts, free = [], expr.free_symbols
         for term in [first, *terms]:
             size = negate(term) if _is_negative(term) else term
-            indices = {index for big in sympy.Mul.make_args(size) if _is_big(big) for index in big.variables}
+            indices = {index for big in sympy.Mul.make_args(size) if _is_big(big) for index in _indices(big)}
             text = self._print(size)
             parts += [
                 "-" if _is_negative(term) else "+",
@@ -186,7 +197,9 @@ class _Printer(LatexPrinter):
 
     def _base(self, expr: Expr) -> str:
         text = self._print(expr)
-        if expr.is_Symbol and not text.startswith(("C_", "S_")):  # C_n^k would look like a binomial coefficient
+        if (expr.is_Symbol or self._is_entry(expr)) and not text.startswith(
+            ("C_", "S_")
+        ):  # C_n^k would look like a binomial coefficient
             return f"{{{text}}}" if "^" in text else str(text)
         return str(text) if expr == S.Pi or (expr.is_Integer and expr >= 0) else _bracketed(text)
 
@@ -209,6 +222,29 @@ class _Printer(LatexPrinter):
 
     _print_fibonacci = _print_subfactorial = _print_bell
 
+    def _print_catalan(self, expr: Expr) -> str:
+        return self._called(r"\operatorname{catalan}", *expr.args)
+
+    def _called(self, name: str, *arguments: Expr) -> str:
+        return name + _bracketed(",".join(map(self._print, arguments)))
+
+    def _print_zeta(self, expr: Expr) -> str:
+        return self._called(r"\operatorname{zeta}" if "zeta" in self.names else r"\zeta", *expr.args)
+
+    def _print_polygamma(self, expr: Expr) -> str:
+        return self._called(rf"\psi^{{({self._print(expr.args[0])})}}", expr.args[1])
+
+    def _print_uppergamma(self, expr: Expr) -> str:
+        return self._called(r"\Gamma", *expr.args)
+
+    def _print_lowergamma(self, expr: Expr) -> str:
+        return self._called(r"\gamma", *expr.args)
+
+    def _print_hyper(self, expr: Any) -> str:
+        lists = [",".join(map(self._print, parameters)) or "-" for parameters in expr.args[:2]]
+        arguments = _bracketed(";".join([*lists, self._print(expr.argument)]))
+        return f"{{}}_{{{len(expr.ap)}}}F_{{{len(expr.bq)}}}{arguments}"
+
     def _print_harmonic(self, expr: Expr) -> str:
         n, *order = map(self._print, expr.args)
         return f"H_{{{n}}}" + "".join(f"^{{({text})}}" for text in order)
@@ -228,9 +264,16 @@ class _Printer(LatexPrinter):
         name = expr.func.__name__
         if not isinstance(expr, AppliedUndef) and "_" not in name:  # SymPy would take an underscore for a subscript
             return str(super()._print_Function(expr))
-        if is_letter(name) and len(expr.args) > 1:
+        if is_letter(name) and (len(expr.args) > 1 or self._is_entry(expr)):
             return f"{_name(name)}_{{{self._listed(expr)}}}"
         return rf"\operatorname{{{_escaped(name)}}}" + (_bracketed(self._listed(expr)) if expr.args else "")
+
+    def _is_entry(self, expr: Expr) -> bool:
+        """Whether a subscript shows this value of a function to be one: n_{i} under a sum over i, but not n_{1}."""
+        if not isinstance(expr, AppliedUndef) or len(expr.args) != 1 or not is_letter(expr.name) or expr.name in "He":
+            return False
+        is_plain = all(term.as_coeff_Mul()[1].is_Atom for term in sympy.Add.make_args(expr.args[0]))
+        return is_plain and (expr.name in self.bound or not expr.free_symbols.isdisjoint(self.bound))
 
     def _listed(self, expr: Expr) -> str:
         return ",".join(map(self._print, expr.args))
@@ -238,11 +281,35 @@ class _Printer(LatexPrinter):
     def _print_Sum(self, expr: Any) -> str:
         command = r"\sum" if isinstance(expr, sympy.Sum) else r"\prod"
         signs = ["{}_{{{}={}}}^{{{}}}".format(command, *map(self._print, limit)) for limit in reversed(expr.limits)]
-        term, text = expr.function, self._print(expr.function)
-        several = term.is_Mul and (command == r"\prod" or any(map(_is_big, term.args)))
-        return " ".join([*signs, _bracketed(text) if term.is_Add or several or _is_negative(term) else text])
+        return " ".join([*signs, self._term(expr.function, expr.variables, is_product=command == r"\prod")])
 
     _print_Product = _print_Sum
+
+    def _term(self, term: Expr, bound: Iterable[Any], is_product: bool = False) -> str:
+        """What follows the sign of a sum, a product, an integral or a limit."""
+        outer, self.bound = self.bound, [*self.bound, *bound]
+        text, self.bound = str(self._print(term)), outer
+        several = term.is_Mul and (is_product or any(map(_is_big, term.args)))
+        return _bracketed(text) if term.is_Add or several or _is_negative(term) else text
+
+    def _print_Integral(self, expr: Any) -> str:
+        if any(len(limit) != 3 for limit in expr.limits):
+            return str(super()._print_Integral(expr))
+        signs = [r"\int_{{{1}}}^{{{2}}}".format(*map(self._print, limit)) for limit in reversed(expr.limits)]
+        differentials = [rf"\, \mathrm{{d}}{self._print(x)}" for x in expr.variables]
+        return " ".join([*signs, self._term(expr.function, expr.variables), *differentials])
+
+    def _print_Limit(self, expr: Any) -> str:
+        term, x, point, side = expr.args
+        arrow = r"\to" if point.is_infinite else {"+": r"\downarrow", "-": r"\uparrow"}.get(side.name, r"\to")
+        return rf"\lim_{{{self._print(x)} {arrow} {self._print(point)}}} {self._term(term, [x])}"
+
+    def _print_Derivative(self, expr: Any) -> str:
+        text = self._print(expr.expr)
+        for x, order in expr.variable_count:
+            power = "" if order == 1 else f"^{{{self._print(order)}}}"
+            text = rf"\frac{{\mathrm{{d}}{power}}}{{\mathrm{{d}}{self._print(x)}{power}}} {_bracketed(text)}"
+        return str(text)
 
     def _print_Piecewise(self, expr: sympy.Piecewise) -> str:
         rows = [
