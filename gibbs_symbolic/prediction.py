@@ -9,16 +9,9 @@ from sympy import Expr
 from .arithmetic import exact, whole
 from .errors import GibbsError, OutOfScope, TooLarge
 from .models import Law, Posterior
-from .models.calculation import BALLS
-from .models.formulas.derivation import Derivation
-from .models.laws.formula_laws import is_slow
 from .samples import Sample
 
 T = TypeVar("T")
-
-# Each of these is some seconds of work: coefficients of a power series, and terms with a weight and a Stirling number.
-_LONGEST_SERIES = 25_000
-_MOST_TERMS = 10**5
 
 
 @dataclass(frozen=True)
@@ -83,7 +76,7 @@ class _Report:
             m,
             self._summary(posterior.new_species(m), f"of the new species at m = {m}"),
             self._try(lambda: posterior.discovery(m, digits), f"discovery probability at m = {m}"),
-            self._try(lambda: self._reobserved(m), f"mean of the old species seen again at m = {m}"),
+            self._try(lambda: posterior.reobserved(m).mean(digits), f"mean of the old species seen again at m = {m}"),
         )
 
     def total_species(self) -> Summary | None:
@@ -104,17 +97,6 @@ class _Report:
             self._try(lambda: law.std(self._digits), f"standard deviation {of_what}"),
             self._try(lambda: law.interval(self._level), f"interval {of_what}"),
         )
-
-    def _reobserved(self, m: int) -> Expr:
-        """The mean of the old species seen again, refused where it would take far longer than the other figures."""
-        posterior = self._posterior
-        repeats, histogram = posterior.n - posterior.k, posterior.histogram
-        if histogram is None and posterior.model.alpha != -1 and repeats > _LONGEST_SERIES:
-            raise TooLarge("at this size it is quick only from the counts, not from n and k alone")
-        sizes = repeats + 1 if histogram is None else len(histogram)
-        if is_slow(posterior.state.at(m=m, a=2).route(Derivation.avoid, BALLS)) and sizes * m > _MOST_TERMS:
-            raise TooLarge(f"it would take {sizes * m:,} terms; reobserved(m).mean(digits) in Python has no such limit")
-        return posterior.reobserved(m).mean(self._digits)
 
     def _try(self, compute: Callable[[], T], what: str) -> T | None:
         try:

@@ -49,6 +49,16 @@ def working_precision(precision: int) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def series_length(length: int) -> Iterator[None]:
+    """Keep so many terms: python-flint cuts every power series at ctx.cap."""
+    before, ctx.cap = ctx.cap, length
+    try:
+        yield
+    finally:
+        ctx.cap = before
+
+
 def certified(ball: arb, digits: int) -> sympy.Float | None:
     """The middle of the ball, if it is narrow enough or exactly zero."""
     bits = libmp.dps_to_prec(digits)

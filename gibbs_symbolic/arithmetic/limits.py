@@ -53,7 +53,7 @@ def fits(bits: int) -> bool:
     return bits * 3 // 10 <= _limit.get()
 
 
-def require_size(bits: int, what: str, count: int, growth: int = 1) -> None:
+def require_size(bits: int, what: str, count: int, growth: float = 1) -> None:
     """Refuse work past the limit. ``what`` has a ``{}`` for ``count``, and bits grow like ``count**growth``."""
     bits *= _repeats.get()
     if fits(bits):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, islice, repeat
 from typing import Any
 
+from ..arithmetic import to_sympy
 from ..arithmetic.splitting import polynomial_values
 from ..arithmetic.stirling import second_kind
 from ..notation import stirling, stirling2
@@ -11,7 +12,7 @@ from ..terms.deadline import tick
 from .exact_values import Env, is_rational
 from .forms import Line
 from .mode import Mode
-from .nodes import Add, Factorial, Harmonic, Linear, Mul, Node, Power, Sum, factors_of, mul_of
+from .nodes import Add, Call, Factorial, Harmonic, Linear, Mul, Node, Power, Sum, factors_of, mul_of
 from .ratios import as_line
 from .segments import Segment, segments
 
@@ -69,6 +70,8 @@ def _other(node: Node, power: int, segment: Segment) -> Iterator[tuple[Any, int]
         values = map(segment.mode.add, zip(*(along(term, *place) for term in node.args), strict=True))
     elif type(node) is Factorial and node.function in (stirling, stirling2):
         values = _stirlings(node, segment)
+    elif type(node) is Call and segment.mode.certified and hasattr(node.function, "enclose_row"):
+        values = _weights(node, segment)
     elif type(node) in (Harmonic, Sum):
         values = _partial_sums(node, segment)
     if values is None:
@@ -90,6 +93,18 @@ def _stirlings(node: Factorial, segment: Segment) -> Iterator[Any] | None:
     else:
         values = segment.mode.stirlings(ns, ks, *parameters)
     return iter(values) if values is not None and len(values) == segment.length else None
+
+
+def _weights(node: Call, segment: Segment) -> Iterator[Any] | None:
+    """The weights V(n, k) of a model along one row, which share their quadrature or their series."""
+    n, k, *parameters = node.args
+    if any(segment.index in arg.names for arg in (n, *parameters)):
+        return None
+    ks = _indices(as_line(k, segment.index, segment.env, segment.mode), segment)
+    if not ks or ks.step != 1 or len(ks) != segment.length:
+        return None
+    size, *values = (to_sympy(segment.mode.argument(arg, segment.env)) for arg in (n, *parameters))
+    return iter(node.function.enclose_row(size, ks, *values))
 
 
 def _indices(x: Any, segment: Segment) -> range | None:

@@ -6,7 +6,8 @@ be, on SymPy expressions where it cannot, and on Arb's balls for certified digit
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
+from itertools import islice
 from math import comb
 from typing import Any
 
@@ -14,21 +15,19 @@ import flint
 import sympy
 from gmpy2 import gcd, mpq, mpz
 
-from ..arithmetic import require_size, to_ball, to_fmpq, to_mpq, to_sympy
+from ..arithmetic import to_ball, to_fmpq, to_mpq, to_sympy
+from ..arithmetic.balls import certified, checked_digits, working_precision
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope, Undefined
 from ..evaluation import Formula, in_balls
 from ..evaluation.exact import EXACT
-from ..evaluation.formula import compiled_formula
+from ..evaluation.formula import CHUNK, compiled_formula
 from ..evaluation.mode import Mode
 from ..evaluation.rational_functions import tidied
-from ..numerics.precision import certify
-from .formulas.enclosed_weight import EnclosedWeight
-from .formulas.symbols import Values, m
+from ..numerics.precision import certify, precisions
+from .formulas.symbols import Values
 
 # What one term of a recipe's own sum counts against the size limit, exact or certified: it is a few steps in Python.
 TERM_BITS = 800
-# And a weight that is an integral or a series, which takes a millisecond or more: by default 50,000 of them fit.
-_WEIGHT_BITS = 33_000
 
 _RATIONAL = (int, sympy.Rational)
 
@@ -56,7 +55,7 @@ class Numbers:
 
     def _formula(self, expression: sympy.Expr, values: Values) -> Formula:
         if self.certified:
-            _require_reach(expression, values)
+            _require_numbers(values)
         return compiled_formula(expression)
 
     def shifted(self, coefficients: list[Any], powers: range) -> list[Any]:
@@ -107,8 +106,8 @@ EXPRESSIONS, RATIONALS, BALLS = Numbers(EXACT), _Rationals(EXACT), Numbers(in_ba
 Recipe = Callable[[Numbers], Any]
 
 
-def calculate(recipe: Recipe, digits: int | None) -> sympy.Expr:
-    """The recipe's value: exact, or with so many certified digits."""
+def calculate(recipe: Recipe, digits: int | None, skip: int = 0) -> sympy.Expr:
+    """The recipe's value: exact, or with so many certified digits. The first ``skip`` precisions are left out."""
     if digits is None:
         try:
             return to_sympy(recipe(RATIONALS))
@@ -117,7 +116,7 @@ def calculate(recipe: Recipe, digits: int | None) -> sympy.Expr:
             # Each formula's own value is tidy already, and only their sums are not.
             return tidied(value, from_sum=True) if value.is_Add else value
     try:
-        return certify(lambda: recipe(BALLS), digits)
+        return certify(lambda: recipe(BALLS), digits, skip)
     except OutOfScope:
         # Terms that cancel to exactly zero leave a ball around zero at every precision.
         with suppress(NotRational):
@@ -126,8 +125,10 @@ def calculate(recipe: Recipe, digits: int | None) -> sympy.Expr:
         raise
 
 
-def calculate_each(recipe: Callable[[Numbers], Iterator[Any]], count: int, digits: int | None) -> Iterator[sympy.Expr]:
-    """The values of a recipe that gives so many, one at a time.
+def calculate_each(
+    recipe: Callable[[Numbers, int], Iterator[Any]], count: int, digits: int | None
+) -> Iterator[sympy.Expr]:
+    """The values of a recipe that gives so many, one at a time, from the place that it is given.
 
     The recipe has one run for each kind of number and precision that some value needs, read as far as that value.
     """
@@ -140,14 +141,25 @@ def calculate_each(recipe: Callable[[Numbers], Iterator[Any]], count: int, digit
         key = numbers, flint.ctx.prec if numbers.certified else 0
         try:
             if key not in runs:
-                runs[key] = enumerate(recipe(numbers))
+                runs[key] = enumerate(recipe(numbers, place), place)
             return next(value for reached, value in runs[key] if reached == place)
         except NotRational:
             failed.add(numbers)
             raise
 
-    for place in range(count):
-        yield calculate(partial(entry, place), digits)
+    if digits is None:
+        yield from (calculate(partial(entry, place), None) for place in range(count))
+        return
+    digits = checked_digits(digits)
+    precision = precisions(digits)[0]
+    with working_precision(precision):
+        first_run = recipe(BALLS, 0) if count > 0 else iter(())
+    for start in range(0, count, CHUNK):
+        with working_precision(precision):
+            chunk = list(islice(first_run, CHUNK))
+        for place, ball in enumerate(chunk, start):
+            result = certified(ball, digits)
+            yield calculate(partial(entry, place), digits, skip=1) if result is None else result
 
 
 def vanishes_at_zero(value: sympy.Expr, size: sympy.Expr) -> bool:
@@ -167,16 +179,7 @@ def closed(series: sympy.Expr, assuming: tuple[sympy.Expr, ...] = ()) -> sympy.E
         return series
 
 
-def _require_reach(expression: sympy.Expr, values: Values) -> None:
-    """Raise unless balls can be had for this expression."""
+def _require_numbers(values: Values) -> None:
     for name, value in values.items():
         if not isinstance(value, int) and value.free_symbols:
             raise GibbsError(f"certified digits and quantiles need numbers, but {name} = {value} is symbolic")
-    if isinstance(more := values.get("m"), int) and _adds_m_weights(expression):
-        require_size(more * _WEIGHT_BITS, "a sum of m = {} weights that are integrals or series", more)
-
-
-@lru_cache(maxsize=1024)
-def _adds_m_weights(expression: sympy.Expr) -> bool:
-    sums = expression.atoms(sympy.Sum)
-    return any(each.has(EnclosedWeight) and any(high.has(m) for *_, high in each.limits) for each in sums)

@@ -18,9 +18,10 @@ from .formulas.sizes import are_whole, is_positive, plain, smallest
 from .laws.atomic_law import AtomicLaw
 from .laws.avoiding import avoiding
 from .laws.block_sizes import counts, with_blocks
-from .laws.formula_laws import FormulaLaw, ShiftedLaw
+from .laws.formula_laws import FormulaLaw, IndividualsLaw, ShiftedLaw
 from .laws.frequencies import NewFrequencyLaw, OldFrequencyLaw, ReobservedLaw, expected_species
 from .laws.law import Law, constant, point
+from .laws.likely_species import discovery
 from .laws.subsets import Histogram
 from .partition import GibbsPartition
 from .state import State
@@ -94,7 +95,7 @@ class Posterior:
         most = self._most_new(m)
         if new_species is None:
             moments = (Derivation.new_individuals_mean, Derivation.new_individuals_moment)
-            return FormulaLaw(name, 0, m if most != 0 else 0, state, Derivation.new_individuals, symbols.s, moments)
+            return IndividualsLaw(name, 0, m if most != 0 else 0, state, Derivation.new_individuals, symbols.s, moments)
         j = whole(new_species, "new_species")
         if is_positive(j - most):
             raise GibbsError(f"new_species = {j} is impossible: there can be at most {most} among m = {m}")
@@ -148,12 +149,12 @@ class Posterior:
             return calculate(lambda numbers: expected_species(state, self.histogram, numbers, last=True), digits)
         if self.k == self.model.most_species:
             return constant(0, digits)
-        return state.result(Derivation.discovery, digits)
+        return calculate(lambda numbers: discovery(state, numbers), digits)
 
     def coverage(self, m: Any = 0, digits: int | None = None) -> Expr:
         """The expected share of the population whose species are among the n + m individuals."""
         state = self.state.at(m=whole(m, "m"))
-        return calculate(lambda numbers: 1 - state.value(Derivation.discovery, numbers), digits)
+        return calculate(lambda numbers: 1 - discovery(state, numbers), digits)
 
     def frequency_count(self, m: Any, times: Any, digits: int | None = None) -> Expr:
         """The expected number of species, old or new, seen exactly ``times`` times among all n + m individuals."""

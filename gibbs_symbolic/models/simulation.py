@@ -1,19 +1,32 @@
 """Exact simulation of a partition, one individual at a time."""
 
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
+from itertools import count, pairwise
+from math import lcm
 from random import Random
 from typing import Any
 
+import sympy
+from flint import arb, fmpz_mpoly_ctx
+
 from ..arithmetic import progress, whole, working_precision
 from ..errors import GibbsError, TooLarge
-from .calculation import BALLS, RATIONALS, NotRational
+from .calculation import BALLS, EXPRESSIONS
+from .formulas import symbols
 from .formulas.derivation import Derivation
+from .formulas.enclosed_weight import EnclosedWeight
 from .state import State
 
-# Each individual costs one evaluation of the one-step rule: this many take some minutes.
+# The quickest models take some seconds for this many, and the slowest some minutes.
 MOST_INDIVIDUALS = 10_000_000
 # Random bits drawn at a time. A second draw is needed about once in 2^60 individuals.
 BITS = 64
+# One row of weights serves so many individuals. Longer rows would cost more in the recursion than they save.
+_STEPS_PER_ROW = 48
+
+Opens = Callable[[int, int], bool]
+"""Draws whether the individual after n, of k species, is of a new one."""
 
 
 def simulate(state: State, n: Any, seed: int | None) -> list[int]:
@@ -22,31 +35,126 @@ def simulate(state: State, n: Any, seed: int | None) -> list[int]:
         raise GibbsError(f"simulation needs a number for n and a rational alpha, not {n} and {state.alpha}")
     if n > MOST_INDIVIDUALS:
         raise TooLarge(f"n = {n:,} is too many to simulate: the limit is {MOST_INDIVIDUALS:,}")
-    random = Random(None if seed is None else whole(seed, "seed"))
-    p, q = state.alpha.p, state.alpha.q
-    sizes: list[int] = []
+    random, model = Random(None if seed is None else whole(seed, "seed")), state.family.derivation
+    if n == 0:
+        return []
+    if state.family.chain:
+        theta = EXPRESSIONS.value(state.family.chain[2], state.at(n=0).values)
+        if theta.is_Rational:
+            return _seat(n, state.alpha, random, theta)
+    if model.prior is not None and model.V.has(EnclosedWeight):
+        return _seat(n, state.alpha, random, -state.alpha * _draw_species(state, random))
+    return _seat(n, state.alpha, random, opens=_by_fraction(state, random) or _by_rows(state, n, random))
+
+
+def _seat(n: int, alpha: sympy.Rational, random: Random, theta: Any = None, opens: Opens | None = None) -> list[int]:
+    """The sizes of the blocks. A new species has the mass theta + k alpha, or else is drawn by ``opens``.
+
+    In whole units, a block has one mass for each individual who joined it, and a smaller for the one who opened it.
+    """
+    unit = alpha.q if opens else lcm(alpha.q, theta.q)
+    opener, total = int(unit * (1 - alpha)), 0 if opens else int(unit * theta) + unit
+    sizes, draw, joined_mass, old_mass = [1], random.getrandbits, 0, opener
     joined: list[int] = []  # The block of each individual who did not open it.
-    for seated in progress(range(n), n, "seating"):
-        if not seated or _draw_new_species(state.at(n=seated, k=len(sizes), m=1), random):
+    for seated in progress(range(1, n), n - 1, "seating"):
+        if opens and opens(seated, len(sizes)):
+            ticket = old_mass
+        else:
+            tickets = old_mass if opens else total
+            while (ticket := draw(tickets.bit_length())) >= tickets:
+                pass
+        total += unit
+        if ticket >= old_mass:
             sizes.append(1)
+            old_mass += opener
             continue
-        # In units of 1/q, a block has mass q for each who joined it, and q - p for the one who opened it.
-        ticket = random.randrange(q * seated - p * len(sizes))
-        block = joined[ticket // q] if ticket < q * len(joined) else (ticket - q * len(joined)) // (q - p)
+        block = joined[ticket // unit] if ticket < joined_mass else (ticket - joined_mass) // opener
         sizes[block] += 1
         joined.append(block)
+        joined_mass += unit
+        old_mass += unit
     return sizes
 
 
-def _draw_new_species(state: State, random: Random) -> bool:
-    """Draw a uniform number, to as many bits as it takes, and tell if it is below the chance of a new species."""
-    with suppress(NotRational):
-        exact = state.value(Derivation.new_individuals_mean, RATIONALS)
-        return bool(random.randrange(int(exact.denominator)) < exact.numerator)
-    drawn = bits = 0
-    while True:
-        drawn, bits = drawn << BITS | random.getrandbits(BITS), bits + BITS
-        with working_precision(bits + BITS):
-            chance = state.value(Derivation.new_individuals_mean, BALLS) * 2**bits
-            if chance >= drawn + 1 or chance <= drawn:
-                return bool(chance > drawn)
+def _by_fraction(state: State, random: Random) -> Opens | None:
+    """The draw, if the chance of a new species is a quotient of polynomials in n and k."""
+    sizes = symbols.n, symbols.k
+    chance = EXPRESSIONS.value(state.route(Derivation.new_individuals_mean, BALLS), state.values | {"m": 1})
+    if chance.free_symbols - set(sizes) or not chance.is_rational_function(*sizes):
+        return None
+    above, below = (sympy.Poly(part, *sizes) for part in chance.as_numer_denom())
+    if not (above.domain.is_ZZ and below.domain.is_ZZ):
+        return None
+    ring = fmpz_mpoly_ctx.get(("n", "k"))
+    up, down = (ring.from_dict({powers: int(c) for powers, c in part.terms()}) for part in (above, below))
+
+    def opens(n: int, k: int) -> bool:
+        if total := abs(int(down(n, k))):
+            return random.randrange(total) < abs(int(up(n, k)))
+        return _Uniform(random).is_below(partial(_chance, state, n, k))
+
+    return opens
+
+
+def _by_rows(state: State, last: int, random: Random) -> Opens:
+    """The draw under any weights. Those of the next individuals follow from one row by the backward recursion."""
+    rows: list[list[arb]] = []
+    first_k = 0
+
+    def opens(n: int, k: int) -> bool:
+        nonlocal first_k
+        with working_precision(2 * BITS):
+            if len(rows) < 2:
+                steps, alpha, first_k = min(_STEPS_PER_ROW, last - n), BALLS.number(state.alpha), k
+                rows[:] = [list(state.at(n=n + steps).table(Derivation.weight, "k", k, k + steps, BALLS))]
+                masses = [-(k + j) * alpha for j in range(steps)]
+                for size in reversed(range(n, n + steps)):
+                    rows.append(
+                        [(size + mass) * x + y for mass, (x, y) in zip(masses, pairwise(rows[-1]), strict=False)]
+                    )
+            here = rows.pop()[k - first_k]
+            chance = rows[-1][k - first_k + 1] / here
+        return _Uniform(random).is_below(partial(_chance, state, n, k), chance)
+
+    return opens
+
+
+def _chance(state: State, n: int, k: int) -> arb:
+    return state.at(n=n, k=k, m=1).value(Derivation.new_individuals_mean, BALLS)
+
+
+def _draw_species(state: State, random: Random) -> int:
+    """The number of species of a mixture, from its prior."""
+    prior, uniform, total = state.family.derivation.prior, _Uniform(random), arb(0)
+    up_to = sympy.Sum(prior, (symbols.xi, 1, symbols.j))
+    with working_precision(2 * BITS):
+        for species, chance in (pair for power in count() for pair in _prior_chances(state, 2**power)):
+            total += chance
+            if uniform.is_below(partial(BALLS.value, up_to, state.values | {"j": species}), total):
+                return species
+    raise AssertionError
+
+
+def _prior_chances(state: State, first: int) -> Any:
+    if first > MOST_INDIVIDUALS:
+        raise TooLarge(f"the prior gave over {MOST_INDIVIDUALS:,} species, which is the limit for a simulation")
+    return enumerate(BALLS.table(state.family.derivation.prior, "xi", first, 2 * first - 1, state.values), first)
+
+
+class _Uniform:
+    """A uniform number from 0 to 1, which is drawn to as many bits as its comparisons take."""
+
+    def __init__(self, random: Random) -> None:
+        self._random, self._drawn, self._bits = random, random.getrandbits(BITS), BITS
+
+    def is_below(self, enclose: Callable[[], arb], known: arb | None = None) -> bool:
+        """Whether it is below a number, of which a ball may be known."""
+        while True:
+            if known is not None:
+                if known <= arb((self._drawn, -self._bits)):
+                    return False
+                if known >= arb((self._drawn + 1, -self._bits)):
+                    return True
+            self._drawn, self._bits = self._drawn << BITS | self._random.getrandbits(BITS), self._bits + BITS
+            with working_precision(self._bits + BITS):
+                known = enclose()

@@ -1,8 +1,8 @@
 """Quantiles and highest-density sets as exact integers, decided by enclosures of the distribution function.
 
 A `Bounds` encloses one law: `Chain` by a contour integral, `Series` from the ratio of its terms, `Table` entry
-by entry, and `Window` by the entries near its peak. A `Comparer` turns enclosures into certain comparisons, on which
-the searches rest. Nothing here knows of species.
+by entry, `Window` by the entries near its peak, and `Listed` by all its likely values at once. A `Comparer` turns
+enclosures into certain comparisons, on which the searches rest. Nothing here knows of species.
 """
 
 from .bounds import Bounds
@@ -10,8 +10,21 @@ from .chain import Chain
 from .comparisons import Comparer
 from .density import highest_density, joined
 from .inversion import quantile
+from .listed import Bulk, Listed
 from .series import Series
 from .tabulated import Table
 from .window import Window
 
-__all__ = ["Bounds", "Chain", "Comparer", "Series", "Table", "Window", "highest_density", "joined", "quantile"]
+__all__ = [
+    "Bounds",
+    "Bulk",
+    "Chain",
+    "Comparer",
+    "Listed",
+    "Series",
+    "Table",
+    "Window",
+    "highest_density",
+    "joined",
+    "quantile",
+]

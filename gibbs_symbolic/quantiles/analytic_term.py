@@ -1,10 +1,10 @@
 """A positive term t with a rational ratio, as an analytic function: its values, and bounds on long sums of it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
-from flint import acb, acb_series, arb, arb_poly, arb_series, ctx, fmpz_poly
+from flint import acb, acb_series, arb, arb_poly, arb_series, fmpq, fmpz_poly
 
+from ..arithmetic.balls import series_length
 from ..numerics.locating import floor
 
 # On the disc around a block, log t may move by this much. A larger value gives longer blocks but costs
@@ -20,7 +20,7 @@ class AnalyticTerm:
         self._roots = [*up.complex_roots(), *((root, -power) for root, power in down.complex_roots())]
         self._log_base = abs(arb(up.leading_coefficient()) / down.leading_coefficient()).log()
 
-    def value(self, x: int) -> arb:
+    def value(self, x: int | fmpq) -> arb:
         log = (x - self._low) * self._log_base
         for root, power in self._roots:
             if root.real > x - 1:
@@ -28,6 +28,12 @@ class AnalyticTerm:
             elif x > self._low:
                 log += power * ((x - root).lgamma() - (self._low - root).lgamma()).real
         return self._first * log.exp()
+
+    def curvature(self, x: int) -> arb:
+        """A bound on the size of the second derivative of log t, right of x. It is finite if the roots lie left."""
+        if not all(root.real < x - 1 for root, _ in self._roots):
+            return arb.pos_inf()
+        return sum((abs(power) / (x - 1 - root.real) for root, power in self._roots), arb(0))
 
     def partial_sums(
         self, start: int, longest: int, shortest: int, bits: int
@@ -45,7 +51,7 @@ class AnalyticTerm:
         if length <= shortest:
             return None
         degree = bits // 2 + _GROWTH + distance.bit_length()
-        with _series_length(degree):
+        with series_length(degree):
             logs = (power * acb_series([z, sign]).lgamma() for z, sign, power in arguments)
             log = [coefficient.real for coefficient in sum(logs, acb_series([0, self._log_base])).coeffs()[1:]]
             taylor = arb_series([0, *log]).exp().coeffs()
@@ -72,13 +78,3 @@ def _antidifference(coefficients: list[arb]) -> arb_poly:
     derivatives = arb_poly([coefficients[i] * factorials[i] for i in reversed(range(size))])
     product = derivatives * arb_poly([arb.bernoulli(i) / factorials[i] for i in range(size)])
     return arb_poly([0, *(product[size - i] / factorials[i] for i in range(1, size + 1))])
-
-
-@contextmanager
-def _series_length(length: int) -> Iterator[None]:
-    """python-flint cuts every power series at ctx.cap."""
-    before, ctx.cap = ctx.cap, length
-    try:
-        yield
-    finally:
-        ctx.cap = before

@@ -13,6 +13,7 @@ H is a ratio of four gamma functions, so the work does not grow with m.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from flint import arb, ctx, fmpq
 
@@ -25,6 +26,8 @@ from .contour import Annulus, Progression, Quotient
 _FAR_TAIL = -17
 # The exact steps that the test for a single mode may take: a few hundredths of a second.
 _MOST_EXACT_STEPS = 200
+# The values at which a rise is looked for, each a quarter below the last.
+_MOST_TRIES = 24
 
 
 @dataclass(frozen=True)
@@ -72,26 +75,39 @@ class Chain(Bounds):
             return floor(self.first * ((self.slope * time).expm1() / self.slope if self.slope else time))
 
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
-        assert self.high is not None
-        mode = first_true(lambda x: not rises(x), self.high)
-        return [Slope.between(self.low, mode, rising=True), Slope.between(mode + 1, self.high, rising=False)]
+        assert self.high is not None and self._turn is not None
+        turn = self._turn
+        valley = first_true(rises, turn) if self.first < self.slope else 0
+        mode = turn + first_true(lambda i: not rises(turn + i), self.high - turn)
+        pieces = ((0, valley - 1, False), (valley, mode, True), (mode + 1, self.high, False))
+        return [Slope.between(first, last, rising) for first, last, rising in pieces if first <= last]
 
     def has_slopes(self) -> bool:
-        """Whether the pmf is known to rise and then fall.
+        return self._turn is not None
+
+    @cached_property
+    def _turn(self) -> int | None:
+        """A value up to which the pmf falls and then rises, and from which it rises and then falls, if one is known.
 
         A step takes the differences D_j = P(j + 1) - P(j) to (1 - c_{j+1}) D_j + c_{j-1} D_{j-1}, where c_j is
-        the chance of moving from j. While those factors are not negative, this adds no change of sign. The first
+        the chance of moving from j. While those factors are not negative, this adds no change of sign. If first < slope
+        then c_{-1} is negative, and the same holds with -D_{-1} for D_{-1}: as though the pmf fell into 0. The first
         steps, in which c can exceed 1 just past the top of the support, are taken exactly.
         """
         early = min(self.steps, max(0, int(((self.first + self.slope - self.total) / (1 - self.slope)).ceil())))
-        if self.first < self.slope or early > _MOST_EXACT_STEPS:
-            return False
+        if early > _MOST_EXACT_STEPS:
+            return None
         law = [fmpq(1)]
         for t in range(early):
             moved = [chance * (self.first + j * self.slope) / (self.total + t) for j, chance in enumerate(law)]
             law = [here - out + come for here, out, come in zip([*law, 0], [*moved, 0], [0, *moved], strict=True)]
-        mode = law.index(max(law))
-        return law[:mode] == sorted(law[:mode]) and law[mode:] == sorted(law[mode:], reverse=True)
+        rising = [self.first >= self.slope, *(after > here for here, after in pairwise(law) if after != here), False]
+        changes = sum(before != after for before, after in pairwise(rising))
+        if changes != 2:
+            return 0 if changes < 2 else None
+        # There may be a valley. Only a value at which the pmf is seen to rise tells it from the fall after the mode.
+        tried = (x for x in (8 * self.start() * 3**i // 4**i for i in range(_MOST_TRIES)) if x < self.steps)
+        return next((x for x in tried if self.pmf(x + 1, 64) > self.pmf(x, 64)), None)
 
     @cached_property
     def _guard(self) -> int:

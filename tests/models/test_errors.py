@@ -60,7 +60,7 @@ REFUSED = [
     (lambda: post().new_species(10**12).table(), "too large"),
     (lambda: post().new_individuals(10**12).table(), "too large"),
     (lambda: post().reobserved(10**12).mean(), "too large"),
-    (lambda: gs.NormalizedGeneralizedGamma("1/2", 1).given([2]).new_species(10**6).mean(digits=5), "too large"),
+    (lambda: gs.NormalizedGeneralizedGamma("1/2", 1).given([2]).new_species(10**12).mean(digits=5), "too large"),
     (lambda: post().new_individuals(10**8).interval(), "standard deviation"),
     (lambda: post().new_species(3).quantile("1/2", digits=0), "digits"),
     (lambda: gs.Dirichlet(1).given(n=9, k=4).reobserved(3, sympy.Symbol("l")).mean(digits=5), "number"),

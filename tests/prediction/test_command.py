@@ -102,10 +102,12 @@ def test_a_refused_figure_is_left_out_with_its_reason():
     assert "interval -" in run("--n 5 --k 5 --gamma 1/10000").stdout
 
 
-def test_a_slow_figure_does_not_hold_up_the_rest():
-    found = record("--n 60000 --k 563 --theta 80")
-    assert [name for name, value in found["predictions"][0].items() if value is None] == ["reobserved_mean"]
-    assert "from the counts" in found["notes"][0]
+@pytest.mark.parametrize(
+    "arguments", ["--n 60000 --k 563 --theta 80", "--n 2586 --k 1825 --model ngg --alpha 0.6123 --beta 700"]
+)
+def test_no_figure_is_left_out_for_a_real_sample(arguments):
+    found = record(arguments)
+    assert None not in found["predictions"][0].values() and not found["notes"]
 
 
 def test_the_plot_is_drawn_and_never_overwritten(tmp_path):

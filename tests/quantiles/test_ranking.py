@@ -108,8 +108,8 @@ def test_few_species_among_very_many_individuals():
 def test_refusals_name_their_cause():
     with pytest.raises(gs.TooLarge, match="4,000 digits"):
         gs.Gnedin("1/10000").given([1] * 5).unseen_species().interval()
-    with pytest.raises(gs.TooLarge, match="entry by entry"):
-        gs.NormalizedGeneralizedGamma("0.6", 100).given(n=2586, k=1825).new_species(10**8).interval()
+    with pytest.raises(gs.TooLarge, match="row of integrals"):
+        gs.NormalizedGeneralizedGamma("0.6", 100).given(n=2586, k=1825).new_species(10**16).interval()
     for m in (5, 500):
         with pytest.raises(ValueError, match="symbol"):
             gs.Gnedin(Symbol("g")).given(n=3, k=2).new_species(m).quantile("1/2")

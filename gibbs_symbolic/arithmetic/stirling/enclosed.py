@@ -1,10 +1,10 @@
 """Enclosures of generalized Stirling numbers, at sizes past the exact ones too."""
 
-import math
 from collections import deque
 from collections.abc import Callable
-from itertools import accumulate
-from operator import mul
+from functools import partial
+from itertools import accumulate, chain
+from operator import mul, truediv
 from typing import Any
 
 from flint import acb, arb, arb_poly, ctx
@@ -15,13 +15,14 @@ from ..limits import STEP_BITS, fits, require_size
 from ..progress import progress
 from . import generalized
 from .algorithms import Scaled, diagonals
+from .saddle import Line
 
 # An exact number that takes this many bits of work is found in about ten milliseconds.
 QUICK_BITS = 10**7
 # With fewer blocks the generating function has no sharp peak, and the alternating sum is short.
 SADDLE_K = 200
-# The integral is given up if it needs more points than this for each bit of precision. It mostly needs two or three.
-POINTS_PER_BIT = 100
+# A column has no short sum to take instead, so circles are tried from here on.
+FEWEST_IN_COLUMN = 16
 
 
 def number(n: int, k: int, alpha: Any, r: Any) -> arb:
@@ -30,12 +31,11 @@ def number(n: int, k: int, alpha: Any, r: Any) -> arb:
         return to_ball(generalized.number(n, k, alpha, r))
     if alpha == -1:  # a Lah number
         return arb(k + 1).rising(n - k) / arb(n - k + 1).gamma() * rising_ball(k - mpq(r), n - k)
-    value = by_saddle(n, k, alpha, r) if k >= SADDLE_K and -1 <= alpha < 1 and r <= 0 else None
-    if value is not None:
-        return value
+    if k >= SADDLE_K and alpha < 1 and r <= 0 and (values := next(Line(n, k, True, alpha, r).stretches(1))[1]):
+        return values[0]
     if alpha == 0 and r > 0:
         return to_ball(generalized.number(n, k, alpha, r))
-    return despite_cancellation(lambda: by_sum(n, k, alpha, r) if alpha else by_series(n, k, r), k)
+    return despite_cancellation(lambda: [by_sum(n, k, alpha, r)] if alpha else by_series(n, k, r)[k:], k)[0]
 
 
 def lah(n: int, k: int, r: Any) -> arb:
@@ -45,6 +45,15 @@ def lah(n: int, k: int, r: Any) -> arb:
 def section(ns: range, ks: range, alpha: Any, r: Any) -> list[arb] | None:
     """Part of one row or of one column, or None if the numbers are better taken one by one."""
     scaled = Scaled.of(alpha, r)
+    bits = (
+        generalized.column_bits(ks[0], max(ns), scaled) if len(ns) > 1 else generalized.row_bits(ns[0], max(ks), scaled)
+    )
+    if alpha < 1 and r <= 0 and bits > QUICK_BITS:
+        if len(ns) > 1:
+            column = _column(range(min(ns), max(ns) + 1), ks[0], alpha, r)
+            return [column[n - min(ns[0], ns[-1])] for n in ns]
+        row = _row(ns[0], range(min(ks), max(ks) + 1), alpha, r)
+        return [row[k - min(ks[0], ks[-1])] for k in ks]
     if generalized.is_sparse(ns, ks):
         return None
     if len(ns) > 1:
@@ -58,6 +67,41 @@ def section(ns: range, ks: range, alpha: Any, r: Any) -> list[arb] | None:
     return [values[k] for k in ks]
 
 
+def _row(n: int, ks: range, alpha: Any, r: Any) -> list[arb]:
+    """Neighbours in a row of positive numbers: by circles from the last down, and by differences where those end."""
+    require_size(len(ks) * STEP_BITS, "a row of {} Stirling numbers", len(ks))
+    parts, left = [], len(ks)
+    for ts, values in Line(n, ks[0], True, alpha, r).stretches(len(ks)) if ks[-1] >= SADDLE_K else ():
+        if values is None:
+            break
+        parts.append(values)
+        left = ts[0]
+    if left:
+        last, first = ks[left - 1], ks[0]
+        # Each term takes gamma functions of about two bits for each term, at a cost that grows as their square.
+        require_size(last * (2 * last + ctx.prec) ** 2 // 500, "a row of Stirling numbers up to k = {}", last, growth=3)
+        route = partial(by_differences, n, last, alpha, r) if alpha else partial(by_series, n, last, r)
+        parts.append(despite_cancellation(lambda: route()[first:], last))
+    row = list(chain.from_iterable(reversed(parts)))
+    return [arb(0), *row[1:]] if r == ks[0] == 0 < n else row
+
+
+def _column(ns: range, k: int, alpha: Any, r: Any) -> list[arb]:
+    """Neighbours in a column of positive numbers: by circles, or else as a power of a series."""
+    require_size(len(ns) * STEP_BITS, "a column of {} Stirling numbers", len(ns))
+    parts = []
+    for _, values in Line(ns[0], k, False, alpha, r).stretches(len(ns)) if k >= FEWEST_IN_COLUMN else [(ns, None)]:
+        if values is None:
+            return _whole_column(k, ns[-1] - k, alpha, r)[ns[0] - k :]
+        parts.append(values)
+    return list(chain.from_iterable(reversed(parts)))
+
+
+def _whole_column(k: int, depth: int, alpha: Any, r: Any) -> list[arb]:
+    require_size(depth * (k.bit_length() + 1) * ctx.prec * 8, "a column of {} Stirling numbers", depth)
+    return columns([k], depth, to_ball(alpha), to_ball(r))[k]
+
+
 def triangle(n: int, k: int, alpha: arb, r: arb) -> arb:
     """S(n, k) for any real alpha and r, and 0 <= k <= n."""
     require_size((k + 1) * (n - k + 1) * STEP_BITS, "a Stirling number at irrational arguments with n = {}", n, 2)
@@ -65,16 +109,18 @@ def triangle(n: int, k: int, alpha: arb, r: arb) -> arb:
     return deque(steps, maxlen=1)[0][k]
 
 
-def columns(ks: list[int], depth: int, alpha: arb) -> dict[int, list[arb]]:
-    """The central S(j, j), ..., S(j + depth, j) for each j of a rising list.
+def columns(ks: list[int], depth: int, alpha: arb, r: Any = 0) -> dict[int, list[arb]]:
+    """S(j, j), ..., S(j + depth, j) for each j of a rising list.
 
-    S(j + d, j) is (j + d)!/j! times the coefficient of u^d in a j-th power of positive terms.
+    S(j + d, j) is (j + d)!/j! times the coefficient of u^d in a j-th power of positive terms, times (1 - u)^r.
     """
     block = arb_poly(list(accumulate(range(1, depth + 1), lambda c, i: c * (i - alpha) / (i + 1), initial=arb(1))))
+    old = arb_poly(list(accumulate(range(0 if r == 0 else depth), lambda c, i: c * (i - r) / (i + 1), initial=arb(1))))
     found: dict[int, list[arb]] = {}
     power = arb_poly([1])
     for j in progress(ks, len(ks), "Stirling numbers"):
-        power = (power * block).truncate(depth + 1) if j - 1 in found else _power(block, j, depth + 1)
+        power = power * block if j - 1 in found else _power(block, j, depth + 1) * old
+        power = power.truncate(depth + 1)
         found[j] = list(map(mul, power.coeffs(), accumulate(range(j + 1, j + depth + 1), mul, initial=arb(1))))
         found[j] += [arb(0)] * (depth + 1 - len(found[j]))
     return found
@@ -89,16 +135,16 @@ def _power(series: arb_poly, exponent: int, length: int) -> arb_poly:
     return power
 
 
-def despite_cancellation(compute: Callable[[], arb], terms: int) -> arb:
-    """Raise the precision until the result is accurate, or until it is far past what so many terms can lose."""
+def despite_cancellation(compute: Callable[[], list[arb]], terms: int) -> list[arb]:
+    """Raise the precision until the results are accurate, or until it is far past what so many terms can lose."""
     wanted = precision = ctx.prec
     while True:
         precision *= 2
         require_size(terms * precision * 8, "a Stirling number with k = {}", terms, growth=2)
         with working_precision(precision):
-            value = compute()
-        if value.rel_accuracy_bits() >= wanted or precision > 4 * wanted + 100 * terms:
-            return +value
+            values = compute()
+        if all(x.is_zero() or x.rel_accuracy_bits() >= wanted for x in values) or precision > 4 * wanted + 100 * terms:
+            return [+x for x in values]
 
 
 def difference(term: Callable[[int], arb], k: int) -> arb:
@@ -115,64 +161,22 @@ def by_sum(n: int, k: int, alpha: Any, r: Any) -> arb:
     return difference(lambda i: rising_ball(-i * mpq(alpha) - r, n), k) / to_ball(-alpha) ** k
 
 
-def by_series(n: int, k: int, r: Any) -> arb:
-    """For alpha = 0 and r <= 0: the coefficient of x**k in (x - r)_n, from the power sums of 1/(i - r)."""
+def by_differences(n: int, last: int, alpha: Any, r: Any) -> list[arb]:
+    """`by_sum` for k = 0, ..., last, as one product of polynomials."""
+    reciprocals = list(accumulate(range(1, last + 1), truediv, initial=arb(1)))
+    steps = progress(enumerate(reciprocals), last + 1, "Stirling numbers")
+    terms = arb_poly([rising_ball(-i * mpq(alpha) - r, n) * c for i, c in steps])
+    product, scale = terms * arb_poly([-c if i % 2 else c for i, c in enumerate(reciprocals)]), to_ball(-alpha)
+    return [product[k] / scale**k for k in range(last + 1)]
+
+
+def by_series(n: int, k: int, r: Any) -> list[arb]:
+    """For alpha = 0 and r <= 0: the coefficients up to x**k in (x - r)_n, from the power sums of 1/(i - r)."""
     first, end = to_ball(1 - r), to_ball(n - r)
     sums = [end.digamma() - first.digamma()]
     sums += [(-1) ** (s + 1) * (acb(s).zeta(first) - acb(s).zeta(end)).real for s in range(2, k + 1)]
     coefficients = [first.rising(n - 1)]
     for j in range(1, k + 1):  # Newton's identities
         coefficients.append(sum((s * c for s, c in zip(sums, reversed(coefficients), strict=False)), arb(0)) / j)
-    return (arb_poly(coefficients) * arb_poly([to_ball(-r), 1]))[k]
-
-
-def by_saddle(n: int, k: int, alpha: Any, r: Any) -> arb | None:
-    """Cauchy's integral for the generating function F, by the trapezoid rule on a circle through its saddle point.
-
-    For -1 <= alpha < 1 and r <= 0, F is a product of Stieltjes functions. So its coefficients are positive, which
-    bounds those that the rule confuses with the wanted one, and |F| falls along the circle, which bounds the points
-    that are left out. Returns None if too many points count.
-    """
-    d, wanted = n - k, ctx.prec
-    with working_precision(wanted + 2 * n.bit_length() + 20):
-        a, b = to_ball(alpha), to_ball(r)
-
-        def log_term(s: Any) -> Any:
-            """log(F(t)/t**d) at t = exp(-s)."""
-            log = (-(-s).expm1()).log()
-            return b * log + k * (s + (-(a * log).expm1() / a if alpha else -log).log()) + d * s
-
-        s = _minimum(log_term, n)
-        peak, negligible = log_term(s), arb(2) ** -wanted / n
-        points, aliased = _points(log_term, s, d, negligible)
-        total = arb(1)
-        for i in range(1, min(POINTS_PER_BIT * wanted, points // 2)):
-            value = (log_term(acb(s, 2 * arb.pi() * i / points)) - peak).exp()
-            if abs(value) < negligible:
-                return (total / points + arb(0, (negligible + aliased).upper())) * peak.exp() * arb(k + 1).rising(d)
-            total += 2 * value.real
-    return None
-
-
-def _minimum(convex: Callable[[arb], arb], n: int) -> arb:
-    """Near the least point s > 0 of a convex function, by a search on log s. Any s gives a valid enclosure."""
-    low, high = -40.0 - 4 * math.log(n), math.log(4.0 + math.log(n))
-    for _ in range(40):
-        middle = (low + high) / 2
-        s = arb(middle).exp().mid()
-        low, high = (low, middle) if convex(s) < convex(s * (1 + arb(2) ** -30)) else (middle, high)
-    return arb(low).exp().mid()
-
-
-def _points(log_term: Callable[[arb], arb], s: arb, d: int, negligible: arb) -> tuple[int, arb]:
-    """An odd number of points, and Chernoff's bound on the coefficients that many or more away from the d-th."""
-    peak, points = log_term(s), 17
-    nearby = [s * arb(f) for e in range(1, 40, 2) for f in (1 - 2 ** (-e / 2), 1 + 2 ** (-e / 2))] + [s / 16, s * 4]
-    rises = [(t - s, log_term(t) - peak) for t in nearby]
-    while True:
-        bounds = [(gap > 0, (rise - abs(gap) * points).exp().upper()) for gap, rise in rises]
-        later = min(bound for is_earlier, bound in bounds if not is_earlier)
-        earlier = min(bound for is_earlier, bound in bounds if is_earlier) if points <= d else arb(0)
-        if later + earlier < negligible or not peak.is_finite():
-            return points, later + earlier
-        points += points // 4 * 2
+    product = arb_poly(coefficients) * arb_poly([to_ball(-r), 1])
+    return [product[j] for j in range(k + 1)]

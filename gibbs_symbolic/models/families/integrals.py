@@ -4,96 +4,123 @@ Each is an integral over the real line of a function that is analytic in a strip
 integral of |f| along the line Im = y is at most M, that side of the strip adds at most M/(exp(2 pi |y|/h) - 1) to
 the error of the rule with step h, by Poisson's summation formula and a shift of the contour.
 The nodes left out are bounded by a majorant of f.
+
+Neighbours in a row share their nodes, since f is geometric in k at each. The errors, over f at one fixed node, are
+sums or integrals of geometric sequences, and so are greatest at an end of the row.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial, reduce
+from itertools import accumulate, repeat
+from operator import mul
 
 from flint import acb, arb, ctx
 
+from ...arithmetic.power_sums import power_sums
 from ...errors import TooLarge
 
 # A weight of a real sample takes from 30 to a few hundred nodes. This many take a few seconds.
 _MOST_NODES = 300_000
 
 
-def tilted_integral(n: int, k: int, alpha: arb, beta: arb) -> arb:
-    """The integral of f(y) = v^n (1 + v)^(k alpha - n) exp(beta - beta (1 + v)^alpha), where v = e^y.
+def tilted_integrals(n: int, ks: range, alpha: arb, beta: arb) -> list[arb]:
+    """For each k, the integral of f(y) = v^n (1 + v)^(k alpha - n) exp(beta - beta (1 + v)^alpha), where v = e^y.
 
     log f is concave, so beyond any node its values fall at least as fast as they have. Off the real line,
     |1 + v e^(it)| >= (1 + v) cos(t/2), and the angle of 1 + v e^(it) is at most t; so |f| is at most a constant
     times the f of a smaller beta.
     """
-    old = n - k * alpha
+    middle = ks[len(ks) // 2]
 
-    def log_f(y: arb, tilt: arb = beta) -> arb:
+    def log_f(y: arb, k: int = middle, tilt: arb = beta) -> arb:
         size = y.exp().log1p()
-        return n * y - old * size + beta - tilt * (alpha * size).exp()
+        return n * y - (n - k * alpha) * size + beta - tilt * (alpha * size).exp()
 
-    def slope(y: arb) -> arb:
-        return n - (old + alpha * beta * (alpha * y.exp().log1p()).exp()) / (1 + (-y).exp())
+    def slope(y: arb, k: int) -> arb:
+        return n - (n - k * alpha + alpha * beta * (alpha * y.exp().log1p()).exp()) / (1 + (-y).exp())
 
-    mode = _falling_root(slope)
+    modes = {k: _falling_root(partial(slope, k=k)) for k in {ks[0], middle, ks[-1]}}
+    mode = modes[middle]
     if _is_imprecise(log_f(mode)):
-        return arb.nan()
+        return [arb.nan()] * len(ks)
     width = _width(lambda step: log_f(mode) - log_f(mode + step).max(log_f(mode - step)))
+    peaks = {k: log_f(mode, k) for k in (ks[0], ks[-1])}
 
     def log_line(t: arb) -> arb:
         shrink = (t / 2).cos()
         tilt = beta * shrink**alpha * (alpha * t).cos()
-        return _log_concave_integral(lambda y: log_f(y, tilt), mode, width) - old * shrink.log()
+        lines = (_log_concave_integral(partial(log_f, k=k, tilt=tilt), modes[k], width) for k in peaks)
+        bounds = (line - (n - k * alpha) * shrink.log() - peaks[k] for k, line in zip(peaks, lines, strict=True))
+        return reduce(arb.max, bounds)
 
-    tolerance = log_f(mode) + width.log() - _log_accuracy()
+    tolerance = width.log() - _log_accuracy()
     step, aliasing = _step(log_line, arb(1.25).min(16 * width * _log_accuracy().sqrt()), tolerance)
-    total = -log_f(mode).exp()  # both directions count the mode
+    centre, small = mode.exp().log1p(), (tolerance - step.log()).exp()
+    firsts, ratios, error = [arb(1)], [arb(1)], 2 * aliasing
     for direction in (step, -step):
-        before, small = arb.neg_inf(), (tolerance - step.log()).exp()
+        before = [arb(1)] * len(peaks)
         for node in _nodes():
-            value = log_f(mode + node * direction).exp()
-            total += value
-            if value < small and value < before:
-                total += (value * value / (before - value)).union(0)
+            y = mode + (node + 1) * direction
+            ends = [(log_f(y, k) - peak).exp() for k, peak in peaks.items()]
+            firsts.append(ends[0])
+            ratios.append((alpha * (y.exp().log1p() - centre)).exp())
+            if all(value < small and value < last for value, last in zip(ends, before, strict=True)):
+                error += step * sum(value * value / (last - value) for value, last in zip(ends, before, strict=True))
                 break
-            before = value
-    return step * total + arb(0, (2 * aliasing).abs_upper())
+            before = ends
+    sums = (step * total + arb(0, error.abs_upper()) for total in power_sums(firsts, ratios, len(ks)))
+    return _scaled(sums, peaks[ks[0]].exp(), (alpha * centre).exp())
 
 
-def stable_integral(order: arb, alpha: arb, t: arb) -> arb:
-    """The inverse Laplace transform of s^-order exp(-s^alpha) at t: the stable density, integrated ``order`` times.
+def stable_integrals(n: int, ks: range, alpha: arb, t: arb) -> list[arb]:
+    """For each order = n - k alpha, the inverse Laplace transform of s^-order exp(-s^alpha) at t.
 
-    On the parabola s = mu (1 + iu)^2 it is the integral of g(u) = s^-order exp(st - s^alpha) mu (1 + iu)/pi. The real
-    part of (1 + iu)^(2 alpha) is at least 1 - alpha max(2 alpha - 1, 0) u^2, so |g(u)| <= g(0) exp(-c u^2) with the
-    c of ``decay``. Each line Im u = y is the parabola of mu (1 - y)^2, which has the same bound.
+    That is the stable density, integrated ``order`` times. On the parabola s = mu (1 + iu)^2 it is the integral of
+    g(u) = s^-order exp(st - s^alpha) mu (1 + iu)/pi. The real part of (1 + iu)^(2 alpha) is at least
+    1 - alpha max(2 alpha - 1, 0) u^2, so |g(u)| <= g(0) exp(-c u^2) with the c of ``decay``. Each line Im u = y is the
+    parabola of mu (1 - y)^2, which has the same bound.
     """
+    first, middle, last = (n - k * alpha for k in (ks[0], ks[len(ks) // 2], ks[-1]))
 
-    def log_peak(mu: arb) -> arb:
+    def log_peak(mu: arb, order: arb) -> arb:
         return t * mu - mu**alpha + (1 - order) * mu.log() - arb.pi().log()
 
     def decay(mu: arb) -> arb:
-        return t * mu - alpha * (2 * alpha - 1).max(0) * mu**alpha - (0.5 - order).max(0)
+        return t * mu - alpha * (2 * alpha - 1).max(0) * mu**alpha - (0.5 - last).max(0)
 
     def log_line(y: arb) -> arb:
-        near, far = (
-            log_peak(each) + (arb.pi() / decay(each)).log() / 2 for each in (mu * (1 - y) ** 2, mu * (1 + y) ** 2)
+        bounds = (
+            log_peak(each, order) - log_peak(mu, order) + (arb.pi() / decay(each)).log() / 2
+            for each in (mu * (1 - y) ** 2, mu * (1 + y) ** 2)
+            for order in (first, last)
         )
-        return near.max(far)
+        return reduce(arb.max, bounds)
 
     # Near the saddle point, but far enough out that the decay is positive on lines close by.
-    mu = _falling_root(lambda y: alpha * (alpha * y).exp() + order + 3 - t * y.exp()).exp().mid()
-    rate, peak = decay(mu), log_peak(mu)
+    mu = _falling_root(lambda y: alpha * (alpha * y).exp() + middle + 3 - t * y.exp()).exp().mid()
+    rate, peak = decay(mu), log_peak(mu, first)
     if _is_imprecise(peak):
-        return arb.nan()
-    tolerance = peak - rate.log() / 2 - _log_accuracy()
+        return [arb.nan()] * len(ks)
+    # Off its own saddle point, an integral is smaller than its terms by about this.
+    loss = (first - middle) * (first - middle) / (last + 1)
+    tolerance = -rate.log() / 2 - _log_accuracy() - loss
     step, aliasing = _step(log_line, arb(0.75).min(4 * (_log_accuracy() / rate).sqrt()), tolerance)
-    total = -peak.exp() / 2
+    firsts, ratios = [], []
     for node in _nodes():
         u = node * step
         log = acb(1, u).log()
-        value = t * mu * acb(1, u) ** 2 - (alpha * (mu.log() + 2 * log)).exp() + (1 - 2 * order) * log
-        total += (value + (1 - order) * mu.log()).exp().real / arb.pi()
-        rest = (peak - rate * u**2).exp() / (rate * u)  # twice the integral of the majorant from u on
+        ratios.append((2 * alpha * log).exp())
+        value = t * mu * (acb(1, u) ** 2 - 1) - mu**alpha * (ratios[-1] - 1) + (1 - 2 * first) * log
+        firsts.append(value.exp() * (2 if node else 1))
+        rest = (-rate * u**2).exp() / (rate * u)  # twice the integral of the majorant from u on
         if rest < tolerance.exp():
             break
-    return 2 * step * total + arb(0, (rest + 2 * aliasing).abs_upper())
+    error = arb(0, (rest + 2 * aliasing).abs_upper())
+    return _scaled((step * total + error for total in power_sums(firsts, ratios, len(ks))), peak.exp(), mu**alpha)
+
+
+def _scaled(values: Iterable[arb], first: arb, ratio: arb) -> list[arb]:
+    return list(map(mul, values, accumulate(repeat(ratio), mul, initial=first)))
 
 
 def _is_imprecise(log: arb) -> bool:

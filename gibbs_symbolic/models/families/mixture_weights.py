@@ -5,19 +5,23 @@ V(n, k) is the sum over xi of prior(xi) w(xi), where w is Fisher's weight. Each 
 its last value. With a bound below 1 on the ratio of the prior, the rest of the sum is under a geometric series.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from operator import mul
-from typing import Any
+from itertools import accumulate, chain, islice, pairwise, repeat, takewhile
+from operator import mul, sub, truediv
+from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpz_poly
-from sympy import Expr, Function, Lambda, Sum, oo
+from flint import arb, ctx, fmpq, fmpz_poly
+from sympy import Expr, Function, Lambda, S, Sum, oo
 from sympy.core.function import AppliedUndef
 
 from ...arithmetic import working_precision
 from ...errors import GibbsError, OutOfScope, TooLarge
 from ...evaluation.formula import compiled_formula
+from ...numerics.locating import floor
 from ...numerics.tails import geometric_tail, ratio_bound
+from ...quantiles.analytic_term import AnalyticTerm
 from ..calculation import BALLS
 from ..formulas import symbols
 from ..formulas.derivation import Derivation, fisher_weight
@@ -29,8 +33,10 @@ from ..formulas.symbols import k, n, r, xi
 _BLOCK, _REMEMBERED = 128, 4096
 # A million terms take some ten seconds.
 _MOST_BLOCKS = 2**13
-# After this many blocks, a dozen more that are spread out to the limit tell whether the sum will end in time.
-_LOOK_AHEAD = 64
+# So many weights of a row are taken at once.
+_STRETCH = 256
+# A term that does not follow from its neighbour takes as long as this many that do.
+_LEAST_STRIDE = 3
 
 
 class mixture_weight(EnclosedWeight):
@@ -43,12 +49,16 @@ class mixture_weight(EnclosedWeight):
         fisher = fisher_weight(symbols.alpha).xreplace({n: size, k: blocks, xi: species, symbols.alpha: alpha})
         return Sum(prior.expr * fisher, (species, blocks, oo))
 
-    @staticmethod
-    def enclose(n: Expr, k: Expr, alpha: Expr, prior: Lambda) -> arb:
-        mixture_weight.require(n, k, -alpha)
+    @classmethod
+    def enclose_row(cls, n: Expr, ks: range, *parameters: Expr) -> Iterator[arb]:
+        alpha, prior = parameters
+        cls.require(n, S(ks[0]), -alpha)
         if _prior_ratio(prior) is None:
-            return BALLS.number(mixture_weight(n, k, alpha, prior).rewrite(Sum))
-        return BALLS.number(-alpha) ** int(k) * _summed(int(n), int(k), alpha, prior, ctx.prec)
+            return (BALLS.number(cls(n, k, alpha, prior).rewrite(Sum)) for k in ks)
+        size = BALLS.number(-alpha)
+        stretches = (ks[start : start + _STRETCH] for start in range(0, len(ks), _STRETCH))
+        totals = chain.from_iterable(_row(int(n), stretch, alpha, prior) for stretch in stretches)
+        return (size**k * total for k, total in zip(ks, totals, strict=True))
 
 
 def open_family(alpha: Expr, prior: Expr) -> Family:
@@ -76,42 +86,106 @@ def check_series(prior: Expr) -> None:
             raise GibbsError(f"the probabilities in prior add up to {shown} over 1, 2, ... species, not to 1")
 
 
-@lru_cache(maxsize=2**15)  # The mean, the variance and the quantiles of a law use the same row of weights.
-def _summed(n: int, k: int, alpha: Expr, prior: Lambda, precision: int) -> arb:
-    """The sum of prior(xi) xi!/(|alpha| xi)_n times 1/(xi - k)!."""
+def _row(n: int, ks: range, alpha: Expr, prior: Lambda) -> Iterator[arb]:
+    """For neighbouring k, the sums of f(xi) = prior(xi) falling(xi, k)/(|alpha| xi)_n.
 
-    def products(block: int) -> list[arb]:
-        place, offset = divmod(block * _BLOCK - k, _BLOCK)
-        second = (_reciprocals(place, precision) + _reciprocals(place + 1, precision))[offset : offset + _BLOCK]
-        return list(map(mul, _terms(n, alpha, prior, block, precision), second))
+    A greater k weighs large xi more. So the share that is left out below is greatest for the first k, and that above
+    for the last. Where f is smooth, every h-th term is enough: see `_stride`.
+    """
+    first, last = (_extent(n, k, alpha, prior, ctx.prec) for k in (ks[0], ks[-1]))
+    low, end, k = first.blocks[0] * _BLOCK, last.blocks.stop * _BLOCK, ks[0]
+    share, half = first.below + last.above, fmpq(1, 2)
+    points: list[Any]
+    if (h := _stride(low, ks[-1], prior)) == 1:
+        points = list(range(max(low, k), end))
+        blocks = (_terms(n, alpha, prior, block, ctx.prec) for block in range(low // _BLOCK, end // _BLOCK))
+        factorials = accumulate(range(points[0] - k + 1, end - k), mul, initial=arb.fac_ui(points[0] - k))
+        terms, ends = list(map(truediv, islice(chain.from_iterable(blocks), points[0] - low, None), factorials)), 0
+    else:
+        points = list(range(low + h // 2, end + h, h))
+        points += [low - half, points[-1] + h * half]
+        chance, size, ends = _analytic(prior, ctx.prec), BALLS.number(-alpha), 2
+        terms = [h * chance.value(x) * _rising(arb(x - k + 1), k) / _rising(size * x, n) for x in points]
+        share += 12 * arb(2) ** -_accuracy()
+    factors = [arb(x) for x in points]
+    for k in ks:
+        total, edges = sum(terms[: len(terms) - ends]), sum(terms[len(terms) - ends :], arb(0))
+        yield total + arb(0, (2 * share * (total + 3 * edges) + 3 * edges).abs_upper())
+        if k < ks[-1]:
+            terms = list(map(mul, terms, map(sub, factors, repeat(arb(k)))))
 
-    total, first = arb(0), k // _BLOCK
+
+def _accuracy() -> int:
+    return int(3 * ctx.prec // 4)
+
+
+def _stride(low: int, k: int, prior: Lambda) -> int:
+    """An odd h for which h times every h-th term from ``low`` on has nearly the sum of all the terms.
+
+    Both sums are midpoint rules for the integral of f from A = low - 1/2 to some B. There |f(x + iy)| is at most
+    f(x) exp(C y^2/2), where C is 1/(A - k) plus the curvature of the prior. By residues on the rectangle of height
+    2 pi/(C h), either rule is within 3 exp(-2 pi^2/(C h^2)) of the integral, relatively, plus h (f(A) + f(B)).
+    """
+    if low <= max(k + 1, _BLOCK):
+        return 1
+    curvature = 1 / arb(low - 1 - k) + _analytic(prior, ctx.prec).curvature(low - 1)
+    longest = (arb.pi() * (2 / (curvature * _accuracy() * arb.const_log2())).sqrt()).lower()
+    return (floor(longest) - 1) | 1 if longest >= _LEAST_STRIDE else 1
+
+
+@lru_cache(maxsize=64)
+def _analytic(prior: Lambda, precision: int) -> AnalyticTerm:
+    polynomials = _prior_ratio(prior)
+    assert polynomials is not None
+    return AnalyticTerm(_BLOCK, BALLS.value(_in_xi(prior), {"xi": _BLOCK}), *polynomials)
+
+
+class _Extent(NamedTuple):
+    """The blocks of terms that count, and bounds on the terms below and above them, relative to the sum of those."""
+
+    blocks: range
+    below: arb
+    above: arb
+
+
+@lru_cache(maxsize=2**12)
+def _extent(n: int, k: int, alpha: Expr, prior: Lambda, precision: int) -> _Extent:
+    """Found from the last term of each block. Where w still rises, the terms before add up to at most w times 1."""
+    first, small = k // _BLOCK, arb(2) ** -_accuracy()
+    fishers, least = [], arb(0)
     for block in range(first, first + _MOST_BLOCKS):
-        terms, last = products(block), (block + 1) * _BLOCK - 1
-        total += sum(terms)
-        if last > max(k, _BLOCK) and terms[-1] < total * arb(2) ** -precision:
-            ratio = _ratio_from(last, n, k, alpha, prior)
-            if ratio < 1:
-                return total + geometric_tail(terms[-1] * ratio, ratio)
-        if block == first + _LOOK_AHEAD:
-            ahead = [sum(products(first + 2**i)) for i in range(_MOST_BLOCKS.bit_length())]
-            if ahead[-1] > _MOST_BLOCKS * _BLOCK * (total + sum(ahead)) * arb(2) ** -precision:
-                break
+        last = (block + 1) * _BLOCK - 1
+        chance, weight = _last_term(n, alpha, prior, block, precision)
+        fishers.append(weight / arb.fac_ui(last - k))
+        term = abs(chance) * fishers[-1]
+        least = least.max(term).lower()
+        if block == first:  # A small sample has all its sum here.
+            least = least.max(_terms(n, alpha, prior, max(k, 1) // _BLOCK, precision)[k % _BLOCK]).lower()
+        if last > max(k, _BLOCK) and term < least * small and (ratio := _ratio_from(last, n, k, alpha, prior)) < 1:
+            skipped = sum(1 for _ in takewhile(lambda w: w[0] < w[1] and w[0] < least * small, pairwise(fishers)))  # noqa: B023
+            below = fishers[skipped - 1] / least if skipped else arb(0)
+            return _Extent(range(first + skipped, block + 1), below, geometric_tail(term * ratio, ratio) / least)
     raise TooLarge(f"certifying this weight would take over {_MOST_BLOCKS * _BLOCK:,} terms of the prior")
+
+
+@lru_cache(maxsize=_MOST_BLOCKS)
+def _last_term(n: int, alpha: Expr, prior: Lambda, block: int, precision: int) -> tuple[arb, arb]:
+    x = (block + 1) * _BLOCK - 1
+    return BALLS.value(_in_xi(prior), {"xi": x}), arb.fac_ui(x) / _rising(BALLS.number(-alpha) * x, n)
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def _terms(n: int, alpha: Expr, prior: Lambda, block: int, precision: int) -> list[arb]:
     species, size = range(max(block * _BLOCK, 1), (block + 1) * _BLOCK), BALLS.number(-alpha)
-    chances = BALLS.table(prior(xi), "xi", species[0], species[-1], {})
-    terms = [p * arb.fac_ui(x) / _rising(size * x, n) for x, p in zip(species, chances, strict=True)]
+    chances = BALLS.table(_in_xi(prior), "xi", species[0], species[-1], {})
+    factorials = accumulate(species[1:], mul, initial=arb.fac_ui(species[0]))
+    terms = [p * f / _rising(size * x, n) for x, p, f in zip(species, chances, factorials, strict=True)]
     return [arb(0)] * (block == 0) + terms
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _reciprocals(block: int, precision: int) -> list[arb]:
-    """1/i!, which is 0 for negative i."""
-    return [arb(i + 1).rgamma() for i in range(block * _BLOCK, (block + 1) * _BLOCK)]
+@lru_cache(maxsize=64)
+def _in_xi(prior: Lambda) -> Expr:
+    return prior(xi)
 
 
 def _rising(x: arb, n: int) -> arb:

@@ -1,7 +1,9 @@
 """Two models with 0 < alpha < 1 whose weights are integrals. They stay as named functions until digits are asked."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from math import isqrt
 from typing import Any
 
 from flint import arb, ctx
@@ -14,7 +16,7 @@ from ..formulas.enclosed_weight import EnclosedWeight
 from ..formulas.family import Condition, Family
 from ..formulas.symbols import alpha, k, n
 from ..model import Model
-from .integrals import stable_integral, tilted_integral
+from .integrals import stable_integrals, tilted_integrals
 
 
 class ngg_weight(EnclosedWeight):
@@ -27,11 +29,13 @@ class ngg_weight(EnclosedWeight):
         integral = Integral((1 - (beta / u) ** (1 / alpha)) ** (n - 1) * u ** (k - 1) * exp(-u), (u, beta, oo))
         return exp(beta) * alpha ** (k - 1) / gamma_function(n) * integral
 
-    @staticmethod
-    def enclose(n: Expr, k: Expr, alpha: Expr, beta: Expr) -> arb:
-        """The integral, after the substitution u = beta (1 + e^y)^alpha."""
-        ngg_weight.require(n, k, n - k + 1, alpha, 1 - alpha, beta)
-        return _ngg(int(n), int(k), alpha, beta, ctx.prec)
+    @classmethod
+    def enclose_row(cls, n: Expr, ks: range, *parameters: Expr) -> Iterator[arb]:
+        """The integrals, after the substitution u = beta (1 + e^y)^alpha."""
+        alpha, beta = parameters
+        cls.require(n, S(ks[0]), n - ks[-1] + 1, alpha, 1 - alpha, beta)
+        for stretch in _stretches(ks, lambda k: k):
+            yield from _ngg(int(n), stretch, alpha, beta, ctx.prec)
 
 
 class stable_weight(EnclosedWeight):
@@ -45,27 +49,38 @@ class stable_weight(EnclosedWeight):
         above, below = (Sum(term / gamma_function(order - i * alpha), (i, 0, oo)) for order in (n - k * alpha, 0))
         return (alpha * t**-alpha) ** k * above / below
 
-    @staticmethod
-    def enclose(n: Expr, k: Expr, alpha: Expr, t: Expr) -> arb:
+    @classmethod
+    def enclose_row(cls, n: Expr, ks: range, *parameters: Expr) -> Iterator[arb]:
         """The integral over p is t^(k alpha - n) Gamma(n - k alpha) times the density integrated n - k alpha times."""
-        stable_weight.require(n, k, n - k + 1, alpha, 1 - alpha, t)
-        above, below = (_stable(order, alpha, t, ctx.prec) for order in (n - k * alpha, S.Zero))
-        return BALLS.number(alpha) ** int(k) / BALLS.number(t) ** int(n) * above / below
+        alpha, t = parameters
+        cls.require(n, S(ks[0]), n - ks[-1] + 1, alpha, 1 - alpha, t)
+        for stretch in _stretches(ks, lambda k: int(n - k * alpha) // 2):
+            a, below = BALLS.number(alpha), BALLS.number(t) ** int(n) * _stable(0, range(1), alpha, t, ctx.prec)[0]
+            integrals = _stable(int(n), stretch, alpha, t, ctx.prec)
+            yield from (a**k * integral / below for k, integral in zip(stretch, integrals, strict=True))
 
 
-# The mean, the variance and the quantiles of a law use the same row of weights. This holds a few such rows.
-_REMEMBERED = 2**15
+def _stretches(ks: range, size: Callable[[int], int]) -> Iterator[range]:
+    """Parts of a row whose integrands peak within a few widths of each other. That width goes as the root of a size."""
+    while ks:
+        length = 1 + 8 * isqrt(max(size(ks[0]) - 16, 0))
+        yield ks[:length]
+        ks = ks[length:]
+
+
+# The mean, the variance and the quantiles of a law use the same stretches of weights.
+_REMEMBERED = 256
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _ngg(n: int, k: int, alpha: Expr, beta: Expr, precision: int) -> arb:
-    a, b = BALLS.number(alpha), BALLS.number(beta)
-    return (a * b) ** k / arb(n).gamma() * tilted_integral(n, k, a, b)
+def _ngg(n: int, ks: range, alpha: Expr, beta: Expr, precision: int) -> list[arb]:
+    a, b, below = BALLS.number(alpha), BALLS.number(beta), arb(n).gamma()
+    return [(a * b) ** k / below * integral for k, integral in zip(ks, tilted_integrals(n, ks, a, b), strict=True)]
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _stable(order: Expr, alpha: Expr, t: Expr, precision: int) -> arb:
-    return stable_integral(*map(BALLS.number, (order, alpha, t)))
+def _stable(n: int, ks: range, alpha: Expr, t: Expr, precision: int) -> list[arb]:
+    return stable_integrals(n, ks, BALLS.number(alpha), BALLS.number(t))
 
 
 def _family(name: str, weight: type[EnclosedWeight], second: str) -> Family:

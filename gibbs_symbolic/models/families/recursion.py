@@ -1,7 +1,7 @@
 """Whether a user's weights are those of a Gibbs model: not negative, and obeying the backward recursion."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -50,7 +50,7 @@ class CheckedFamily(Family):
     """The family of a ``function`` that gives the weights only at numbers. It pickles if the function does."""
 
     alpha: Expr
-    function: Weight
+    function: Weight = field(hash=False)
 
     @classmethod
     def of(cls, alpha: Expr, function: Weight, prior: Expr | None) -> "CheckedFamily":

@@ -1,5 +1,7 @@
 """Weights that are not rational: exact as named functions, and numbers through their enclosures."""
 
+from collections.abc import Iterator
+
 from flint import arb
 from sympy import Expr, S
 
@@ -17,8 +19,14 @@ class EnclosedWeight(Special):
         """A parameter may be a function, such as a prior, which SymPy would not take for a number."""
         return not self.free_symbols
 
-    @staticmethod
-    def enclose(*arguments: Expr) -> arb:
+    @classmethod
+    def enclose(cls, n: Expr, k: Expr, *parameters: Expr) -> arb:
+        cls.require(n, k)
+        return next(cls.enclose_row(n, range(k, k + 1), *parameters))
+
+    @classmethod
+    def enclose_row(cls, n: Expr, ks: range, *parameters: Expr) -> Iterator[arb]:
+        """V(n, k) for these neighbouring k."""
         raise NotImplementedError
 
     @classmethod

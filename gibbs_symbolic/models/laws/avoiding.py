@@ -1,6 +1,7 @@
 """The chances that m more individuals avoid sets of old species, for many masses a at once, by the quickest route."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from sympy import Expr
 
 from ...arithmetic import progress, working_precision
 from ...arithmetic.limits import repeated
+from ...errors import TooLarge
 from .. import three_terms
 from ..calculation import EXPRESSIONS, Numbers
 from ..formulas import symbols
@@ -16,6 +18,8 @@ from ..formulas.derivation import Derivation
 from ..formulas.family import ThreeTerms
 from ..formulas.sizes import are_whole, plain
 from ..state import STEPS_PER_SUM, State
+from .likely_species import is_long_sum
+from .seatings import avoid_chances
 
 # Upward, the chances lose a bit or so at each step, so past this many steps separate sums are quicker.
 _BITS_PER_STEP, _LONGEST_CERTIFIED_RUN = 1, 2000
@@ -34,6 +38,12 @@ def avoiding(state: State, totals: Collection[Any], numbers: Numbers, extra: Any
             return _upward(state, masses, numbers)
         if numbers.certified:
             return _downward(state, recurrence, masses, numbers)
+    elif is_long_sum(state.at(a=symbols.a), Derivation.avoid, numbers):
+        with suppress(TooLarge):
+            chances = avoid_chances(state, [total + extra for total in totals])
+            # The error is absolute, so chances that are all tiny are left to their sums.
+            if max(chance.rel_accuracy_bits() for chance in chances) > flint.ctx.prec // 2:
+                return chances
     elif are_whole(*totals) and 1 < max(totals) - min(totals) < _STEPS_PER_VALUE * (len(totals) - 1):
         low, shifted = min(totals), _shifted(state.at(a=symbols.a).route(Derivation.avoid, numbers))
         column = list(numbers.table(shifted, "s", low, max(totals), state.at(a=extra).values))

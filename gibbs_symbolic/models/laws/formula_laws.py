@@ -14,17 +14,18 @@ from ...arithmetic import to_fmpq, to_sympy
 from ...errors import TooLarge, Undefined
 from ...evaluation.formula import compiled_formula
 from ...evaluation.rational_functions import tidied
-from ...notation import falling, stirling
-from ...quantiles import Bounds, Chain, Series, Window
+from ...notation import falling
+from ...quantiles import Bounds, Chain, Listed, Series, Window
 from ...quantiles.tabulated import LONGEST_TABLE
 from ..calculation import BALLS, EXPRESSIONS, RATIONALS, Numbers, Recipe, calculate, closed, vanishes_at_zero
 from ..formulas import symbols
 from ..formulas.derivation import Derivation
-from ..formulas.enclosed_weight import EnclosedWeight
 from ..formulas.family import Quantity
 from ..formulas.sizes import are_whole, plain
 from ..state import State
 from .law import Law, Runs
+from .likely_species import is_long_sum, is_numeric, is_slow, likely_species, new_species_moment
+from .seatings import all_individuals, likely_individuals
 
 # A table of this many entries is as quick as the few contour integrals or roots that a quantile takes.
 _SHORT_TABLE = 100
@@ -36,7 +37,9 @@ _LONG_SERIES = 10**5
 _LONG_TABLE = 3000
 # Where a recurrence gives the entries, the sums that find the peak cost as much as this many of them.
 _LONG_RECURRENCE = 10**5
-# An entry with a sum, an integral or a Stirling number takes milliseconds, so this many take a minute or two.
+# From this precision on, a contour integral takes over a tenth of a second.
+_MANY_BITS = 400
+# An entry with a sum takes milliseconds, so this many take a minute or two.
 _MOST_SLOW_ENTRIES = 20_000
 
 
@@ -53,7 +56,7 @@ class FormulaLaw(Law):
     moments: tuple[Quantity, ...]
 
     def _pmf(self, numbers: Numbers, x: Any) -> Any:
-        if numbers.certified and are_whole(x):
+        if numbers.certified and are_whole(x) and not _is_short_sum(x):
             with suppress(TooLarge):
                 if chain := self._chain(_LONG_CHAIN):
                     return chain.pmf(x, ctx.prec)
@@ -71,7 +74,7 @@ class FormulaLaw(Law):
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
         if numbers.certified and are_whole(x) and self._has_known_ends():
             with suppress(TooLarge):
-                if chain := self._chain(_LONG_CHAIN):
+                if not _is_short_sum(x) and (chain := self._chain(_LONG_CHAIN)):
                     return chain.cdf(x, ctx.prec)
                 # The error of a series is absolute, so it is of no use far out in the lower tail.
                 if x - self.low >= _LONG_SERIES and (series := self._series()) and (p := series.cdf(x, ctx.prec)) > 0:
@@ -83,6 +86,8 @@ class FormulaLaw(Law):
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         quantity = self.moments[r - 1 if are_whole(r) and r < len(self.moments) else -1]
+        if self.quantity is Derivation.new_species and are_whole(r) and is_long_sum(self.state, quantity, numbers):
+            return new_species_moment(self.state, r)
         return self.state.at(r=r).value(quantity, numbers)
 
     def _variance(self, numbers: Numbers) -> Any:
@@ -92,11 +97,16 @@ class FormulaLaw(Law):
         return super()._variance(numbers)
 
     def _enclosures(self) -> Bounds | None:
-        if chain := self._chain(_SHORT_TABLE):
+        if (chain := self._chain(_SHORT_TABLE)) is not None:
             return chain
+        if self.quantity is Derivation.new_species and self._is_slow():
+            return Listed(self.low, self.high, partial(likely_species, self.state))
         if self.high is not oo and self.high - self.low < _SHORT_TABLE:
             return None
         return self._series() or self._window()
+
+    def _is_slow(self) -> bool:
+        return is_slow(self.state.route(self.quantity, BALLS)) and is_numeric(self.state)
 
     def _chain(self, fewest_steps: int) -> Chain | None:
         state, parts = self.state, self.state.family.chain
@@ -119,7 +129,7 @@ class FormulaLaw(Law):
             return None
         formula, longest = self.state.route(self.quantity, BALLS), LONGEST_TABLE
         if not self.state.recurrence(self.quantity, BALLS):
-            longest = _MOST_SLOW_ENTRIES if is_slow(formula) or formula.has(Sum) else longest
+            longest = _MOST_SLOW_ENTRIES if formula.has(Sum) else longest
         elif self.high < _LONG_RECURRENCE:
             return None
         elif (deviation := int(self.variance(digits=3) ** 0.5)) > LONGEST_TABLE // 2:
@@ -130,14 +140,42 @@ class FormulaLaw(Law):
         return Window(self.low, self.high, partial(self._pmf, BALLS), self._balls, longest)
 
 
-def is_slow(term: Expr) -> bool:
-    """Whether a value of this expression takes milliseconds, and not microseconds, in a table or a sum."""
-    return bool(term.has(stirling, EnclosedWeight))
+def _is_short_sum(x: int) -> bool:
+    """Whether the first x Stirling numbers are quicker than a contour integral, whose points grow with the digits."""
+    return ctx.prec > _MANY_BITS and x < ctx.prec
 
 
 @lru_cache(maxsize=128)
 def _partial_sum(term: Expr, index: Symbol) -> Expr:
     return Sum(term, (index, Symbol("low", integer=True), Symbol("x", integer=True)))
+
+
+@dataclass(frozen=True, repr=False)
+class IndividualsLaw(FormulaLaw):
+    """The number S of individuals of new species. With no shortcut each chance is a sum, so they are found together."""
+
+    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+        if self._has_sums(numbers) and (high - low) ** 2 > high:
+            return iter(all_individuals(self.state, high)[low:])
+        return super()._probabilities(numbers, low, high)
+
+    def _cdf(self, numbers: Numbers, x: Any) -> Any:
+        if not (are_whole(x) and self._has_sums(numbers)):
+            return super()._cdf(numbers, x)
+        with suppress(TooLarge):
+            if (p := likely_individuals(self.state, ctx.prec).cdf(x)).rel_accuracy_bits() > ctx.prec // 2:
+                return p
+        return numbers.total(all_individuals(self.state, x))
+
+    def _enclosures(self) -> Bounds | None:
+        if not self._has_sums(BALLS):
+            return super()._enclosures()
+        return Listed(self.low, self.high, partial(likely_individuals, self.state))
+
+    def _has_sums(self, numbers: Numbers) -> bool:
+        state = self.state
+        is_general = not (state.has_shortcut(self.quantity, numbers) or state.family.recurrence(self.quantity))
+        return numbers.certified and is_general and is_numeric(state)
 
 
 @dataclass(frozen=True, repr=False)

@@ -25,19 +25,33 @@ from ..state import State
 from . import subsets
 from .avoiding import avoiding
 from .law import Law
-from .moment_law import MomentLaw
+from .likely_species import is_numeric
 from .subsets import BySize, Histogram
+from .tallied_law import TalliedLaw
+from .tallies import Tally
 
 # A formula for a symbolic number of times seen has a term for each of the m, and is written out up to so many.
 _WRITTEN_OUT = 8
 
 
 @dataclass(frozen=True, repr=False)
-class NewFrequencyLaw(MomentLaw):
+class NewFrequencyLaw(TalliedLaw):
     """The number of new species seen exactly l times among the m. Before any sample, n = k = 0."""
 
     state: State
     most_species: Any = oo
+
+    def _tally(self) -> Tally | None:
+        return Tally.of(self.state, None) if is_numeric(self.state) and are_whole(self.state["l"]) else None
+
+    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+        """No sample has all but one of its individuals alone, and no ball would show that."""
+        chances = super()._probabilities(numbers, low, high)
+        never = self.state["m"] - 1 if self.state["n"] == 0 and self.state["l"] == 1 else None
+        return (numbers.number(0) if x == never else chance for x, chance in enumerate(chances, low))
+
+    def _is_near_the_top(self, x: int) -> bool:
+        return bool(self.high - x <= 2)
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         state = self.state.at(r=r)
@@ -55,11 +69,19 @@ class NewFrequencyLaw(MomentLaw):
 
 
 @dataclass(frozen=True, repr=False)
-class OldFrequencyLaw(MomentLaw):
+class OldFrequencyLaw(TalliedLaw):
     """The number of old species seen exactly l times among the m, given the histogram or only n and k."""
 
     state: State
     histogram: Histogram | None
+
+    def _tally(self) -> Tally | None:
+        if self.histogram is None or not (is_numeric(self.state) and are_whole(self.state["l"], *dict(self.histogram))):
+            return None
+        return Tally.of(self.state, self.histogram)
+
+    def _complement_in(self) -> int | None:
+        return self.state["k"] if self.state["l"] == 0 else None
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         if self.histogram is not None and not are_whole(r):
@@ -114,17 +136,20 @@ class OldFrequencyLaw(MomentLaw):
 
 
 @dataclass(frozen=True, repr=False)
-class ReobservedLaw(MomentLaw):
+class ReobservedLaw(TalliedLaw):
     """The number of old species seen again: k, less the number ``missed``."""
 
     missed: OldFrequencyLaw
 
-    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+    def _tally(self) -> Tally | None:
+        return self.missed._tally()
+
+    def _from_moments(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         """The table of the number missed, reversed; but if m < k, this law has fewer moments than the number missed."""
         k = self.missed.state["k"]
         if not (are_whole(k) and self.high == k):
-            return super()._probabilities(numbers, low, high)
-        return reversed(list(self.missed._probabilities(numbers, k - high, k - low)))
+            return super()._from_moments(numbers, low, high)
+        return reversed(list(self.missed._from_moments(numbers, k - high, k - low)))
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         if not are_whole(r):

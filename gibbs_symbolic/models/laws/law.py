@@ -202,7 +202,9 @@ class Law:
         return (self._pmf(numbers, x) for x in range(low, high + 1))
 
     def _entries(self, low: int, high: int, digits: int | None) -> Iterator[Expr]:
-        return calculate_each(lambda numbers: self._probabilities(numbers, low, high), high - low + 1, digits)
+        return calculate_each(
+            lambda numbers, place: self._probabilities(numbers, low + place, high), high - low + 1, digits
+        )
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
         return numbers.total(self._probabilities(numbers, *self._range(None, x)))

@@ -9,6 +9,7 @@ import flint
 from sympy import binomial
 
 from ...arithmetic import require_size, working_precision
+from ...arithmetic.limits import fits
 from ...errors import GibbsError
 from ..calculation import TERM_BITS, Numbers
 from ..formulas.sizes import are_whole
@@ -26,16 +27,19 @@ class MomentLaw(Law):
         moments = zip(orders, self._moments(numbers, orders), strict=True)
         return numbers.total((-1) ** (r - x) * binomial(r, x) * moment / factorial(r) for r, moment in moments)
 
-    def _greatest(self) -> int:
+    def _has_room_for_moments(self, low: int) -> bool:
+        return fits(self.high * (self.high - low) * TERM_BITS)
+
+    def _greatest(self, low: int = 0) -> int:
         if not are_whole(self.high):
             raise GibbsError(f"the probabilities of {self.name} need a known greatest value, not {self.high}")
-        require_size(self.high**2 * TERM_BITS, "a law from {} factorial moments", self.high, growth=2)
+        require_size(self.high * (self.high - low) * TERM_BITS, "a law from {} factorial moments", self.high, growth=2)
         return int(self.high)
 
     def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         if low > high:
             return iter(())
-        orders = range(low, self._greatest() + 1)
+        orders = range(low, self._greatest(low) + 1)
         # The terms add up to at most 3^high in size, so balls need this many more bits.
         with working_precision(flint.ctx.prec + 8 * self.high // 5):
             moments = zip(orders, self._moments(numbers, orders), strict=True)

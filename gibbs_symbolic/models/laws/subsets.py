@@ -5,11 +5,11 @@ ordered sets of r species}, from the histogram or, as a mean, from n and k.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from math import comb, factorial, perm
 from operator import mul, truediv
 from typing import Any, NamedTuple
 
+from flint import arb, ctx
 from sympy import Expr, Mul, S
 
 from ...arithmetic import progress, require_size
@@ -18,8 +18,10 @@ from ...notation import lah, rising, stirling
 from ..calculation import EXPRESSIONS, TERM_BITS, Numbers
 from ..formulas.derivation import Derivation
 from ..formulas.family import derived
+from ..formulas.sizes import plain
 from ..formulas.symbols import a, s
 from ..state import State
+from .avoiding import avoiding
 
 Histogram = tuple[tuple[Any, int], ...]
 BySize = dict[Any, Any]
@@ -28,6 +30,8 @@ BySize = dict[Any, Any]
 MANY_ORDERS = 8
 # Raising a series of balls to a power takes about as long, for each coefficient, as this many terms of a sum.
 _TERMS_PER_POWER = 20
+# At m = n the chance to avoid a set halves with each of its individuals, so about this many sizes count.
+_FIRST_SIZES = 160
 _SPECIES_FACTOR = rising(a, s)
 
 
@@ -52,15 +56,13 @@ def counted(state: State, histogram: Histogram, orders: range, numbers: Numbers)
 def expected(state: State, orders: range, numbers: Numbers) -> list[BySize]:
     """`Derivation.subsets` at every s."""
     repeats = state["n"] - state["k"]
-    if len(orders) >= MANY_ORDERS or (numbers.certified and state.alpha != -1):
+    if len(orders) >= MANY_ORDERS:
         _require_terms((len(orders) + _TERMS_PER_POWER if numbers.certified else state["k"] + 1) * (repeats + 1))
         return _in_bulk(state, orders, numbers)
-    if not (numbers.certified and state["l"] == 0):
-        _require_terms(repeats + 1)
-    tables = {r: enumerate(state.at(r=r).table(Derivation.subsets, "s", r, r + repeats, numbers), r) for r in orders}
     if numbers.certified and state["l"] == 0:
-        return [_those_that_count(table, numbers.number(perm(state["k"], r))) for r, table in tables.items()]
-    return [dict(table) for table in tables.values()]
+        return [_those_that_count(state.at(r=r), numbers) for r in orders]
+    _require_terms(repeats + 1)
+    return [dict(enumerate(state.at(r=r).table(Derivation.subsets, "s", r, r + repeats, numbers), r)) for r in orders]
 
 
 def _in_bulk(state: State, orders: range, numbers: Numbers) -> list[BySize]:
@@ -117,15 +119,25 @@ def _require_terms(count: int) -> None:
     require_size(count * TERM_BITS, "looking backward over {} kinds of sets of species", count)
 
 
-def _those_that_count(sums: Iterator[tuple[int, Any]], total: Any) -> dict[int, Any]:
-    """The first of some positive balls of known total, until the rest is lost in rounding.
+def _those_that_count(state: State, numbers: Numbers) -> BySize:
+    """The first sums at l = 0, in balls, until the rest is lost in rounding.
 
-    Each multiplies a chance that falls as the set grows, so the rest is enclosed by widening the last one kept.
+    Their total is known, and each multiplies a chance to avoid the set, which falls as the set grows. So the rest is
+    enclosed by widening the last one kept.
     """
-    kept: dict[int, Any] = {}
-    for size, term in sums:
-        total -= term
-        if not total > 0:
-            return kept | {size: term + total.union(0)}
-        kept[size] = term
+    r, last = state["r"], state["r"] + state["n"] - state["k"]
+    kept: BySize = {}
+    rest, size = numbers.number(perm(state["k"], r)), r - 1
+    while size < last:
+        _require_terms(end := min(2 * size + _FIRST_SIZES, last))
+        for size, kept[size] in enumerate(state.table(Derivation.subsets, "s", size + 1, end, numbers), size + 1):  # noqa: B020
+            rest -= kept[size]
+            if not rest > 0:
+                break
+        if rest > 0 and size < last:
+            first, latest = avoiding(state, [r, size], numbers, plain(-r * state.alpha))
+            if latest * rest > first * kept[r] * arb(2) ** -ctx.prec:
+                continue
+        kept[size] += rest.union(0)
+        break
     return kept

@@ -1,0 +1,207 @@
+"""The ways to seat m more individuals, under any weights, as a contour integral.
+
+Let z mark the individuals. An old species of mass a takes them in the ways that (1 - z)^-a counts, and a new one in
+those of B(z) = (1 - (1 - z)^alpha)/alpha. So with w_j = m! V(n+m, k+j)/(j! V(n, k)), the chance of any event is the
+coefficient of z^m in the sum over j of w_j Old(z) New(z)^j, where Old and New keep only the ways that the event allows.
+All coefficients are positive, so the rule of `arithmetic.circles` applies. Neighbouring j share one circle.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import accumulate
+from math import isqrt
+from operator import mul
+from typing import Any, NamedTuple
+
+from flint import acb, arb, arb_poly, arb_series, ctx
+
+from ...arithmetic import progress, require_size, working_precision
+from ...arithmetic.balls import series_length
+from ...arithmetic.circles import Block, Circle, Point, saddle
+from ...arithmetic.power_sums import power_sums
+from ...numerics.locating import first_true
+from ...quantiles import Bulk
+from ..calculation import BALLS
+from ..formulas.derivation import Derivation
+from ..state import State
+from .likely_species import likely_species, sample_only
+
+Sizes = Callable[[Point], tuple[arb, arb]]
+"""log(Old) and New at a real point; or bounds on their sizes, on a circle from a point on."""
+
+# The terms on one circle may be e^25 times the sum of all.
+_LOSS = 25
+# The work on one point of a circle, and on one coefficient at it, against the size limit.
+_POINT_BITS, _COEFFICIENT_BITS = 20_000, 20
+
+
+class Weights(NamedTuple):
+    """w_j for j from ``first`` on."""
+
+    first: int
+    polynomial: arb_poly
+
+    @classmethod
+    def of(cls, state: State, js: range) -> "Weights":
+        if state["n"] == 0:
+            js = range(max(js[0], 1), js[-1] + 1)
+            ratios = state.at(n=state["m"]).table(Derivation.weight, "k", js[0], js[-1], BALLS)
+        else:
+            ratios = state.table(Derivation.ratio, "j", js[0], js[-1], BALLS)
+        factors = accumulate(js[1:], lambda x, j: x / j, initial=arb.fac_ui(state["m"]) / arb.fac_ui(js[0]))
+        return cls(js[0], arb_poly(list(map(mul, ratios, factors))))
+
+    def log(self, y: Any) -> Any:
+        """The logarithm of the sum of w_j y^j."""
+        return self.first * y.log() + self.polynomial(y).log()
+
+    def value(self, y: acb) -> acb:
+        return y**self.first * self.polynomial(y)
+
+    def halves(self) -> list["Weights"]:
+        half = len(self.polynomial) // 2
+        lower, upper = self.polynomial.truncate(half), self.polynomial.right_shift(half)
+        return [Weights(self.first, lower), Weights(self.first + half, upper)]
+
+
+class Part(NamedTuple):
+    """Some of the weights, their circle, and the logarithm of a bound on their integrand."""
+
+    weights: Weights
+    circle: Circle
+    log_size: arb
+
+
+def parts(
+    weights: Weights, m: int, size: Sizes, ceiling: Sizes, bits: int, log_total: Any = 0
+) -> tuple[list[Part], arb]:
+    """The circles for a sum that is about exp(log_total), and a bound on their errors, near 2**-bits of that."""
+    found, error, pending = [], arb(0), [weights]
+    log_error = (log_total - (bits + 4) * arb.const_log2()).mid()
+
+    def logarithm(some: Weights, sizes: Sizes, z: Point) -> arb:
+        old, new = sizes(z)
+        return old + some.log(new) + m * z.s.real
+
+    while pending:
+        if not len((some := pending.pop()).polynomial):
+            continue
+
+        def log_size(s: arb, some: Weights = some) -> arb:
+            return logarithm(some, size, Point.at(s))
+
+        def log_ceiling(z: Point, some: Weights = some) -> arb:
+            return logarithm(some, ceiling, z)
+
+        top = log_size(s := saddle(log_size, m))
+        if top < log_error:
+            error += top.exp()
+        elif top > log_total + _LOSS and len(some.polynomial) > 1:
+            pending += some.halves()
+        else:
+            found.append(Part(some, Circle.within(log_error, s, log_size, log_ceiling, m - some.first), top))
+            error += 3 * log_error.exp()
+    return found, error
+
+
+def likely_weights(state: State, bits: int) -> tuple[Weights, arb]:
+    """The weights of the numbers of new species that count, and a bound on the chance of the others."""
+    is_first = int(state["n"] == 0)
+    bulk = likely_species(state.at(n=1, k=1, m=state["m"] - 1) if is_first else state, bits)
+    return Weights.of(state, range(bulk.first + is_first, bulk.values.stop + is_first)), bulk.error
+
+
+@contextmanager
+def precision_for(state: State, bits: int) -> Iterator[None]:
+    """Leave room for weights that are integrals, for terms that cancel, and for large logarithms."""
+    with working_precision(4 * bits // 3 + 2 * _LOSS + 2 * (state["n"] + state["m"]).bit_length() + 16):
+        yield
+
+
+def require_points(found: list[Part], work: Callable[[Part], int]) -> None:
+    """Refuse circles that are too much work, given the number of coefficients that each point takes."""
+    bits = sum(part.circle.kept * (_POINT_BITS + _COEFFICIENT_BITS * work(part)) for part in found)
+    points = sum(part.circle.kept for part in found)
+    require_size(bits * (1 + (ctx.prec // 256) ** 2), "a contour integral over {} points", points)
+
+
+def weighted_nodes(part: Part, m: int, new: Block) -> list[tuple[Point, acb]]:
+    """The points of a circle, each with its share of the integrand but for Old."""
+    # A polynomial at a complex ball loses half a bit in each of Horner's steps, which Arb takes in blocks.
+    with working_precision(ctx.prec + isqrt(len(part.weights.polynomial))):
+        nodes = progress(part.circle.nodes(), part.circle.kept, "points of an integral")
+        return [(z, share * (m * z.s).exp() * part.weights.value(new.value(z))) for z, share in nodes]
+
+
+def _masses(state: State) -> tuple[arb, Block]:
+    return BALLS.number(state["n"] - state["k"] * state.alpha), Block(BALLS.number(-state.alpha))
+
+
+def avoid_chances(state: State, masses: list[Any]) -> list[arb]:
+    """`Derivation.avoid` at each mass a, with Old = (1 - z)^(a - old). The error is absolute."""
+    nodes, error = _avoiding_nodes(sample_only(state), bits := ctx.prec)
+    with precision_for(state, bits):
+        balls = progress(map(BALLS.number, masses), len(masses), "sets of species")
+        return [sum((share * (-a * log).exp()).real for log, share in nodes) + error for a in balls]
+
+
+@lru_cache(maxsize=16)
+def _avoiding_nodes(state: State, bits: int) -> tuple[list[tuple[acb, acb]], arb]:
+    with precision_for(state, bits):
+        (weights, outside), m, (old, new) = likely_weights(state, bits), state["m"], _masses(state)
+        found, error = parts(
+            weights, m, lambda z: (old * z.L, new.value(z)), lambda z: ((old * z.L.real).max(0), new.ceiling(z)), bits
+        )
+        require_points(found, lambda part: 10**4)  # Past some thousands of points, the plain sums are as quick.
+        nodes = [(z.L, share * (old * z.L).exp()) for part in found for z, share in weighted_nodes(part, m, new)]
+        return nodes, arb(0, (error + outside).abs_upper())
+
+
+def likely_individuals(state: State, bits: int) -> Bulk:
+    """The law of S. If t = m - S individuals are of old species, then Old = (old)_t z^t/t!."""
+    with precision_for(state, bits):
+        (weights, outside), m, (old, new) = likely_weights(state, bits), state["m"], _masses(state)
+
+        def log_radius(z: Point) -> arb:
+            return old * Point.at(z.s.real).L
+
+        found, error = parts(
+            weights, m, lambda z: (old * z.L, new.value(z)), lambda z: (log_radius(z), new.ceiling(z)), bits
+        )
+        least = -(bits + m.bit_length()) * arb.const_log2()
+        ranges = {part.circle: _likely_old(old, part.circle.s, m, least - part.log_size) for part in found}
+        require_points(found, lambda part: len(ranges[part.circle]) // 8)
+        total = arb_poly()
+        for part in found:
+            ts, s, nodes = ranges[part.circle], part.circle.s, weighted_nodes(part, m, new)
+            turns = [acb(0, -z.s.imag) for z, _ in nodes]
+            firsts = [share * (ts[0] * turn).exp() for (_, share), turn in zip(nodes, turns, strict=True)]
+            sums, radius = power_sums(firsts, [turn.exp() for turn in turns], len(ts)), (-s).exp()
+            start = _log_old(old, s, ts[0]).exp()
+            ways = accumulate(ts[:-1], lambda x, t: x * (old + t) * radius / (t + 1), initial=start)  # noqa: B023
+            total += arb_poly(list(map(mul, sums, ways))[::-1]).left_shift(m - ts[-1])
+        first = m - max(ts[-1] for ts in ranges.values())
+        return Bulk(first, total.right_shift(first).coeffs(), error + outside + len(found) * (m + 1) * least.exp())
+
+
+def _log_old(old: arb, s: arb, t: int) -> arb:
+    return (old + t).lgamma() - old.lgamma() - arb(t + 1).lgamma() - t * s
+
+
+def _likely_old(old: arb, s: arb, m: int, least: arb) -> range:
+    """The t <= m outside which the terms of Old are under exp(least) times their sum. They rise and then fall."""
+    peak, least = first_true(lambda t: (old + t) * (-s).exp() < t + 1, m), least + old * Point.at(s).L
+    before = first_true(lambda i: _log_old(old, s, peak - i) < least, peak)
+    return range(peak - before, peak + first_true(lambda i: _log_old(old, s, peak + i) < least, m - peak) + 1)
+
+
+def all_individuals(state: State, last: int) -> list[arb]:
+    """P(S = 0), ..., P(S = last), each to the working precision, by composing two series of positive terms."""
+    require_size(last * isqrt(last) * ctx.prec * 8, "a table of {} sums", last)
+    m, (old, new) = state["m"], _masses(state)
+    block = accumulate(range(1, last), lambda x, i: x * (new.a + i) / (i + 1), initial=arb(1))
+    with series_length(last + 1):
+        weights = arb_series(Weights.of(state, range(last + 1)).polynomial.coeffs())
+        composed = weights(arb_series([0, *block]))
+    return [composed[s] * _log_old(old, arb(0), m - s).exp() for s in range(last + 1)]

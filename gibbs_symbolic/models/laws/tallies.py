@@ -1,0 +1,243 @@
+"""The whole law of a count of species, old or new, by how often they are seen: the integral of `seatings`.
+
+Let u mark the species that count. Each species then has a factor p(z) + u q(z), and at each point of a circle their
+product is a polynomial in u. Its coefficients are at most those of a product of coins, so Bernstein's inequality bounds
+all but a band of them. The error is absolute. To reach the tails, u is scaled, which moves the band.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from flint import acb_poly, arb, arb_poly, ctx
+
+from ...arithmetic import progress, require_size, working_precision
+from ...arithmetic.circles import Block, Point
+from ...arithmetic.progressions import fold
+from ...numerics.precision import GUARD_BITS
+from ...quantiles import Bulk
+from ..calculation import BALLS
+from ..state import State
+from .likely_species import sample_only
+from .seatings import Part, Weights, likely_weights, parts, precision_for, require_points
+from .subsets import Histogram
+
+# Up to this degree, a block's first terms are taken apart for a ceiling that falls faster.
+_FEW_TERMS = 8
+# One value in a tail counts for so many bits against the size limit. It takes some milliseconds.
+_TAIL_BITS = 50_000
+# One product of complex polynomials takes, for each coefficient, about as long as this many plain steps.
+_PRODUCT_COST = 50
+_SPARE_BITS = 16
+
+
+class Factor(NamedTuple):
+    """(p + u q)^power."""
+
+    p: Any
+    q: Any
+    power: int
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The number of species seen ``times`` times among the m, or at all if that is 0.
+
+    They are the old species of the ``histogram``, or the new ones if it is None.
+    """
+
+    state: State
+    times: int
+    histogram: Histogram | None
+
+    @classmethod
+    def of(cls, state: State, histogram: Histogram | None) -> "Tally":
+        return cls(sample_only(state), state["l"], histogram)
+
+    def bulk(self, bits: int) -> Bulk:
+        """The law, with an error near 2**-bits."""
+        return _bulk(self, bits)
+
+    def chances(self, values: range) -> Iterator[arb]:
+        """The chances of these values, each to nearly the working precision where a scale of u reaches it."""
+        tails = _tails(self, ctx.prec)
+        require_size(_TAIL_BITS * tails.distance(values), "a tail of {} values", tails.distance(values))
+        return map(tails.pmf, values)
+
+    def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
+        """The chances times scale^x, which add up to about exp(log_total)."""
+        m, species = self.state["m"], _Species(self, scale)
+        found, error = parts(weights, m, species.size, species.ceiling, bits, log_total)
+        require_points(found, partial(species.work, bits=bits))
+        total, first = arb_poly(), math.inf
+        for part in found:
+            cuts = self.state["k"] + part.weights.first + 1
+            depth = max(float(part.log_size - log_total), 0) + bits * math.log(2) + math.log(2 * cuts)
+            error += 2 * cuts * (part.log_size - depth).exp()
+            # Each of Horner's steps at a complex ball may lose half a bit, and Arb takes them in blocks.
+            spare = _SPARE_BITS + math.isqrt(len(part.weights.polynomial)) + 2 * cuts.bit_length()
+            for z, share in progress(part.circle.nodes(), part.circle.kept, "points of an integral"):
+                old, (p, q, _) = species.factors(z)
+                share *= (m * z.s).exp()
+                with working_precision(int(depth / math.log(2)) + spare):
+                    bands = (Band.of(each, depth) for each in [*old, Factor(p, q, part.weights.first)])
+                    band = fold(bands, Band.times)
+                    later = acb_poly(part.weights.polynomial)(acb_poly([p, q]) if self.histogram is None else p)
+                    product = band.polynomial * (later * share)
+                total += arb_poly([c.real for c in product.coeffs()]).left_shift(band.first)
+                first = min(first, band.first)
+        first = int(first) if found else 0
+        return Bulk(first, total.right_shift(first).coeffs(), error)
+
+
+@lru_cache(maxsize=8)
+def _bulk(tally: Tally, bits: int) -> Bulk:
+    with precision_for(tally.state, bits):
+        weights, outside = likely_weights(tally.state, bits)
+        first, chances, error = tally.scaled(weights, arb(1), bits)
+        return Bulk(first, chances, error + outside)
+
+
+def middle_bits(precision: int) -> int:
+    """The accuracy of a bulk that gives chances near the middle all the digits that this precision is for."""
+    return max(precision - GUARD_BITS, 0) + 36
+
+
+class _Species:
+    """The factors of the species of a tally, with u scaled."""
+
+    def __init__(self, tally: Tally, scale: arb) -> None:
+        state, self._times, self._scale, self._of_new = tally.state, tally.times, scale, tally.histogram is None
+        self._new, self._mass = Block(BALLS.number(-state.alpha)), BALLS.number(state["n"] - state["k"] * state.alpha)
+        self._old = [(Block(size + self._new.a), count) for size, count in tally.histogram or ()]
+
+    def factors(self, z: Point) -> tuple[list[Factor], Factor]:
+        """Those of the old species, and that of one new one."""
+        if self._of_new:
+            term = self._new.term(z, self._times)
+            return [Factor((self._mass * z.L).exp(), 0, 1)], Factor(self._new.value(z) - term, self._scale * term, 1)
+        old = []
+        for block, count in self._old:
+            seen = block.a * block.value(z)
+            term = block.a * block.term(z, self._times) if self._times else seen
+            old.append(Factor(1 + seen - term if self._times else 1, self._scale * term, count))
+        return old, Factor(self._new.value(z), 0, 1)
+
+    def size(self, z: Point) -> tuple[arb, arb]:
+        old, new = self.factors(z)
+        return sum(count * (p + q).log() for p, q, count in old), new.p + new.q
+
+    def ceiling(self, z: Point) -> tuple[arb, arb]:
+        """Bounds on the product of |p| + |q|, which is at least the sum of the sizes of the coefficients in u."""
+        real = Point.at(z.s.real)
+        if self._of_new:
+            term = self._new.term(real, self._times)
+            return self._mass * z.L.real, self._other_terms(self._new, z, real) + self._scale * term
+        log = arb(0)
+        for block, count in self._old:
+            if self._times:
+                term = block.a * block.term(real, self._times)
+                p = (1 + block.a * self._other_terms(block, z, real)).min((block.a * z.L.real).exp() + term)
+                log += count * (p + self._scale * term).log()
+            else:
+                log += count * (self._scale * block.a * block.ceiling(z)).log1p()
+        return log, self._new.ceiling(z)
+
+    def _other_terms(self, block: Block, z: Point, real: Point) -> arb:
+        """A ceiling for a block without the term that counts. Its later terms fall as the whole does."""
+        term = block.term(real, self._times)
+        ceiling = (block.value(real) - term).min(block.ceiling(z) + term)
+        if not (block.a <= 1 and self._times <= _FEW_TERMS):
+            return ceiling
+        later = block.value(z) - sum(block.term(z, i) for i in range(1, self._times + 1))
+        return ceiling.min(abs(later) + sum(block.term(real, i) for i in range(1, self._times)))
+
+    def work(self, part: Part, bits: int) -> int:
+        """About how many steps one point takes."""
+        coins = part.weights.first if self._of_new else sum(count for _, count in self._old)
+        composed = len(part.weights.polynomial) * (_PRODUCT_COST * self._of_new + 1)
+        return _PRODUCT_COST * (min(coins, math.isqrt(coins * bits)) + len(self._old)) + composed
+
+
+class Band(NamedTuple):
+    """The coefficients from u^first on of a product of factors, each taken as a coin with the chance |q|/(|p| + |q|).
+
+    Each product is cut where the coins have a chance under 2 exp(-depth) to fall outside. That loses at most such a
+    share of the product of |p| + |q|, and there are fewer products than coins.
+    """
+
+    first: int
+    polynomial: acb_poly
+    mean: float
+    variance: float
+    depth: float
+
+    @classmethod
+    def of(cls, factor: Factor, depth: float) -> "Band":
+        p, q, power = factor
+        if isinstance(q, int) or power == 0:
+            return cls(0, acb_poly([p**power]), 0, 0, depth)
+        share = float(abs(q) / (abs(p) + abs(q)))
+        return cls(0, acb_poly([p, q]), share, share * (1 - share), depth).to_the(power)
+
+    def to_the(self, power: int) -> "Band":
+        if power <= 32:
+            return Band(0, self.polynomial**power, power * self.mean, power * self.variance, self.depth)
+        half = self.to_the(power // 2)
+        return half.times(half).times(self) if power % 2 else half.times(half)
+
+    def times(self, other: "Band") -> "Band":
+        mean, variance, start = self.mean + other.mean, self.variance + other.variance, self.first + other.first
+        # The 1 covers the rounding of these floats.
+        reach = self.depth / 3 + math.sqrt(self.depth**2 / 9 + 2 * self.depth * variance) + 1
+        first, last = max(start, math.floor(mean - reach)), math.ceil(mean + reach)
+        product = (self.polynomial * other.polynomial).truncate(last + 1 - start).right_shift(first - start)
+        return Band(first, product, mean, variance, self.depth)
+
+
+class _Tails:
+    """The chances of a tally that are known to many digits. They spread from its bulk, one scale of u after another."""
+
+    def __init__(self, tally: Tally, precision: int) -> None:
+        self._tally, self._bits, self._wanted = tally, precision + 8, precision - GUARD_BITS + 12
+        self._bulk, self._weights = tally.bulk(middle_bits(precision)), None
+        self._known: dict[int, arb] = {}
+        self._stuck: set[int] = set()
+        with precision_for(tally.state, self._bits):
+            self._keep(self._bulk, arb(1))
+
+    def distance(self, values: range) -> int:
+        """How many more chances must be found on the way to these values."""
+        if not (values and self._known):
+            return 0
+        return max(min(self._known) - values[0], 0) + max(values[-1] - max(self._known), 0)
+
+    def pmf(self, x: int) -> arb:
+        while x not in self._known and self._known:
+            step, edge = (1, max(self._known)) if x > max(self._known) else (-1, min(self._known))
+            if step in self._stuck or step * (x - edge) < 0 or edge - step not in self._known:
+                break
+            self._advance(edge, step)
+            if edge + step not in self._known:
+                self._stuck.add(step)
+        return self._known.get(x) or self._bulk.pmf(x)
+
+    def _advance(self, edge: int, step: int) -> None:
+        """Scale u so that the law is level at the edge of what is known."""
+        state = self._tally.state
+        with precision_for(state, self._bits):
+            weights = self._weights or Weights.of(state, range(state["m"] + 1))
+            scale = ((self._known[edge - step] / self._known[edge]) ** step).mid()
+            log_total = (self._known[edge].log() + edge * scale.log()).mid()
+            self._keep(self._tally.scaled(weights, scale, self._bits, log_total), scale)
+            self._weights = weights  # type: ignore[assignment]
+
+    def _keep(self, bulk: Bulk, scale: arb) -> None:
+        for x in bulk.values:
+            if (chance := bulk.pmf(x)).rel_accuracy_bits() >= self._wanted and x not in self._known:
+                self._known[x] = chance / scale**x
+
+
+_tails = lru_cache(maxsize=4)(_Tails)

@@ -1,0 +1,194 @@
+"""The routes for long certified work: against exact values, the plain routes, and the urn."""
+
+import random
+from collections import Counter
+from fractions import Fraction as F
+from itertools import accumulate
+
+import pytest
+import sympy
+from flint import arb, ctx
+from gmpy2 import mpq
+
+import gibbs_symbolic as gs
+from gibbs_symbolic.arithmetic import to_ball, working_precision
+from gibbs_symbolic.arithmetic.stirling import enclosed, generalized
+from gibbs_symbolic.models.calculation import BALLS
+from gibbs_symbolic.models.families import mixture_weights
+from gibbs_symbolic.models.formulas.derivation import Derivation
+from gibbs_symbolic.models.laws import likely_species, seatings, tallied_law
+from tests import urn
+
+ALPHA = sympy.Rational("0.6123")
+SIZES = [1] * 24 + [2] * 6 + [3, 3, 7, 30]
+
+
+def own(alpha, theta):
+    return gs.Gibbs(alpha, lambda n, k: gs.rising(theta + alpha, k - 1, alpha) / gs.rising(theta + 1, n - 1))
+
+
+def geometric(mean):
+    return lambda xi: sympy.Rational(mean - 1, mean) ** (xi - 1) / mean
+
+
+def holds(ball, exact):
+    with working_precision(2000):
+        return ball.overlaps(to_ball(exact))
+
+
+def close(value, expected, digits=15):
+    return abs(sympy.Rational(value) - expected) <= abs(expected) / 10 ** (digits - 1)
+
+
+@pytest.fixture
+def at_any_size(monkeypatch):
+    monkeypatch.setattr(likely_species, "_FEWEST", 2)
+    monkeypatch.setattr(tallied_law, "_FEW_MOMENTS", 0)
+
+
+@pytest.mark.parametrize("precision", [20, 100])
+@pytest.mark.parametrize(("alpha", "r"), [("3/5", -100), ("9/10", "-1/10"), (0, -50), (0, 0), ("-5/2", -7), ("1/3", 0)])
+def test_rows_and_columns_of_stirling_numbers_hold_the_exact_ones(alpha, r, precision):
+    alpha, r, n = mpq(alpha), mpq(r), 450
+    with working_precision(precision):
+        balls = enclosed._row(n, range(n + 1), alpha, r)
+        balls += [x for k in (2, 40, 250) for x in enclosed._column(range(k, n + 1), k, alpha, r)]
+    exact = generalized.row(n, alpha, r) + [x for k in (2, 40, 250) for x in generalized.column(k, n, alpha, r)]
+    assert all(holds(ball, x) for ball, x in zip(balls, exact, strict=True))
+    assert all(ball.is_zero() or ball.rel_accuracy_bits() > precision - 20 for ball in balls)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        gs.NormalizedGeneralizedGamma(ALPHA, 30),
+        gs.StablePoissonKingman(ALPHA, "0.05"),
+        gs.Mixture(-ALPHA, geometric(1500)),
+        gs.Mixture(-2, lambda xi: sympy.exp(-2500) * 2500 ** (xi - 1) / sympy.factorial(xi - 1)),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_rows_of_weights_obey_the_recursion_and_equal_single_weights(model, monkeypatch):
+    n, ks = 900, range(560, 760)
+    with working_precision(100):
+        row, below = (list(model._at(n=x).table(Derivation.weight, "k", ks[0], ks[-1], BALLS)) for x in (n, n + 1))
+        for k, weight, old, new in zip(ks, row, below, below[1:], strict=False):
+            assert weight.rel_accuracy_bits() > 60 and weight.overlaps(BALLS.number(n - k * model.alpha) * old + new)
+    monkeypatch.setattr(mixture_weights, "_LEAST_STRIDE", 10**6)
+    with working_precision(200):
+        assert all(row[i].overlaps(model._at(n=n, k=ks[i]).value(Derivation.weight, BALLS)) for i in (0, 77, -1))
+
+
+@pytest.mark.parametrize("m", [99, 100, 300])
+@pytest.mark.parametrize(("alpha", "theta", "sizes"), [(ALPHA, 10, SIZES), (ALPHA, 1, [3, 1]), (0, 200, SIZES)])
+def test_own_weights_give_what_the_closed_forms_do(alpha, theta, sizes, m):
+    general, known = (model.given(sizes) for model in (own(alpha, theta), gs.PitmanYor(alpha, theta)))
+    for ask in (
+        lambda post, digits: post.new_species(m).variance(digits),
+        lambda post, digits: post.discovery(m, digits),
+        lambda post, digits: post.reobserved(m).variance(digits),
+        lambda post, digits: post.frequency_count(m, 2, digits),
+        lambda post, digits: post.confined_to([3], m, digits),
+        lambda post, digits: post.new_individuals(m).cdf(m // 3, digits),
+    ):
+        assert close(ask(general, 15), ask(known, None))
+    for law in (lambda post: post.new_species(m), lambda post: post.new_individuals(m)):
+        assert law(general).interval() == law(known).interval()
+    assert general.new_species(m).highest_density() == known.new_species(m).highest_density()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_coarse_integrals_hold_the_exact_laws(seed):
+    """At a few bits, the bounds on the errors are what keeps the exact values inside."""
+    draw = random.Random(seed)
+    model = [gs.PitmanYor("3/5", 8), gs.Dirichlet(15), gs.Fisher("-5/2", 70), gs.Gnedin("1/3")][seed % 4]
+    post, m, bits = model.given(SIZES), draw.randrange(100, 130), draw.choice([6, 12, 30])
+    times, state = draw.randrange(1, 4), post.state.at(m=m)
+    laws = [post.reobserved(m), post.reobserved(m, times), post.new_species(m, times + 2), model.species(m, times + 2)]
+    bulks = [law._tally().bulk(bits) for law in laws]
+    laws += [post.new_individuals(m), post.new_species(m)]
+    bulks += [seatings.likely_individuals(state, bits), likely_species.likely_species(state, bits)]
+    for law, bulk in zip(laws, bulks, strict=True):
+        exact = law.table()
+        with working_precision(200):
+            assert bulk.error < arb(2) ** (4 - bits)
+            assert all(holds(bulk.pmf(x), p) for x, p in exact.items())
+            assert all(holds(bulk.cdf(x), p) for x, p in zip(exact, accumulate(exact.values()), strict=True))
+    with working_precision(bits):
+        assert holds(seatings.avoid_chances(state, [1 - model.alpha])[0], post.confined_to(SIZES[1:], m))
+        assert ctx.prec == bits
+
+
+@pytest.mark.parametrize(
+    ("model", "brute"),
+    [(own(ALPHA, 2), urn.pitman_yor(F("0.6123"), 2)), (gs.Gnedin(7, 12), urn.gnedin(7, 12))],
+    ids=["own", "bounded"],
+)
+def test_the_integrals_equal_the_urn(model, brute, at_any_size):
+    sizes, m = (2, 1), 5
+    post, futures = model.given(sizes), brute.futures(sizes, m)
+    for law, statistic in (
+        (post.reobserved(m), lambda old, now: sum(a != b for a, b in zip(old, now, strict=False))),
+        (post.reobserved(m, 0), lambda old, now: sum(a == b for a, b in zip(old, now, strict=False))),
+        (post.reobserved(m, 2), lambda old, now: sum(a + 2 == b for a, b in zip(old, now, strict=False))),
+        (post.new_species(m, 1), lambda old, now: now[2:].count(1)),
+        (post.new_individuals(m), lambda old, now: sum(now[2:])),
+    ):
+        expected = urn.law_of(futures, statistic)
+        assert all(close(p, sympy.Rational(expected.get(x, 0))) for x, p in law.table(15).items())
+
+
+def test_whole_tables_have_every_digit_in_the_tails():
+    model = gs.PitmanYor("3/5", 10)
+    post = model.given(SIZES)
+    for law in (
+        post.reobserved(120),
+        post.reobserved(120, 0),
+        post.new_species(100, 3),
+        gs.Gnedin("1/2").species(100, 1),
+    ):
+        exact = law.table()
+        assert all(close(p, exact[x]) for x, p in law.table(15).items())
+        assert close(law.cdf(law.low + 1, 15), law.cdf(law.low + 1))
+
+
+@pytest.mark.parametrize("model", [gs.PitmanYor("2/3", 3), gs.Dirichlet(40), gs.Gnedin("1/2")], ids=str)
+@pytest.mark.parametrize("m", [2, 150])
+def test_looking_backward_from_n_and_k_leaves_out_only_what_is_lost_in_rounding(model, m):
+    post = model.given(n=500, k=40)
+    assert close(post.reobserved(m).variance(15), post.reobserved(m).variance())
+    assert close(post.reobserved(m, 1).mean(15), post.reobserved(m, 1).mean())
+
+
+@pytest.mark.parametrize(("alpha", "theta"), [("1/2", "-1/4"), ("4/5", "-1/10"), ("9/10", "-1/2"), ("7/10", "-69/100")])
+@pytest.mark.parametrize("level", ["1/2", "19/20"])
+def test_highest_density_where_one_species_is_likeliest(alpha, theta, level):
+    law = gs.PitmanYor(alpha, theta).species(150)
+    ranked = sorted(law.table().items(), key=lambda pair: -pair[1])
+    count = next(i for i, total in enumerate(accumulate(p for _, p in ranked), 1) if total >= sympy.Rational(level))
+    found = {x for first, last in law.highest_density(level) for x in range(first, last + 1)}
+    assert found == {x for x, _ in ranked[:count]}
+
+
+def test_a_thousand_digits_of_a_short_sum():
+    law = gs.PitmanYor("1/2", 1).given([3, 1]).new_species(10**4)
+    assert close(law.cdf(100, 1000), law.cdf(100), 1000)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [gs.Gnedin(2, 3), gs.Fisher("-1/2", 4), gs.Mixture("-1/2", geometric(5)), gs.Mixture(-1, {2: "1/2", 6: "1/2"})],
+    ids=["fraction", "urn", "prior", "rows"],
+)
+def test_each_way_to_simulate_has_the_law_of_the_model(model):
+    draws = 600
+    seen = Counter(tuple(model.simulate(4, seed)) for seed in range(draws))
+    for sizes, partitions in {(4,): 1, (3, 1): 3, (1, 3): 1, (2, 2): 3, (2, 1, 1): 3, (1, 1, 1, 1): 1}.items():
+        expected = draws * partitions * float(model.eppf(sizes, digits=10))
+        assert abs(seen[sizes] - expected) < 4 * expected**0.5 + 1
+
+
+def test_simulation_by_rows_over_many_rows():
+    model = gs.NormalizedGeneralizedGamma("1/2", 20)
+    law, counts = model.species(150), [len(model.simulate(150, seed)) for seed in range(25)]
+    assert abs(sum(counts) / 25 - law.mean(5)) < 4 * law.std(5) / 5
