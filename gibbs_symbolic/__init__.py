@@ -14,7 +14,7 @@ _MODULES = {
     "evaluation": "evaluate",
     "checker": "check",
     "quantities": "prove derive",
-    "proving": "closed_form simplify recurrence Verdict Recurrence",
+    "proving": "closed_form simplify recurrence Verdict Recurrence asymptotic Asymptotic",
     "text": "latex",
     "text.parsing": "parse",
     "display": "init_printing",

@@ -284,7 +284,7 @@ class Expander(Eventually):
             raise Inapplicable("the growth of these Stirling numbers is not known")
         parts = []
         for i in range(order + 2):
-            if not self.is_nonnegative(k - i):
+            if self.implies(i - k - 1) or not (step or self.is_nonnegative(k - i)):
                 break
             j = k - i if downward else ring.number(i)
             x, below = -r - j * alpha, mul(Power(alpha, k), Gamma(j + 1), Gamma(k - j + 1))

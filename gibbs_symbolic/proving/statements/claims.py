@@ -178,7 +178,9 @@ class Claim:
 
     def _runs_through_integers(self, limit: sympy.Limit) -> bool:
         """Whether the variable of a limit is declared an integer, or stands as a count."""
-        body, x = limit.args[:2]
+        body, x, point = limit.args[:3]
+        if point is not sympy.oo:
+            return False
         needed, usual = _counts(body, self.weights)
         return bool(x.is_integer or name_of(x) in {*needed, *self.integers, *(usual if x.is_real is None else ())})
 

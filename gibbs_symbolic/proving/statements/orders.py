@@ -7,7 +7,7 @@ import sympy
 
 from ...errors import OutOfScope
 from ...notation import BigO
-from .json_trees import Tree
+from .json_trees import Tree, renamed
 
 
 def through_the_reals(tree: Tree, names: Collection[str]) -> Tree:
@@ -16,6 +16,19 @@ def through_the_reals(tree: Tree, names: Collection[str]) -> Tree:
         return tree
     parts = [through_the_reals(part, names) for part in tree]
     return [*parts, True, False] if tree[0] == "limit" and len(tree) == 3 and tree[1] in names else parts
+
+
+def limit_at(name: str, body: Tree, point: Tree | None, direction: str) -> Tree:
+    """A limit at a finite point, or at minus infinity for `None`, as one at infinity through the reals.
+
+    From both sides it is the limit from above plus a term that is 0 if the sides meet as fast as a small power.
+    """
+    if point is None:
+        return ["limit", name, renamed(body, {name: ["*", -1, name]}), True, False]
+    above, below = (renamed(body, {name: ["+", point, ["*", sign, ["^", name, -1]]]}) for sign in (1, -1))
+    limit = ["limit", name, below if direction == "-" else above, True, False]
+    gap = ["*", ["+", above, ["*", -1, below]], ["^", name, ["number", "1/100"]]]
+    return ["+", limit, ["limit", name, gap, True, True]] if direction == "+-" else limit
 
 
 def bounded_ratio(lhs: Any, rhs: Any) -> tuple[Any, sympy.Symbol]:

@@ -17,6 +17,7 @@ from ...notation import falling, rising
 from ...notation.partition_sums import PartitionSum, sum_compositions
 from ...terms.sequences import SEQUENCES
 from .json_trees import Tree, number_tree, renamed
+from .orders import limit_at
 from .special_series import ZETA, special_tree
 
 _UNDEFINED: Tree = ["^", 0, -1]
@@ -251,6 +252,9 @@ def to_tree(expr: Any) -> Tree:
         return reduce(_integral, expr.limits, to_tree(expr.function))
     if isinstance(expr, sympy.Derivative):
         return reduce(_derivative, expr.variable_count, to_tree(expr.expr))
+    if isinstance(expr, sympy.Limit) and not expr.args[1].is_integer and not expr.args[2].has(expr.args[1]):
+        point = None if expr.args[2] is -sympy.oo else to_tree(expr.args[2])
+        return limit_at(name_of(expr.args[1]), to_tree(expr.args[0]), point, str(expr.args[3]))
     if isinstance(expr, _CHOICES):
         return _chosen(expr, [expr], to_tree)
     if expr.is_Pow and (choice := _choice_in(expr.exp)) is not None:

@@ -1,0 +1,69 @@
+"""Inequalities: each true one is proved, and the search alone proves none that fails at a single point."""
+
+import pytest
+
+import gibbs_symbolic as gs
+from tests.proving.test_limits import is_found
+
+TRUE = """
+binomial(2*n,n) >= 4^n/(2*sqrt(n)); n>=1
+binomial(2*n,n) > 4^n/sqrt(pi*(n+1/2))
+binomial(n,k)^2 >= binomial(n,k-1)*binomial(n,k+1)
+2^n >= n^2; n>=4
+factorial(n) >= 2^(n-1); n>=1
+factorial(n) > sqrt(2*pi*n)*(n/exp(1))^n; n>=1
+(1+1/n)^n < exp(1); n>=1
+(1+x)^n >= 1+n*x; x>=-1
+log(1+x) >= x/(1+x); x>-1
+harmonic(n) > log(n+1); n>=1
+sum(1/k^2,k,1,n) <= 2-1/n; n>=1
+polygamma(0,x) < log(x) - 1/(2*x); x>0
+polygamma(1,x) > 1/x + 1/(2*x^2); x>0
+gamma(x+1)/gamma(x+s) < (x+1)^(1-s); x>0; s>0; s<1
+sum(a*i/(a+i)^2,i,0,n-1) < sum(a/(a+i),i,0,n-1); n>=1; a>0
+a^2*polygamma(1,a+n) < a^2*polygamma(1,a); n>=1; a>0
+rising(a,n)/rising(b,n) < 1; a>0; b>a; n>=1
+stirling2(n,k) <= k^n/factorial(k); k>=1; n>=1
+sqrt(x*y) <= (x+y)/2; x>0; y>0
+prod(1-i/m,i,0,n-1) <= exp(-n*(n-1)/(2*m)); m>=n; n>=1
+"""
+FALSE = """
+x^2 > 0
+x/x > 0
+x*(1-x) < 1/4
+x*(1-x) > 0; x>=0; x<1
+log(1+x) < x; x>-1
+sqrt(x*y) < (x+y)/2; x>0; y>0
+sqrt(x)+1 > sqrt(x); x<0
+2^n >= n^2; n>=3
+2^n > n^2; n>=4
+rising(x,n) > 0; x>=0
+gamma(x+1)/gamma(x+s) > x^(1-s); x>0; s>0; s<=1
+sum(s/(s+i),i,0,n-1) < sum(t/(t+i),i,0,n-1); n>=1; s>0; s<t
+stirling(n,k,a) > 0; k>=1; k<=n; a<=1
+stirling(n,k-1,a)*stirling(n,k+1,a) <= stirling(n,k,a)^2; k>=1; a>0; a<3
+"""
+
+
+@pytest.mark.parametrize("line", TRUE.strip().splitlines())
+def test_an_inequality_is_proved(line):
+    statement, *assuming = line.split(";")
+    verdict = gs.prove(statement, assuming=assuming, timeout=60)
+    assert verdict and verdict.steps and gs.check(verdict.certificate)
+
+
+@pytest.mark.parametrize("line", FALSE.strip().splitlines())
+def test_an_inequality_that_fails_somewhere_is_not_proved(line):
+    statement, *assuming = line.split(";")
+    assert not is_found(statement, assuming)
+
+
+def test_a_certificate_proves_its_own_relation_only():
+    verdict = gs.prove("log(1+x) <= x", assuming="x > -1")
+    assert verdict.cites == ("the inequality log x <= x - 1",)
+    statement = verdict.certificate["statement"]
+    equation = {name: field for name, field in statement.items() if name != "relation"}
+    for forged in (statement | {"relation": ">"}, statement | {"relation": "<="}, equation):
+        assert not gs.check(verdict.certificate | {"statement": forged})
+    identity = gs.prove("(x+1)^2 = x^2+2*x+1").certificate
+    assert not gs.check(identity | {"statement": identity["statement"] | {"relation": ">"}})
