@@ -6,13 +6,13 @@ from typing import Any
 
 import sympy
 
+from ..checker.rules import apply
 from ..checker.statements import Scope, read_statement
 from ..errors import ClosedFormNotFound, GibbsError, Inapplicable, NoClosedForm, OutOfScope, TooLarge, Undefined
 from ..notation.partition_sums import PartitionSum
 from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, seconds, time_limit
-from ..terms.definedness import require_defined
-from .piecewise import by_cases
+from .piecewise import by_cases, under_limits
 from .prover import decide
 from .refuting.refuter import Refuted, Refuter
 from .statements.arguments import expression_of
@@ -34,9 +34,10 @@ def opened(expr: Any, assuming: Any, timeout: Any, sought: str) -> Iterator[tupl
         with time_limit(seconds(timeout)):
             claim = Claim(expr, sympy.S.Zero, assuming)
             refuter = Refuter(claim.about(expr, expr))
-            (side, _), cell, scope = read_statement(claim.statement())
+            (side, zero), cell, scope = read_statement(claim.statement())
             try:
-                require_defined(side, cell)
+                for step in under_limits([side, zero], cell, scope):
+                    side = apply(Goal(side, cell), step, scope)[-1].expr
             except UndefinedOn as error:
                 _raise_if_undefined(refuter, error)
                 raise OutOfScope(f"the expression could not be shown to be defined: {error}") from None

@@ -169,10 +169,10 @@ def _in_order(x: Expansion, expander: Expander, count: int) -> Iterator[tuple[Sc
     passed: list[Scale] = []
     while left:
         top = reduce(lambda a, b: b if expander.falls(a.times(b, -1)) else a, left)
-        if 0 < count == len(passed) and not all(x == top or expander.falls(x.times(top, -1)) for x in left):
-            if bound := _common_bound(list(left), passed[-1], expander):
-                yield bound, None
-                return
+        is_largest = all(x == top or expander.falls(x.times(top, -1)) for x in left)
+        if 0 < count == len(passed) and not is_largest and (bound := _common_bound(list(left), passed[-1], expander)):
+            yield bound, None
+            return
         passed.append(top)
         total = left.pop(top)
         for ratio in (scale.times(top, -1) for scale in left):

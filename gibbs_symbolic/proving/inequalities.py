@@ -26,6 +26,8 @@ from .tactics.sum_ranges import shared_ranges
 
 # Steps on one branch that are not cases, and steps of any kind.
 MAX_MOVES, MAX_DEPTH = 4, 60
+# The steps that are tried in all.
+MAX_TRIALS = 300
 # The first values that an induction may leave to be proved one by one, and the end terms kept apart from a sum.
 MAX_STARTS, MAX_ENDS = 8, 2
 _CASES, _INDUCTIONS = ("split", "residues", "equal"), ("ascend", "descend")
@@ -58,6 +60,7 @@ class SignSearch:
 
     def __init__(self, scope: Scope) -> None:
         self.scope, self.ring, self.equations = scope, scope.ring, Search(scope)
+        self._trials = 0
         self._proved: dict[object, list[Step]] = {}
         self._failed: dict[object, int] = {}
 
@@ -73,9 +76,12 @@ class SignSearch:
         if not isinstance(goal, Signed):
             return self.equations.prove(goal)
         key = goal.expr, goal.cell.inequalities, goal.strict, moved
-        if key in self._proved or self._failed.get(key, -1) >= moves or depth > MAX_DEPTH:
+        if key in self._proved or self._failed.get(key, -1) >= moves or depth > MAX_DEPTH or self._trials > MAX_TRIALS:
             return self._proved.get(key)
         for step in self._steps(goal, moves, key not in self._failed, moved):
+            self._trials += 1
+            if self._trials > MAX_TRIALS:
+                return None
             with suppress(Cases, Inapplicable):
                 goals, proof = [] if step["rule"] == "signs" else apply(goal, step, self.scope), [step]
                 is_case = step["rule"] in _CASES

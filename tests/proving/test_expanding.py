@@ -19,10 +19,10 @@ def test_the_mean_number_of_species_under_dirichlet():
 
 def test_pitman_yor_to_three_terms():
     law, domain = gs.PitmanYor(sigma, theta).species(n), [sigma > 0, sigma < 1, theta > -sigma]
-    mean, variance = (gs.asymptotic(x, n, 3, domain) for x in (law.mean(), law.var()))
+    mean, variance = (gs.asymptotic(x, n, 3, domain) for x in (law.mean(), law.variance()))
     assert mean.terms[:2] == (n**sigma * gamma(theta + 1) / (sigma * gamma(sigma + theta)), -theta / sigma)
     assert (mean.error, variance.error) == (n ** (sigma - 2), n ** (sigma - 1))
-    _assert_order(law.var(), variance, {sigma: Rational(1, 3), theta: 2})
+    _assert_order(law.variance(), variance, {sigma: Rational(1, 3), theta: 2})
     with pytest.raises(gs.GibbsError, match="assume sigma > 0 or sigma < 0"):
         gs.asymptotic(law.mean(), n, 3, domain[1:])
 
