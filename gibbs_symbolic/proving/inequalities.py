@@ -27,7 +27,7 @@ from .tactics.sum_ranges import shared_ranges
 # Steps on one branch that are not cases, and steps of any kind.
 MAX_MOVES, MAX_DEPTH = 4, 60
 # The steps that are tried in all.
-MAX_TRIALS = 300
+MAX_TRIALS = 500
 # The first values that an induction may leave to be proved one by one, and the end terms kept apart from a sum.
 MAX_STARTS, MAX_ENDS = 8, 2
 _CASES, _INDUCTIONS = ("split", "residues", "equal"), ("ascend", "descend")
