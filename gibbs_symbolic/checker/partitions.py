@@ -170,7 +170,7 @@ class Partitions(Blocks):
         inside, _, part = self._any_part()
         weight = self._weight(name, products)
         marks: dict[Poly, list[Tree]] = {r: [] for r in self._named_parts(name, ["*", 1, *others])}
-        rest = []
+        rest: list[Tree] = []
         for factor in others:
             named = self._named_parts(name, factor)
             (marks[named[0]] if named else rest).append(factor)
