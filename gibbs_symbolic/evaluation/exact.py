@@ -247,8 +247,17 @@ def _limit(node: nodes.Limit, env: Env) -> Value:
     if _has_symbols(node, env):
         symbol = _own_symbol(node, env)
         return sympy.Limit(body.xreplace({x: symbol}), symbol, point, node.sides)
-    with working_precision(SIGN_BITS):
-        return analysis.limit_value(body, x, point, node.sides)
+    try:
+        with working_precision(SIGN_BITS):
+            return analysis.limit_value(body, x, point, node.sides)
+    except OutOfScope:
+        factor, total = body.as_independent(x, as_Add=False)
+        if point is sympy.oo and isinstance(total, sympy.Sum) and total.limits[-1][2].diff(x) == 1:
+            series = total.func(total.function, *total.limits[:-1], (*total.limits[-1][:2], sympy.oo))
+            with suppress(Undefined):  # The partial sums of a divergent series may still tend to infinity.
+                if not series.free_symbols:
+                    return argument(compiled(factor * series), {})
+        raise
 
 
 def _derivative(node: nodes.Derivative, env: Env) -> Value:

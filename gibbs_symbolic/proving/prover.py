@@ -7,6 +7,7 @@ from ..checker import replay
 from ..checker.rules import apply
 from ..checker.statements import FORMAT, VERSION, goal_of, read_statement
 from ..errors import GibbsError, Inapplicable
+from ..notation import BigO
 from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from .inequalities import SignSearch
@@ -82,11 +83,11 @@ def _look_further(claim: Claim, refuter: Refuter, failure: Exception) -> None:
             refuter.scan(failure.cell, LAST_POINTS // 4)
     probe_first(refuter)
     probe_widely(claim, refuter)
-    if isinstance(failure, (Stuck, OutOfTime)) and (refuter.gave_up or is_infinite(claim)):
-        _refute_by_closed_forms(claim)
+    if (refuter.gave_up or is_infinite(claim)) and not any(side.has(BigO) for side in (claim.lhs, claim.rhs)):
+        _look_at_closed_forms(claim, refuter)
 
 
-def _refute_by_closed_forms(claim: Claim) -> None:
+def _look_at_closed_forms(claim: Claim, refuter: Refuter) -> None:
     """The evaluator does not take every series, limit or huge sum; it can evaluate what they are proved to be."""
     with suppress(GibbsError, Inapplicable, RecursionError):
         sides, cell, scope = read_statement(claim.about(claim.lhs, claim.rhs).statement())
@@ -94,8 +95,11 @@ def _refute_by_closed_forms(claim: Claim) -> None:
         for side, value in ((claim.lhs, closed.lhs), (claim.rhs, closed.rhs)):
             _certificate(claim.about(side, value))
         closed.relation, closed.is_swapped = claim.relation, claim.is_swapped
-        probe_first(refuter := Refuter(closed))
-        _certificate(closed, refuter)
+        other = Refuter(closed)
+        other.agreed, other.outcomes = refuter.agreed, refuter.outcomes  # What holds for one claim holds for both.
+        probe_first(other)
+        probe_widely(closed, other)
+        _certificate(closed, other)
 
 
 def _certificate(claim: Claim, refuter: Refuter | None = None) -> dict[str, Any]:

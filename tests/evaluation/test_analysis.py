@@ -43,6 +43,8 @@ def classical(text):
         ("integrate(log(gamma(x)), x, 0, 1)", "log(2*pi)/2"),
         ("integrate(uppergamma(1/3, x), x, 0, oo)", "gamma(4/3)"),
         ("integrate(rising(x, 3)*exp(-x), x, 0, oo)", "14"),
+        ("integrate(x*(-log(x))^(-1/3), x, 0, 1)", "gamma(2/3)/2**(2/3)"),
+        ("limit(2*sum((-1)^k/factorial(k), k, 0, n - 1), n, oo)", "2/E"),
         ("integrate(exp(-x/10^6), x, 0, oo)", "10**6"),
         ("sum(harmonic(n)^2/n^2, n, 1, oo)", "17*pi**4/360"),
         ("sum((-1)^(n+1)*harmonic(n)/n, n, 1, oo)", "pi**2/12 - log(2)**2/2"),

@@ -42,10 +42,11 @@ def _beyond(monomial: Monomial, start: int, is_sum: bool) -> arb:
     if monomial.growth:  # at most a multiple of X**-2
         return (monomial.times(Monomial((), 2)).largest(start) / (start - 1)).union(0)
     logs, s = monomial.logs, -enclosure(monomial.power)
+    if not is_sum:
+        log, a = arb(start).log(), enclosure(logs + 1)
+        return log**a / -a if monomial.power == -1 else ((s - 1) * log).gamma_upper(a) / (s - 1) ** a
     if logs < 0 or logs.denominator != 1:
         raise OutOfScope("no bound is known for the tail of a negative or fractional power of a logarithm")
-    if not is_sum:
-        return ((s - 1) * arb(start).log()).gamma_upper(int(logs) + 1) / (s - 1) ** (int(logs) + 1)
     if not logs:
         return s.zeta(start)
     cap, ctx.cap = ctx.cap, int(logs) + 1  # python-flint cuts every series to this length

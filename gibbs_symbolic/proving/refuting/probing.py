@@ -84,7 +84,7 @@ def _places(claim: Claim) -> list[Place]:
     if claim.relation == "=":
         return [*places, *map(Scatter, range(5))]
     own = sorted(Fraction(x.p, x.q) for x in _numbers(claim))[:MAX_NUMBERS]
-    large = (Fraction(10) ** exponent for exponent in (2, -3, 6))
+    large = (Fraction(10) ** exponent for exponent in (2, -3, 5))
     values = dict.fromkeys(
         sign * x for x in (Fraction(0), Fraction(1), Fraction(1, 2), *own, *large) for sign in (1, -1)
     )

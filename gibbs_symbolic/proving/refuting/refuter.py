@@ -187,7 +187,7 @@ class Refuter:
         seconds = min(time_left() * POINT_SHARE, LATER_SECONDS) if self.agreed else time_left() * 2 * POINT_SHARE
         found = None
         try:
-            with time_limit(seconds), size_limit(WORKING_DIGITS):
+            with time_limit(seconds), size_limit(int(WORKING_DIGITS * min(max(time_left(), 0.03), 1))):
                 values = self._values(whole, 1, region)
                 first = None if values is None else self._compare(values)
                 if first and first.undefined and not isinstance(first.undefined, Divergent):
