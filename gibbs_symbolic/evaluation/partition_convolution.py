@@ -34,7 +34,8 @@ def partition_sum(node: OverParts, env: Env, mode: Mode) -> Any:
     n, *shape = sizes = [mode.argument(arg, env) for arg in node.args[1:]]
     if not all(type(size) is int for size in sizes):
         raise OutOfScope(f"the {exact_values.shown('sizes ', sizes)} of a sum over partitions are not integers")
-    _require_steps((shape[0] if shape else n) * STEP_COST, n)
+    # At the least, each part is a step, and each size of a part is a product of polynomials.
+    _require_steps(shape[0] * STEP_COST if shape else max(n, 0) ** 2 * STEP_COST, n)
     places, total = _compositions(n, *shape) if shape else _multiplicities(n)
     if places is None:
         return mode.add([])
@@ -121,7 +122,11 @@ def _convolved(
             return mode.multiply([(_coefficient(rows, total, mode), 1), (mode.value(node.rest, env), 1)])
     states = {(0, (0,) * len(node.tallies)): mode.number(1)}
     for position in range(len(places), 0, -1):
-        states = _extended(states, choices(position), total, position, mode)
+        row = choices(position)
+        is_symbolic = not mode.certified and not all(is_rational(weight) for _, weight, _ in row)
+        steps = len(states) * sum(len(values) for _, values in places[:position]) // 4  # Most do not fit the total.
+        _require_steps(steps * STEP_COST * (TERM_COST if is_symbolic else 1), total)
+        states = _extended(states, row, total, position, mode)
     ends = (
         (weight, {**env, **dict(zip(node.tallies, tallies, strict=True))}) for (_, tallies), weight in states.items()
     )
@@ -130,8 +135,6 @@ def _convolved(
 
 def _extended(states: dict[Any, Any], choices: list[Choice], total: int, left: int, mode: Mode) -> dict[Any, Any]:
     """The weights of the sizes and tallies after one more place, of so many that are left."""
-    is_symbolic = not mode.certified and not all(is_rational(weight) for _, weight, _ in choices)
-    _require_steps(len(states) * len(choices) * left * STEP_COST * (TERM_COST if is_symbolic else 1) // 2, total)
     found = defaultdict(list)
     for (size, tallies), weight in states.items():
         tick()

@@ -119,12 +119,16 @@ class Refuter:
             sides = [side.replace(function, self._functions[function.name]) for side in sides]
         return list(map(Formula, sides))
 
+    def _origin(self, region: Cell) -> Whole:
+        """The values that a region fixes of the claim's integers. It may have the index of a sum after them."""
+        return tuple(x for poly in region.origin[: len(self.claim.integers)] if (x := poly.whole) is not None)
+
     def _values(self, whole: Whole, generic: int, region: Cell, place: Place | None = None) -> Values | None:
         """An admissible point with these integers, if there is one, and with its parameters in the region."""
         claim, fixed = self.claim, at(self.cell, dict(enumerate(whole)))
         if fixed.is_empty:
             return None
-        fixed = region if whole == tuple(poly.whole for poly in region.origin) else fixed
+        fixed = region if whole == self._origin(region) else fixed
         values = dict(zip(claim.integers, map(sympy.Integer, whole), strict=True))
         parameters = parameter_point(fixed, generic, self.place if place is None else place)
         values |= {
@@ -205,8 +209,8 @@ class Refuter:
 
     def _test(self, region: Cell, nearby: bool) -> None:
         """Test the statement's point under a region whose integers are fixed, and from a failure go down."""
-        whole = tuple(x for poly in region.origin if (x := poly.whole) is not None)
-        if len(whole) < len(region.origin) or len(self.tried) >= MAX_SUSPECTS:
+        whole = self._origin(region)
+        if len(whole) < len(self.claim.integers) or len(self.tried) >= MAX_SUSPECTS:
             return
         found = self._first_failure([whole, *_below(whole)] if nearby else [whole], region)
         with suppress(OutOfTime):
