@@ -14,7 +14,7 @@ from ..terms.expressions import (
     body_at,
     flatten,
     fresh_index,
-    limit_over,
+    limit_along,
     logarithm,
     mul,
     nodes,
@@ -94,7 +94,7 @@ def far_limit(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:
     for _, node in parts:
         _require_fading_tail(node, v, cell)
     t = fresh_index(scaled, cell)
-    limits = [limit_over(ring, t, substitute(x, {v: ring.variables[v] + ring.variables[t]})) for x in (*firsts, rest)]
+    limits = [limit_along(ring, v, t, x) for x in (*firsts, rest)]
     require_defined(add(*limits), cell)
     return [Goal(subtract(substitute(scaled, forward), scaled, ring), cell), Goal(add(*limits), cell)]
 

@@ -13,7 +13,7 @@ from ..terms.definedness import require_defined
 from ..terms.expressions import (
     add,
     fresh_index,
-    limit_over,
+    limit_along,
     logarithm,
     mul,
     substitute,
@@ -91,8 +91,7 @@ def descend(goal: Signed, step: Step, scope: Scope) -> list[Goal]:
     require(v in variables_of(goal.expr), "the variable is not in the goal")
     require(all(form.is_linear and form.slope(v).constant >= 0 for form, _ in cell.inequalities), "the cell is left")
     scaled, x = mul(scale := scope.expr(step["scale"]), goal.expr), ring.variables[v]
-    t = fresh_index(scaled, cell)
-    far = limit_over(ring, t, substitute(scaled, {v: x + ring.variables[t]}))
+    far = limit_along(ring, v, fresh_index(scaled, cell), scaled)
     require_regular(add(scale, far), cell)
     fall = goal._replace(expr=subtract(scaled, substitute(scaled, {v: x + 1}), ring))
     return [signed(scale, cell, True), signed(far, cell, False), fall]

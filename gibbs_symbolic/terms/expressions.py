@@ -161,6 +161,28 @@ def limit_over(ring: Ring, variable: int, body: Expr, like: Limit | None = None)
     return Limit(*_bind(ring, variable, body), *((like.real, like.bounded) if like else ()))
 
 
+def _divided_out(expr: Any, v: int) -> Any:
+    """The same expression, in which no polynomial has this parameter in its bottom."""
+    if not any(poly.is_fraction and poly.bottom.degrees()[v] for poly in nodes(expr, Poly)):
+        return expr
+    match expr:
+        case Poly():
+            return mul(expr.ring.poly(expr.top), reciprocal(expr.ring.poly(expr.bottom), expr.ring))
+        case Add(parts) | Mul(parts):
+            return type(expr)(tuple(_divided_out(part, v) for part in parts))
+        case Log(x) | NestedLog(x):
+            return NestedLog(_divided_out(x, v))
+        case Power(base, exponent) if _divided_out(exponent, v) is exponent:
+            return Power(_divided_out(base, v), exponent)
+    raise Inapplicable("a limit in a parameter that stands below the line in an argument")
+
+
+def limit_along(ring: Ring, v: int, index: int, expr: Expr) -> Expr:
+    """The limit as a variable goes up in steps of 1. The index is a variable that is not in use."""
+    far = {v: ring.variables[v] + ring.variables[index]}
+    return limit_over(ring, index, substitute(_divided_out(expr, v), far))
+
+
 def fresh_index(expr: Expr, cell: Cell) -> int:
     used = variables_of(expr) | cell.variables
     for variable in cell.ring.open:

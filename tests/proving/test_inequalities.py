@@ -3,6 +3,9 @@
 import pytest
 
 import gibbs_symbolic as gs
+from gibbs_symbolic.checker.rules import apply
+from gibbs_symbolic.checker.statements import goal_of, read_statement
+from gibbs_symbolic.errors import Inapplicable
 from tests.proving.test_limits import is_found
 
 TRUE = """
@@ -56,6 +59,15 @@ def test_an_inequality_is_proved(line):
 def test_an_inequality_that_fails_somewhere_is_not_proved(line):
     statement, *assuming = line.split(";")
     assert not is_found(statement, assuming)
+
+
+def test_a_parameter_below_the_line_moves_in_a_limit():
+    """The limit must not take the exponent 1/(x^2 + 1) for a constant."""
+    statement = {"integers": [], "parameters": ["x"], "assuming": [[">", "x"]], "weights": {}, "relation": ">="}
+    power = ["exp", ["^", ["+", ["^", "x", 2], 1], -1]]
+    sides, cell, scope = read_statement({**statement, "lhs": power, "rhs": 2})
+    with pytest.raises(Inapplicable, match="below the line"):
+        apply(goal_of(sides, cell, ">="), {"rule": "descend", "variable": "x", "scale": 1}, scope)
 
 
 def test_a_certificate_proves_its_own_relation_only():
