@@ -237,7 +237,7 @@ def chain_of(source: Source, pieces: Pieces, symbols: Symbols) -> Chain:
     if sign := next((sign for sign in signs if sign in ("!=", "in")), None):
         raise Misread("this can be a condition, but not a claim", sign.start_pos)
     # With nothing of its kind to go with it, psi is the Laplace exponent and not the digamma function.
-    if signs and _is_psi(node.children[0]) and not any(side.has(*_DIGAMMA_LIKE) for side in sides[1:]):
+    if signs[:1] == ["="] and _is_psi(node.children[0]) and not any(side.has(*_DIGAMMA_LIKE) for side in sides[1:]):
         sides[0] = named_quantity(source.spelling(split(pieces, "RELATION")[0]).lstrip("\\"))
     if (growing := _growing(source, sides, signs, symbols)) is not None:  # a_n moves with n
         moving = {
