@@ -46,7 +46,9 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
     >>> closed_form(Sum(binomial(n, k) ** 2, (k, 0, n)))
     binomial(2*n, n)
     """
-    return proved_form(expr, assuming, timeout).statement.rhs
+    with time_limit(seconds(timeout)):
+        expr, value = proved_form(expr, assuming, timeout).statement.args
+        return _simplest(value, Claim(expr, sympy.S.Zero, assuming))
 
 
 def _simplest(expr: sympy.Expr, claim: Claim, first: sympy.Expr | None = None) -> sympy.Expr:

@@ -13,11 +13,14 @@ from ..notation.random_counts import ModelSymbol
 from ..proving import Verdict
 from ..proving.links import decide_link
 from ..proving.prover import decide
+from ..proving.simplifying.simplifier import Simplifier, equal_by_parts
 from ..proving.statements.claims import Claim
+from ..proving.statements.domains import at_least
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..text import whole_text
 from .closing import Closing
 from .enumeration import enumerated
+from .indicators import with_one_index
 from .meaning import Meaning
 from .setting import Setting
 
@@ -73,13 +76,29 @@ def _by_derivation(meaning: Meaning) -> Verdict:
     closing = Closing(meaning.names)
     closed = formula if meaning.setting.unknown else closing.closed(formula, meaning.domain)
     if verdict is None or closed != formula or "out of time" in verdict.reason:
-        verdict = _decided(closed, meaning)
+        with time_limit(time_left() / 2):
+            verdict = _decided(closed, meaning)
+    if (
+        verdict.status not in ("proved", "refuted")
+        and isinstance(closed, sympy.Eq)
+        and not closed.has(sympy.Limit, BigO)
+    ):
+        verdict = _by_simplifying(closed, meaning, closing.lemmas) or verdict
     if verdict.status not in ("proved", "refuted") and "out of scope" in verdict.reason and not meaning.setting.unknown:
         with suppress(OutOfScope):  # The prover does not know these weights, but the claim may hold for all.
             return _by_derivation(replace(meaning, setting=meaning.setting.general())) or verdict
     conditions = (each for step in (*closing.lemmas, verdict) for each in step.conditions)
     proof = {"lemmas": tuple(closing.lemmas), "conditions": tuple(dict.fromkeys(conditions))} if verdict else {}
     return replace(verdict, derived=formula, **proof)
+
+
+def _by_simplifying(formula: sympy.Eq, meaning: Meaning, lemmas: list[Verdict]) -> Verdict | None:
+    """The last step of a proof that the sides have one simplest form. The steps before it join the lemmas."""
+    simplifier = Simplifier()
+    left, right = (simplifier.simplified(with_one_index(side, meaning.names), meaning.domain) for side in formula.args)
+    if verdict := equal_by_parts(left, right, meaning.domain):
+        lemmas += simplifier.lemmas
+    return verdict
 
 
 def _is_linear(formula: Any) -> bool:
@@ -96,6 +115,10 @@ def _decided(formula: Any, meaning: Meaning) -> Verdict:
         lambda x: isinstance(x, sympy.Piecewise) and x.args[-1].expr is oo, lambda x: x.args[0].expr
     )
     hypotheses = meaning.setting.hypotheses if meaning.setting.unknown and formula.has(meaning.setting.unknown) else []
+    if meaning.sizes and formula.has(size := meaning.sizes.function):
+        i = sympy.Dummy("i", integer=True)
+        in_all = sympy.Eq(Sum(size(i), (i, 1, meaning.sizes.blocks)), meaning.sizes.total, evaluate=False)
+        hypotheses += [at_least(size(i), 1), in_all]
     return decide_link(formula, [*meaning.conditions, *hypotheses], decide)
 
 

@@ -57,11 +57,12 @@ class Closing:
         if guess == (None,):
             return None
         tick()
-        calls = sympy.ordered(term.atoms(AppliedUndef))
+        calls = sympy.ordered(sympy.Tuple(term, *limit).atoms(AppliedUndef))
         sizes = {call: Symbol(f"{call.name}_{'_'.join(map(str, call.args))}", integer=True) for call in calls}
         taken = self.names | {symbol.name for symbol in sympy.Tuple(term, *limit).atoms(Symbol)}
         sides = (with_named_indices(side, taken).xreplace(sizes) for side in (total(term, *limit), *guess))
-        domain = domain.given(*(at_least(size, 1) for size in sizes.values()))
+        known = (each.xreplace(sizes) for each in domain.conditions)
+        domain = Domain().given(*known, *(at_least(size, 1) for size in sizes.values()))
         with suppress(GibbsError, OutOfTime), time_limit(time_left() * SHARE):
             lemma = _lemma(domain, *sides)
             self.lemmas += [lemma] * (lemma not in self.lemmas)

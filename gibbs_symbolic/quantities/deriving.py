@@ -1,17 +1,22 @@
 """From a quantity to its shortest proved formula."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from ..errors import GibbsError, OutOfScope
+from ..evaluation import evaluate
+from ..notation.random_counts import Count, GivenSample
 from ..proving import Recurrence, Verdict, recurrence
 from ..proving.simplifying.simplifier import Simplifier
+from ..proving.statements.domains import Domain, at_least
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from .closing import Closing
-from .indicators import with_named_indices
+from .indicators import SHORT, with_named_indices
 from .meaning import Meaning
 from .setting import Setting
 
@@ -30,6 +35,12 @@ class Derived:
     @classmethod
     def of(cls, quantity: sympy.Expr, conditions: list[Any], setting: Setting) -> "Derived":
         """Derive within the time limit that is in force. Where that ends first, the formula is only longer."""
+        general, sizes = _at_any_size(quantity)
+        if sizes:
+            with suppress(OutOfScope):
+                Meaning.of(quantity, conditions, setting, is_claim=False)  # It refuses sizes that are impossible.
+                bounds = [at_least(b - a, sizes[b] - sizes.get(a, 0)) for a, b in pairwise([sympy.S.Zero, *sizes])]
+                return cls.of(general, [*conditions, *bounds], setting)._at(sizes)
         try:
             meaning = Meaning.of(quantity, conditions, setting, is_claim=False)
             formula = meaning.formula
@@ -44,6 +55,14 @@ class Derived:
         formula = simplifier.simplified(with_named_indices(formula, meaning.names), meaning.domain)
         return cls(meaning, meaning.in_letters(formula), (*closing.lemmas, *simplifier.lemmas))
 
+    def _at(self, sizes: dict[Any, Any]) -> "Derived":
+        formula = self.formula.xreplace(sizes)
+        if not (formula.free_symbols or formula.has(AppliedUndef, sympy.oo)):
+            formula = evaluate(formula)
+        conditions = (each.xreplace(sizes) for each in self.meaning.conditions)
+        meaning = replace(self.meaning, expr=self.meaning.expr.xreplace(sizes), domain=Domain().given(*conditions))
+        return replace(self, meaning=meaning, formula=formula)
+
     def recurrence(self, timeout: float | None) -> Recurrence | None:
         """A proved recurrence in the size of the sample, if the formula has a sum and one is found."""
         limits = sympy.Tuple(*(limit for big in self.formula.atoms(sympy.Sum) for limit in big.limits))
@@ -52,3 +71,20 @@ class Derived:
         with suppress(GibbsError):
             return recurrence(self.formula, sizes[0], conditions, timeout) if sizes else None
         return None
+
+
+def _at_any_size(quantity: sympy.Expr) -> tuple[sympy.Expr, dict[Any, Any]]:
+    """The quantity with a symbol for each size of a sample that is a number, and those numbers in rising order."""
+
+    def first_size(part: Any) -> int:
+        return len(part.args) - 1 - int(getattr(part, "looks_ahead", False))
+
+    parts, taken = quantity.atoms(Count, GivenSample), {x.name for x in quantity.atoms(sympy.Symbol)}
+    numbers = sorted({x for part in parts for x in part.args[first_size(part) :] if x.is_Integer and x > SHORT})
+    letters = (x for x in sympy.numbered_symbols("size", integer=True) if x.name not in taken)
+    names = dict(zip(numbers, letters, strict=False))
+    general = {
+        part: part.func(*(names.get(x, x) if i >= first_size(part) else x for i, x in enumerate(part.args)))
+        for part in parts
+    }
+    return quantity.xreplace(general), {name: number for number, name in names.items()}

@@ -12,7 +12,7 @@ from ..notation import falling, rising
 from ..notation.sums import over_range
 from ..proving.statements.domains import Domain, at_least, outermost
 
-# A sum with no more terms than this is written out.
+# A sum or a factorial with no more terms than this is written out.
 SHORT = 3
 
 
@@ -67,7 +67,7 @@ def settled(expr: Any, domain: Domain) -> Any:
             holds = sympy.And(*(guard.args[0] for guard in guards))
             return domain.cases(holds, lambda part: settled(Mul(*rest), part), lambda _: S.Zero)
     expr = domain.mapped(expr, settled)
-    return expr.doit(deep=False) if isinstance(expr, rising | falling) and expr.args[1] in (0, 1) else expr
+    return expr.doit(deep=False) if isinstance(expr, rising | falling) and expr.args[1] in range(SHORT + 1) else expr
 
 
 def _sum(term: Expr, index: Symbol, low: Any, high: Any, domain: Domain) -> Expr:
@@ -126,3 +126,9 @@ def with_named_indices(expr: Any, taken: Collection[str]) -> Any:
         term, index = term.xreplace({index: letter}), letter
     kind = Sum if isinstance(expr, Sum) else Product
     return over_range(kind, with_named_indices(term, {*taken, index.name}), (index, low, high))
+
+
+def with_one_index(expr: Any, taken: Collection[str]) -> Any:
+    """The expression with the same letter for the index of each outer sum, and so on inward."""
+    indices = {index for big in expr.atoms(Sum, Product) for index in big.variables} - expr.free_symbols
+    return with_named_indices(expr.xreplace({index: Dummy("j", integer=True) for index in indices}), taken)

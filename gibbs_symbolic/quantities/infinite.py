@@ -6,6 +6,7 @@ import sympy
 from sympy import Expr, Mul, Sum, Symbol, oo
 
 from ..errors import OutOfScope
+from ..proving.simplifying.layout import is_rational
 from ..proving.statements.domains import Domain, at_least, outermost
 
 # The parameters may move the edge of convergence by up to this many whole steps.
@@ -28,11 +29,9 @@ def where_finite(value: Expr, highest: Expr, domain: Domain, is_signed: bool) ->
 def _grows_upward(moment: Expr, big: Sum, domain: Domain) -> bool:
     """Whether the series is a mean of a polynomial with a positive leading coefficient, and enters with a plus sign."""
     name, (term, (j, _, _)) = sympy.Dummy(), outermost(big)
-    factor = moment.xreplace({big: name}).diff(name) * Mul(*(f for f in Mul.make_args(term) if f.is_polynomial(j)))
-    if factor.has(name) or not factor.is_polynomial(j):
-        return False
-    leading = Mul(*(sympy.Poly(f, j).LC() if f.has(j) else f for f in Mul.make_args(factor)))
-    return all(domain.implies(f > 0) for f in Mul.make_args(leading) if f.is_polynomial())
+    factors = [f for f in Mul.make_args(moment.xreplace({big: name}).diff(name) * term) if is_rational(f)]
+    leading = (sympy.Poly(f, j).LC() if f.is_polynomial(j) else f for f in factors)
+    return all(domain.implies(f.as_base_exp()[0] > 0) for f in leading)
 
 
 def _converges(big: Sum, domain: Domain) -> Any:

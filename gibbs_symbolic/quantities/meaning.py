@@ -81,7 +81,7 @@ class Meaning:
         domain = meaning.domain.given(*needed)
         if domain.is_empty or sympy.false in at_fixed.conditions:
             raise GibbsError(f"no point meets the conditions {', '.join(map(str, domain.conditions))}")
-        return replace(meaning, domain=_without_repeats(domain, needed))._on_the_support(stated, is_claim)
+        return replace(meaning, domain=domain)._on_the_support(stated, is_claim)
 
     @cached_property
     def _blocks(self) -> Any:
@@ -154,7 +154,8 @@ class Meaning:
             ):
                 with suppress(OutOfScope):
                     adopt(_guards_of(self._written(summary, meaning.domain), above=False), True)
-        domain = _without_repeats(meaning.domain, list(meaning.support))
+        added = [each for each in meaning.conditions if each not in (*self.setting.conditions, *stated)]
+        domain = _without_repeats(meaning.domain, added)
         return replace(meaning, domain=domain, support=tuple(x for x in meaning.support if x in domain.conditions))
 
     def _guards(self, summary: Summary) -> list[Any]:

@@ -185,10 +185,7 @@ class Means:
 
     def _in_the_population(self, x: Expr, seating: Seating) -> Expr:
         unseen = NewSpecies(oo, seating.start.n)
-        is_endless = self.domain.implies(at_least(self.setting.alpha, 0)) or any(
-            each == (self.setting.alpha >= 0) for each in self.domain.conditions
-        )
-        if not is_endless:
+        if not self.domain.implies(at_least(self.setting.alpha, 0)):
             return seating.unseen_mean(lambda j: x.xreplace({unseen: j}))
         large = sympy.Dummy(positive=True)
         x = x.xreplace({unseen: large})

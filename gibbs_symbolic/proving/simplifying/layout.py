@@ -21,27 +21,30 @@ from ..statements.domains import Domain
 MAX_TERMS, MAX_POWER, MAX_COLLECTED = 300, 12, 40
 # What a second copy of a sum costs, beside its own length.
 REPEAT = 30
+# What a minus sign in front of a product costs: an author would take a negative factor out of a factorial.
+MINUS = 5
 
 
 def length(expr: Any) -> float:
     """About the number of signs that a reader meets."""
     sums = [part for part in sympy.preorder_traversal(expr) if isinstance(part, Sum)] if expr.has(Sum) else []
-    return _length(expr) + REPEAT * (len(sums) - len(set(sums)))
+    is_negated = expr.is_Mul and expr.could_extract_minus_sign()
+    return _length(expr) + MINUS * is_negated + REPEAT * (len(sums) - len(set(sums)))
 
 
 @lru_cache(maxsize=2**16)
 def _length(expr: Any) -> float:
     if expr.is_Rational:
-        return (expr.p < 0) / 4 + (expr.q != 1) + (expr != -1) * (1 + expr.p.bit_length() // 7 / 2)
+        return (expr.p < 0) / 4 + (expr.q != 1) + 1 + expr.p.bit_length() // 7 / 2
     if expr.is_Pow and expr.exp == -1:
         return _length(expr.base) + 1 / 4
     inside = sum(map(_length, expr.args))
     if expr.is_Add:
         return inside + len(expr.args) / 2
     if expr.is_Mul or expr.is_Pow or isinstance(expr, sympy.Tuple):
-        return inside
+        return inside - (expr.is_Mul and expr.args[0] == -1)
     is_stepless = isinstance(expr, rising | falling) and expr.args[2] == 1
-    return inside + (5 if isinstance(expr, Sum | sympy.Piecewise) else 1.5 if expr.args else 1) - is_stepless
+    return inside + (5 if isinstance(expr, Sum) else 3.5 if isinstance(expr, sympy.Function) else 1) - is_stepless
 
 
 def shortest(*forms: Any) -> Any:
@@ -67,9 +70,9 @@ def factored(expr: Expr) -> Expr:
     """A rational function in lowest terms, as a product. One that would be long is left as it is."""
     tick()
     if expr.is_Mul or expr.is_Pow:
-        return Mul(*(factored(base) ** power for base, power in map(Expr.as_base_exp, Mul.make_args(expr))))
+        return Mul(*(factored(base) ** power for base, power in (x.as_base_exp() for x in Mul.make_args(expr))))
     is_line = all(term.as_coeff_Mul()[1].is_Atom for term in Add.make_args(expr))
-    return expr if is_line or _size(expr) > 200 * MAX_TERMS else Mul(*Mul.make_args(sympy.factor(expr)), evaluate=False)
+    return expr if is_line or _size(expr) > 200 * MAX_TERMS else sympy.factor(expr)
 
 
 @lru_cache(maxsize=4096)
@@ -117,6 +120,8 @@ def _plainly(factor: Expr) -> Expr:
         x, n, step = factor.args
         if n in (0, 1):
             return factor.doit(deep=False)
+        if all(term.could_extract_minus_sign() for term in Add.make_args(n)):
+            return 1 / _plainly(factor.func((x + factor.direction * n * step).expand(), -n, step))
         return sympy.factorial(n) if (type(factor), x, step) == (rising, 1, 1) else factor
     return factor
 
@@ -136,16 +141,23 @@ def _with_signs(product: Expr, domain: Domain) -> Expr:
     if sign < 0 and free:
         base, power = kept[free[-1]]
         sign, kept[free[-1]] = -sign, (-base, power)
+    for place, (base, power) in enumerate(kept):
+        if sign < 0 and isinstance(base, rising) and power == 1:
+            x, n, step = base.args
+            if domain.implies(x < 0) and domain.implies(n >= 1):
+                sign, kept[place] = -sign, (-x * _plainly(rising(x + step, n - 1, step)), power)
     return Mul(sign, *(base**power for base, power in kept))
 
 
 def _merged(product: Expr) -> Expr:
     """Rising factorials that run on from each other or from a factor, or that start or end alike, as one."""
-    for step in {each.args[2] for each in product.atoms(rising)}:
+    for step in sympy.ordered({S.One, *(each.args[2] for each in product.atoms(rising))}):
         runs = []
         for base, power in (factor.as_base_exp() for factor in Mul.make_args(product)):
             if power.is_Integer and isinstance(base, rising) and base.args[2] == step:
                 runs.append((base, *base.args[:2], sympy.sign(power)))
+            elif power.is_Integer and isinstance(base, sympy.factorial) and step == 1:
+                runs.append((base, S.One, base.args[0], sympy.sign(power)))
             elif power.is_Integer and is_rational(base):
                 runs.append((base, base, S.One, sympy.sign(power)))
         for (one, x, a, up), (other, y, b, down) in permutations(runs, 2):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -20,7 +20,7 @@ from ...terms.definedness import require_defined
 from ..piecewise import by_cases
 from ..prover import decide
 from ..statements.claims import Claim
-from ..statements.domains import Domain, outermost, piecewise, readable
+from ..statements.domains import Domain, at_least, outermost, piecewise, readable
 from ..statements.json_trees import tree
 from ..verdicts import Verdict
 from .layout import factored, gathered, is_rational, laid_out, length, monomials, shortest
@@ -43,32 +43,51 @@ class Simplifier:
 
     def simplified(self, expr: Expr, domain: Domain) -> Expr:
         """The shortest form that is proved equal before the time is up."""
-        with suppress(OutOfTime, RecursionError):
+        with suppress(OutOfTime):
             expr = self._inside(expr, domain)
             expr = self._outside(expr, domain)
             choices = [part for part in sympy.ordered(_hidden(expr, False)) if isinstance(part, Piecewise)]
-            if choices and expr not in choices and len(choices) <= MOST_FOLDED:
-                folded = piecewise([(expr.xreplace({choices[0]: x}), holds) for x, holds in choices[0].args])
-                expr = shortest(expr, self._inside(folded, domain))
+            if expr not in choices and 0 < len(choices) <= MOST_FOLDED and expr.count(Sum) <= 1:
+                expr = shortest(expr, self._inside(_folded(expr, choices[0]), domain))
         return expr
 
     def _inside(self, expr: Any, domain: Domain) -> Any:
         """The expression with the terms of its sums, and its cases, made simpler."""
         if isinstance(expr, Piecewise):
-            return self._joined(
-                [(self.simplified(x, part), holds, part) for x, holds, part in domain.parts(expr)], domain
-            )
+            cases = piecewise([(self._case(x, holds, part), holds) for x, holds, part in domain.parts(expr)])
+            return self._joined(list(domain.parts(cases))) if isinstance(cases, Piecewise) else cases
+        choices = [factor for factor in Mul.make_args(expr) if isinstance(factor, Piecewise)]
+        if len(choices) == 1 and not (expr / choices[0]).has(Sum):
+            return self._inside(_folded(expr, choices[0]), domain)
         if isinstance(expr, Sum | Product):
             term, limit = outermost(expr)
             term = self.simplified(term, domain.within(*limit))
             if isinstance(expr, Product) or term.has(Piecewise):
                 return over_range(Sum if isinstance(expr, Sum) else Product, term, limit)
             outside, inside = term.as_independent(limit[0], as_Add=False)
-            return outside * over_range(Sum, inside, limit)
+            return outside * self._widened(inside, limit, domain)
         is_plain = expr.is_Add or expr.is_Mul or expr.is_Pow
         return domain.mapped(expr, self._inside) if is_plain and expr.has(Sum, Product, Piecewise) else expr
 
-    def _joined(self, cases: list[tuple[Any, Any, Domain]], domain: Domain) -> Expr:
+    def _case(self, value: Expr, holds: Any, part: Domain) -> Expr:
+        """The simplest form of one case. An equation that fixes a symbol there is put in."""
+        if isinstance(holds, sympy.Eq) and holds.lhs.is_Symbol and not holds.rhs.has(holds.lhs):
+            value, part = value.subs(*holds.args), Domain(tuple(each for each in part.conditions if each != holds))
+        return self.simplified(value, part)
+
+    def _widened(self, term: Expr, limit: tuple[Any, ...], domain: Domain) -> Expr:
+        """The sum up to a plain symbol, if the terms that this adds are Stirling numbers outside their triangle."""
+        (index, low, high), big = limit, over_range(Sum, term, limit)
+        for end in sympy.ordered(high.free_symbols) if high.is_Add and term.has(NamedSequence) else ():
+            beyond = domain.within(index, high + 1, end)
+            if high.coeff(end) == 1 and domain.implies(at_least(end, high)):
+                with suppress(GibbsError), time_limit(time_left() * SHARE):
+                    if verdict := decide(Claim(term, S.Zero, _conditions(beyond))):
+                        self.lemmas.append(verdict)
+                        return over_range(Sum, term, (index, low, end))
+        return big
+
+    def _joined(self, cases: list[tuple[Any, Any, Domain]]) -> Expr:
         """The cases, less those that the formula of a neighbour covers."""
         for place in range(len(cases) - 1):
             (one, holds, first), (other, later, second) = cases[place : place + 2]
@@ -77,8 +96,16 @@ class Simplifier:
             wide = Domain(tuple(each for each in first.conditions if each in second.conditions)).given(later)
             for value, covered, part in sorted([(other, one, first), (one, other, second)], key=lambda x: length(x[0])):
                 if self.are_equal(covered, value, part):
-                    return self._joined([*cases[:place], (value, later, wide), *cases[place + 2 :]], domain)
-        return piecewise([(value, _readable(holds)) for value, holds, _ in cases])
+                    return self._joined([*cases[:place], (value, later, wide), *cases[place + 2 :]])
+        return piecewise([self._at_a_point(value, readable(holds), part) for value, holds, part in cases])
+
+    def _at_a_point(self, value: Expr, holds: Any, part: Domain) -> tuple[Expr, Any]:
+        """A case that holds at one value of a symbol, with that value put in if that is shorter."""
+        for bound in map(readable, part.conditions):
+            if isinstance(bound, sympy.Ge) and bound.lhs.is_Symbol and part.implies(at_least(bound.rhs, bound.lhs)):
+                point = sympy.Eq(*bound.args, evaluate=False)
+                return shortest(value, self._case(value, point, part)), point if holds == bound else holds
+        return value, holds
 
     def _outside(self, expr: Expr, domain: Domain) -> Expr:
         if expr.is_Atom or isinstance(expr, Piecewise | Sum | Product):
@@ -99,17 +126,34 @@ class Simplifier:
             old, new, domain
         ):
             return False
-        for knows_more in (False, True)[: 1 + sympy.Tuple(old, new).has(*_RELATED)]:
-            names = _names(sympy.Tuple(old, new), knows_more)
-            with suppress(GibbsError), time_limit(time_left() * SHARE):
-                if verdict := decide(Claim(old.xreplace(names), new.xreplace(names), _conditions(domain))):
-                    self.lemmas.append(verdict)
-                    return True
-        return False
+        if not all(_is_defined(part, domain) for part in _hidden(new, False) - _hidden(old, False)):
+            return False
+        verdict = equal_by_parts(old, new, domain)
+        self.lemmas += [verdict] if verdict else []
+        return bool(verdict)
 
 
-def _readable(condition: Any) -> Any:
-    return readable(condition) if all(x.is_integer for x in condition.free_symbols) else condition
+def equal_by_parts(old: Expr, new: Expr, domain: Domain) -> Verdict | None:
+    """A proof that two expressions are equal, whatever the values of their sums and other such parts."""
+    for knows_more in (False, True)[: 1 + sympy.Tuple(old, new).has(*_RELATED)]:
+        names = _names(sympy.Tuple(old, new), knows_more)
+        with suppress(GibbsError), time_limit(time_left() * SHARE):
+            if verdict := decide(Claim(old.xreplace(names), new.xreplace(names), _conditions(domain))):
+                meanings = tuple(f"{name} stands for {part}" for part, name in names.items())
+                return replace(verdict, conditions=(*verdict.conditions, *meanings))
+    return None
+
+
+def _folded(expr: Expr, cases: Piecewise) -> Expr:
+    return piecewise([(expr.xreplace({cases: value}), holds) for value, holds in cases.args])
+
+
+def _is_defined(expr: Expr, domain: Domain) -> bool:
+    with suppress(GibbsError, Inapplicable):
+        (side, _), cell, _ = read_statement(Claim(expr, S.Zero, _conditions(domain)).statement())
+        require_defined(side, cell)
+        return True
+    return False
 
 
 def _conditions(domain: Domain) -> list[Any]:
@@ -147,8 +191,8 @@ def _squares(expr: Expr, domain: Domain) -> Iterator[Expr]:
         powers = square.as_powers_dict()
         if b != 0 and abs(sign) == 1 and all(power % 2 == 0 or base == 1 for base, power in powers.items()):
             root = Mul(*(base ** (power // 2) for base, power in powers.items() if base != 1))
-            half, constant = (shortest(x, *_forms(x, domain)) for x in (b / (2 * sign * root), c - b**2 / (4 * a)))
-            yield constant + sign * (laid_out(root * big, domain) + half) ** 2
+            slope, constant = (shortest(x, *_forms(x, domain)) for x in (b / (sign * root), c - b**2 / (4 * a)))
+            yield constant + sign * (2 * laid_out(root * big, domain) + slope) ** 2 / 4
 
 
 @lru_cache(maxsize=4096)

@@ -3,16 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from math import lcm
 from typing import Any
 
 import sympy
-from sympy.core.function import AppliedUndef
 
-from ...checker.statements import read_statement
-from ...errors import GibbsError, Inapplicable
 from ...notation.sums import over_range
+from ...terms.cells import project
 from ...text.algebra import replaced
-from .claims import Claim
 
 
 def at_least(x: Any, bound: Any) -> Any:
@@ -20,15 +18,16 @@ def at_least(x: Any, bound: Any) -> Any:
     return sympy.Ge(x, bound, evaluate=bool(sympy.S(x - bound).is_number))
 
 
+@lru_cache(maxsize=4096)
 def readable(condition: Any) -> Any:
-    """The condition with no minus sign: l < n, and not l - n <= -1. The symbols of an inequality must be whole."""
+    """The condition with no minus sign: l < n, and not l - n <= -1."""
     if isinstance(condition, sympy.And | sympy.Or):
         return condition.func(*map(readable, condition.args))
     if not condition.is_Relational or condition.has(sympy.Mod):
         return condition
     is_order = condition.rel_op[0] in "<>"
     form = (condition.gts - condition.lts if is_order else condition.lhs - condition.rhs).expand()
-    if not form.free_symbols or not all(c.is_Integer for c in form.as_coefficients_dict().values()):
+    if not form.free_symbols or not form.is_integer:
         return condition
     form -= int(is_order and "=" not in condition.rel_op)
     constant, rest = form.as_coeff_Add()
@@ -65,7 +64,7 @@ class Domain:
     @property
     def is_empty(self) -> bool:
         """Whether the domain is known to have no point."""
-        return _is_empty(frozenset(each for each in self.conditions if not each.has(AppliedUndef)))
+        return _is_empty(frozenset(self.conditions))
 
     def excludes(self, condition: Any) -> bool:
         if isinstance(condition, sympy.Or):
@@ -122,9 +121,16 @@ def outermost(total: sympy.Sum | sympy.Product) -> tuple[Any, tuple[Any, Any, An
 
 def piecewise(cases: Iterable[tuple[Any, Any]]) -> Any:
     """The cases as one flat list. SymPy's own evaluation would turn the conditions round."""
-    *first, (last, condition) = cases
-    rest = last.args if isinstance(last, sympy.Piecewise) and condition is sympy.true else [(last, condition)]
-    return last if not first and condition is sympy.true else sympy.Piecewise(*first, *rest, evaluate=False)
+    *first, (last, condition) = (pair for case in cases for pair in _flat(*case))
+    return last if not first and condition is sympy.true else sympy.Piecewise(*first, (last, condition), evaluate=False)
+
+
+def _flat(value: Any, condition: Any) -> list[tuple[Any, Any]]:
+    """The cases within one case, if each of their conditions is narrower than its own."""
+    *first, (last, otherwise) = value.args if isinstance(value, sympy.Piecewise) else [(value, sympy.true)]
+    if otherwise is sympy.true and all(Domain().given(inner).implies(condition) for _, inner in first):
+        return [*map(tuple, first), (last, condition)]
+    return [(value, condition)]
 
 
 def in_symbols(expr: Any, rule: dict[Any, Any]) -> Any:
@@ -143,16 +149,33 @@ def in_symbols(expr: Any, rule: dict[Any, Any]) -> Any:
 
 
 @lru_cache(maxsize=4096)
+def _lines(condition: Any) -> tuple[tuple[dict[Any, int], bool], ...]:
+    """A linear condition as forms with whole coefficients that are at least 0, or above 0 if they are strict."""
+    if not condition.is_Relational or isinstance(condition, sympy.Ne):
+        return ()
+    is_equation = isinstance(condition, sympy.Eq)
+    form = (condition.lhs - condition.rhs if is_equation else condition.gts - condition.lts).expand()
+    terms = form.as_coefficients_dict()
+    if not all(c.is_Rational and (x.is_Symbol or x == 1) for x, c in terms.items()):
+        return ()
+    scale = lcm(*(c.q for c in terms.values()))
+    signs = (1, -1) if is_equation else (1,)
+    return tuple(({x: int(c * scale * sign) for x, c in terms.items()}, "=" not in condition.rel_op) for sign in signs)
+
+
+@lru_cache(maxsize=4096)
 def _is_empty(conditions: frozenset[Any]) -> bool:
     if sympy.false in conditions:
         return True
-    try:
-        ordered = sorted((each for each in conditions if not isinstance(each, sympy.Ne)), key=str)
-        read_statement(Claim(sympy.S.Zero, sympy.S.Zero, ordered).statement())
-    except (GibbsError, Inapplicable) as error:
-        return "no admissible point" in str(error)
-    for each in conditions:
-        if isinstance(each, sympy.Ne) and (each.lhs - each.rhs).is_integer:
-            sides = (at_least(each.lhs, each.rhs + 1), at_least(each.rhs, each.lhs + 1))
-            return all(_is_empty(conditions - {each} | {side}) for side in sides)
+    lines = [line for each in conditions for line in _lines(each)]
+    symbols = sorted({x for form, _ in lines for x in form if x != 1}, key=lambda x: not x.is_integer)
+    for x in symbols:
+        signs = ((1, x.is_nonnegative), (-1, x.is_nonpositive))
+        lines += [({x: sign}, bool(x.is_nonzero)) for sign, is_declared in signs if is_declared]
+    rows = [(tuple(form.get(x, 0) for x in symbols), form.get(sympy.S.One, 0), strict) for form, strict in lines]
+    if project(rows, sum(bool(x.is_integer) for x in symbols)) is None:
+        return True
+    for each in (each for each in conditions if isinstance(each, sympy.Ne)):
+        sides = (compare(*each.args, evaluate=False) for compare in (sympy.Lt, sympy.Gt))
+        return all(_is_empty(conditions - {each} | {side}) for side in sides)
     return False
