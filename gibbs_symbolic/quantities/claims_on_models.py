@@ -18,7 +18,7 @@ from ..proving.statements.claims import Claim
 from ..proving.statements.domains import at_least
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..text import whole_text
-from .closing import Closing
+from .closing import Closing, with_linear_counts
 from .enumeration import enumerated
 from .indicators import with_one_index
 from .meaning import Meaning
@@ -95,8 +95,10 @@ def _by_derivation(meaning: Meaning) -> Verdict:
 def _by_simplifying(formula: sympy.Eq, meaning: Meaning, lemmas: list[Verdict]) -> Verdict | None:
     """The last step of a proof that the sides have one simplest form. The steps before it join the lemmas."""
     simplifier = Simplifier()
-    left, right = (simplifier.simplified(with_one_index(side, meaning.names), meaning.domain) for side in formula.args)
-    if verdict := equal_by_parts(left, right, meaning.domain):
+    sides = [sympy.expand_power_base(with_one_index(side, meaning.names)) for side in formula.args]
+    sides, domain, _ = with_linear_counts(sides, meaning.domain, meaning.names)
+    left, right = (simplifier.simplified(side, domain) for side in sides)
+    if verdict := equal_by_parts(left, right, domain):
         lemmas += simplifier.lemmas
     return verdict
 

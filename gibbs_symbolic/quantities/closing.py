@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import sympy
@@ -10,7 +11,7 @@ from sympy import Add, Dummy, Expr, Mul, S, Sum, Symbol, binomial, factorial, oo
 from sympy.core.function import AppliedUndef
 
 from ..errors import GibbsError
-from ..notation import rising, stirling
+from ..notation import falling, rising, stirling
 from ..proving import Verdict
 from ..proving.closed_forms import proved_form
 from ..proving.prover import decide
@@ -42,7 +43,7 @@ class Closing:
         if any(call.has(limit[0]) for call in term.atoms(AppliedUndef)):
             return expr
         parts = [each.as_independent(limit[0], as_Add=False) for each in terms_of(term, limit[0])]
-        values = [self._proved(inside, limit, domain, _by_connection(inside, *limit)) for _, inside in parts]
+        values = [self._connected(inside, limit, domain) for _, inside in parts]
         if None not in values:
             return Add(*(outside * value for (outside, _), value in zip(parts, values, strict=True)))
         outside, inside = (S.One, term) if term.has(sympy.Piecewise) else term.as_independent(limit[0], as_Add=False)
@@ -52,28 +53,68 @@ class Closing:
         is_simpler = all(outermost(each)[1][1:] == limit[1:] for each in value.atoms(Sum))
         return outside * (self.closed(value, domain) if is_simpler else value)
 
-    def _proved(self, term: Expr, limit: tuple[Any, ...], domain: Domain, *guess: Expr | None) -> Expr | None:
-        """The sum's closed form: the guess if there is one, or else whatever the prover finds."""
-        if guess == (None,):
+    def _connected(self, term: Expr, limit: tuple[Any, ...], domain: Domain) -> Expr | None:
+        """A sum over a row of Stirling numbers, which is closed for any row and any mass of old species."""
+        j, low, high = limit
+        numbers = [factor for factor in Mul.make_args(term) if isinstance(factor, stirling) and factor.has(j)]
+        if len(numbers) != 1 or high is oo:
             return None
+        n, k, alpha, r = numbers[0].args
+        least = next((least for least in (1, 0) if domain.implies(at_least(n, least))), None)
+        if least is None or sympy.Tuple(n, k - j, alpha, r).has(j) or (high + k - j - n).expand() != 0:
+            return None
+        row, mass = self._fresh("N", integer=True), self._fresh("a", real=True) if r != 0 else r
+        rest, number, limit = term / numbers[0], stirling(row, k, alpha, mass), (j, low, row + j - k)
+        if (guess := _by_connection(rest, number, j, low)) is None:
+            return None
+        value = self._proved(rest * number, limit, domain.given(at_least(row, least)), guess)
+        return None if value is None else value.xreplace({row: n} | ({mass: r} if r != 0 else {}))
+
+    def _fresh(self, name: str, **kind: bool) -> Symbol:
+        return Symbol(next(x for x in (name + "_star" * stars for stars in count()) if x not in self.names), **kind)
+
+    def _proved(self, term: Expr, limit: tuple[Any, ...], domain: Domain, *guess: Expr) -> Expr | None:
+        """The sum's closed form: the guess if there is one, or else whatever the prover finds."""
         tick()
-        calls = sympy.ordered(sympy.Tuple(term, *limit).atoms(AppliedUndef))
-        sizes = {call: Symbol(f"{call.name}_{'_'.join(map(str, call.args))}", integer=True) for call in calls}
         taken = self.names | {symbol.name for symbol in sympy.Tuple(term, *limit).atoms(Symbol)}
-        sides = (with_named_indices(side, taken).xreplace(sizes) for side in (total(term, *limit), *guess))
-        known = (each.xreplace(sizes) for each in domain.conditions)
-        domain = Domain().given(*known, *(at_least(size, 1) for size in sizes.values()))
+        sides = [with_named_indices(side, taken) for side in (total(term, *limit), *guess)]
+        sides, domain, names = with_linear_counts(sides, domain, taken)
         with suppress(GibbsError, OutOfTime), time_limit(time_left() * SHARE):
             lemma = _lemma(domain, *sides)
             self.lemmas += [lemma] * (lemma not in self.lemmas)
-            value = _with_dummies(lemma.statement.rhs).xreplace({size: call for call, size in sizes.items()})
+            value = settled(_with_dummies(lemma.statement.rhs), domain).xreplace(names)
             outer = self.names | {x.name for each in domain.conditions for x in each.free_symbols}
-            return with_named_indices(settled(value, domain), outer)
+            return with_named_indices(value, outer)
         return None
 
 
+def with_linear_counts(sides: list[Any], domain: Domain, taken: set[str]) -> tuple[list[Any], Domain, dict[Any, Any]]:
+    """More general sides, with a symbol for each size of a block and each product of counts, and what those are."""
+    parts = sympy.Tuple(*sides)
+    counts = (factor.expand() for each in parts.atoms(rising, falling, factorial, stirling) for factor in each.args)
+    terms = {term.as_coeff_Mul()[1] for each in counts for term in Add.make_args(each)}
+    bound = {index for big in parts.atoms(Sum) for index in big.variables}
+    sizes = {call for call in parts.atoms(AppliedUndef) if len(call.args) == 1}
+    found = [x for x in sympy.ordered(sizes | {x for x in terms if x.is_Mul and x.is_integer}) if not x.has(*bound)]
+    letters = (x for x in sympy.numbered_symbols("T", integer=True) if x.name not in taken)
+    names = dict(zip(found, letters, strict=False))
+    known = [at_least(name, 1) for part, name in names.items() if part in sizes]
+    for part, name in names.items():
+        for factor in part.args if part.is_Mul and all(domain.implies(at_least(x, 0)) for x in part.args) else ():
+            known += [at_least(name, factor if domain.implies(at_least(part / factor, 1)) else 0)]
+    conditions = (
+        each.subs(names) if each.has(*(x for part in found for x in part.free_symbols)) else each
+        for each in domain.conditions
+    )
+    return (
+        [side.subs(names) for side in sides],
+        Domain().given(*conditions, *known),
+        {x: part for part, x in names.items()},
+    )
+
+
 @lru_cache(maxsize=1024)
-def _lemma(domain: Domain, big: Sum, guess: Expr | None = None) -> Verdict:
+def _lemma(domain: Domain, big: Expr, guess: Expr | None = None) -> Verdict:
     """A proved verdict on the value of a sum. A failure is raised, and so is not remembered."""
     conditions = [each for each in domain.conditions if not each.has(AppliedUndef)]
     verdict = proved_form(big, conditions, None) if guess is None else decide(Claim(big, guess, conditions))
@@ -87,17 +128,17 @@ def _with_dummies(expr: Expr) -> Expr:
     return expr.xreplace({index: Dummy(index.name, integer=True) for index in indices})
 
 
-def _by_connection(term: Expr, j: Symbol, low: Any, high: Any) -> Expr | None:
+def _by_connection(rest: Expr, number: stirling, j: Symbol, low: Any) -> Expr | None:
     """A guess from the definition of the Stirling numbers, as the coefficients of rising(x, j, alpha)."""
-    numbers = [factor for factor in Mul.make_args(term) if isinstance(factor, stirling) and factor.has(j)]
-    if len(numbers) != 1 or high is oo or (shift := numbers[0].args[1] - j).has(j):
-        return None
-    n, _, alpha, r = numbers[0].args
-    if sympy.Tuple(n, alpha, r).has(j) or (high + shift - n).expand() != 0:
-        return None
-    term = (term / numbers[0]).xreplace({j: j - shift})
-    if any(each.args[1] == j - 1 for each in term.atoms(rising)) and r == 0 and (low + shift).expand() == 1:
-        term, n, r = term.xreplace({j: j + 1}), n - 1, alpha - 1  # The first individual opens the first block.
+    n, k, alpha, r = number.args
+    term = rest.xreplace({j: 2 * j - k})
+    if any(each.args[1] == j - 1 for each in term.atoms(rising)) and r == 0 and k.xreplace({j: low}) == 1:
+        # The first individual opens the first block. This keeps the formula from dividing by theta.
+        return _in_moments(term.xreplace({j: j + 1}), j, n - 1, alpha, alpha - 1) or _in_moments(term, j, n, alpha, r)
+    return _in_moments(term, j, n, alpha, r)
+
+
+def _in_moments(term: Expr, j: Symbol, n: Expr, alpha: Expr, r: Expr) -> Expr | None:
     constant, x, rest = S.One, S.One if alpha == 0 else None, S.One
     for factor in Mul.make_args(term):
         base, exponent = factor.as_base_exp()

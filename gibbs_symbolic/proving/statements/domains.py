@@ -69,16 +69,17 @@ class Domain:
     def excludes(self, condition: Any) -> bool:
         if isinstance(condition, sympy.Or):
             return all(map(self.excludes, condition.args))
-        return self.implies(~condition) if isinstance(condition, sympy.Ne) else self.given(condition).is_empty
+        return self._states(~condition) or self.given(condition).is_empty
+
+    def _states(self, condition: Any) -> bool:
+        return condition is sympy.true or readable(condition) in map(readable, self.conditions)
 
     def implies(self, condition: Any) -> bool:
         if isinstance(condition, sympy.And):
             return all(map(self.implies, condition.args))
         if isinstance(condition, sympy.Eq) and not condition.has(sympy.Mod):
             return self.implies(at_least(*condition.args)) and self.implies(at_least(*condition.args[::-1]))
-        if condition is sympy.true or readable(condition) in map(readable, self.conditions):
-            return True
-        return self.excludes(sympy.to_nnf(~condition, simplify=False))
+        return self._states(condition) or self.excludes(sympy.to_nnf(~condition, simplify=False))
 
     def cases(self, condition: Any, yes: Callable[["Domain"], Any], no: Callable[["Domain"], Any]) -> Any:
         """One value where the condition holds and another elsewhere, each worked out on its part of the domain."""
