@@ -20,6 +20,7 @@ from .output import plain_output, printable
 COMMANDS: dict[str, str] = {
     "verify": "Verify the equations of the two papers, or a file of your own.",
     "prove": "Prove or refute an identity, or check a certificate.",
+    "derive": "Derive the formula of a probability or a moment in a model.",
     "lookup": "Print an exact value or a law of a model.",
     "predict": "Predict the new species in a further sample, from a file of counts.",
     "evaluate": "Print the exact value of your own formula.",

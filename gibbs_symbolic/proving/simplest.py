@@ -48,10 +48,10 @@ def closed_form(expr: Any, assuming: Any = (), timeout: float | None = TIMEOUT) 
     """
     with time_limit(seconds(timeout)):
         expr, value = proved_form(expr, assuming, timeout).statement.args
-        return _simplest(value, Claim(expr, sympy.S.Zero, assuming))
+        return _simplest(value, Claim(expr, sympy.S.Zero, assuming), keeps_terms=True)
 
 
-def _simplest(expr: sympy.Expr, claim: Claim, first: sympy.Expr | None = None) -> sympy.Expr:
+def _simplest(expr: sympy.Expr, claim: Claim, first: sympy.Expr | None = None, keeps_terms: bool = False) -> sympy.Expr:
     """The simplest form on the claim's domain, or the ``first`` form if that has fewer poles."""
     indices = {index.name for big in expr.atoms(sympy.Sum, sympy.Product) for index in big.variables}
     whole = {*claim.integers} | (indices - {*claim.symbols})
@@ -66,4 +66,4 @@ def _simplest(expr: sympy.Expr, claim: Claim, first: sympy.Expr | None = None) -
     if first is not None and first != expr and adds_poles(in_symbols(first, ours), written, domain):
         return first
     theirs = {ours[x]: x for x in (*symbols, *claim.lhs.free_symbols) if x in ours}
-    return in_symbols(Simplifier().simplified(written, domain), theirs)
+    return in_symbols(Simplifier(keeps_terms).simplified(written, domain), theirs)

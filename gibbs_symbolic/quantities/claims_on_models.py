@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import sympy
-from sympy import Sum, oo
+from sympy import Product, Sum, oo
 
 from ..errors import OutOfScope
 from ..notation import BigO
@@ -15,7 +15,7 @@ from ..proving.links import decide_link
 from ..proving.prover import decide
 from ..proving.simplifying.simplifier import Simplifier, equal_by_parts
 from ..proving.statements.claims import Claim
-from ..proving.statements.domains import at_least
+from ..proving.statements.domains import at_least, in_symbols
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..text import whole_text
 from .closing import Closing, with_linear_counts
@@ -27,6 +27,7 @@ from .setting import Setting
 # The shares of the time that is left for a proof straight from the derivation, and for all proofs.
 DIRECT, PROOFS = 0.25, 0.8
 _POINTS_NAMED = 3
+_DECIDED = ("proved", "refuted")
 
 
 def decide_on_model(link: Any, conditions: list[Any], setting: Setting) -> Verdict:
@@ -54,8 +55,9 @@ def as_stated(verdict: Verdict, meaning: Meaning, link: Any) -> Verdict:
     if meaning.sizes:
         size, blocks, total = meaning.sizes.function, meaning.sizes.blocks, meaning.sizes.total
         domain += f", {size(1)} + ... + {size(blocks)} = {total}"
+    provisos = (each for each in verdict.conditions if not (meaning.sizes and "taken to be integers" in each))
     support = [f"on the support, {', '.join(map(str, meaning.support))}"] if meaning.support else []
-    return replace(verdict, statement=link, domain=domain, conditions=(*support, *verdict.conditions))
+    return replace(verdict, statement=link, domain=domain, conditions=(*support, *provisos))
 
 
 def _reason(error: Exception) -> str:
@@ -64,27 +66,22 @@ def _reason(error: Exception) -> str:
 
 def _by_derivation(meaning: Meaning) -> Verdict:
     """One certificate from the derivation to the claim if that is quick, and else one for each sum and one more."""
-    formula = meaning.formula
-    if any(side is oo for side in formula.args):
-        return _infinite(formula)
-    verdict = None
+    if any(side is oo for side in meaning.formula.args):
+        return _infinite(meaning.formula)
+    formula, meaning = _finite_part(meaning)
     if _is_linear(formula):
         with time_limit(time_left() * DIRECT):
             verdict = _decided(formula, meaning)
-        if verdict.status in ("proved", "refuted"):
+        if verdict.status in _DECIDED:
             return replace(verdict, derived=formula)
     closing = Closing(meaning.names)
     closed = formula if meaning.setting.unknown else closing.closed(formula, meaning.domain)
-    if verdict is None or closed != formula or "out of time" in verdict.reason:
-        with time_limit(time_left() / 2):
-            verdict = _decided(closed, meaning)
-    if (
-        verdict.status not in ("proved", "refuted")
-        and isinstance(closed, sympy.Eq)
-        and not closed.has(sympy.Limit, BigO)
-    ):
+    is_equation = isinstance(closed, sympy.Eq) and not closed.has(sympy.Limit, BigO)
+    found = _by_simplifying(closed, meaning, closing.lemmas) if is_equation and closed.has(Sum, Product) else None
+    verdict = found or _decided(closed, meaning)
+    if "out of scope" in verdict.reason and is_equation and not closed.has(Sum, Product):
         verdict = _by_simplifying(closed, meaning, closing.lemmas) or verdict
-    if verdict.status not in ("proved", "refuted") and "out of scope" in verdict.reason and not meaning.setting.unknown:
+    if verdict.status not in _DECIDED and "out of scope" in verdict.reason and not meaning.setting.unknown:
         with suppress(OutOfScope):  # The prover does not know these weights, but the claim may hold for all.
             return _by_derivation(replace(meaning, setting=meaning.setting.general())) or verdict
     conditions = (each for step in (*closing.lemmas, verdict) for each in step.conditions)
@@ -92,12 +89,30 @@ def _by_derivation(meaning: Meaning) -> Verdict:
     return replace(verdict, derived=formula, **proof)
 
 
+def _finite_part(meaning: Meaning) -> tuple[Any, Meaning]:
+    """The formula without the cases in which a moment is infinite, and the meaning on the domain that is left."""
+    formula, domain = meaning.formula, meaning.domain
+
+    def is_cut(x: Any) -> bool:
+        return isinstance(x, sympy.Piecewise) and len(x.args) == 2 and x.args[1].args == (oo, sympy.true)
+
+    if isinstance(formula, sympy.Eq) and all(map(is_cut, formula.args)):
+        (left, one), (right, other) = (side.args[0] for side in formula.args)
+        if domain.given(one).implies(other) and domain.given(other).implies(one):
+            return sympy.Eq(left, right, evaluate=False), replace(meaning, domain=domain.given(one))
+    # Elsewhere the moment's series diverges, and the prover says so.
+    stated = {x for x in meaning.expr.atoms(sympy.Piecewise) if is_cut(x)}
+    series = {x: x.args[0].expr for x in formula.atoms(sympy.Piecewise) - stated if is_cut(x) and x.has(Sum)}
+    return in_symbols(formula, series), meaning
+
+
 def _by_simplifying(formula: sympy.Eq, meaning: Meaning, lemmas: list[Verdict]) -> Verdict | None:
     """The last step of a proof that the sides have one simplest form. The steps before it join the lemmas."""
     simplifier = Simplifier()
     sides = [sympy.expand_power_base(with_one_index(side, meaning.names)) for side in formula.args]
     sides, domain, _ = with_linear_counts(sides, meaning.domain, meaning.names)
-    left, right = (simplifier.simplified(side, domain) for side in sides)
+    with time_limit(time_left() / 2):
+        left, right = (simplifier.simplified(side, domain) for side in sides)
     if verdict := equal_by_parts(left, right, domain):
         lemmas += simplifier.lemmas
     return verdict
@@ -112,16 +127,12 @@ def _is_linear(formula: Any) -> bool:
 
 def _decided(formula: Any, meaning: Meaning) -> Verdict:
     """The prover's verdict. It can only refute the claim where it has been told all the conditions."""
-    # Where a moment is infinite, its series diverges, and the prover says so.
-    formula = formula.replace(
-        lambda x: isinstance(x, sympy.Piecewise) and x.args[-1].expr is oo, lambda x: x.args[0].expr
-    )
     hypotheses = meaning.setting.hypotheses if meaning.setting.unknown and formula.has(meaning.setting.unknown) else []
     if meaning.sizes and formula.has(size := meaning.sizes.function):
         i = sympy.Dummy("i", integer=True)
         in_all = sympy.Eq(Sum(size(i), (i, 1, meaning.sizes.blocks)), meaning.sizes.total, evaluate=False)
         hypotheses += [at_least(size(i), 1), in_all]
-    return decide_link(formula, [*meaning.conditions, *hypotheses], decide)
+    return decide_link(formula, [*meaning.fixed_conditions, *hypotheses], decide)
 
 
 def _infinite(formula: Any) -> Verdict:

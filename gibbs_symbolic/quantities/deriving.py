@@ -8,13 +8,16 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from ..errors import GibbsError, OutOfScope
+from ..errors import GibbsError, Inapplicable, OutOfScope
 from ..evaluation import evaluate
 from ..notation.random_counts import Count, GivenSample
 from ..proving import Recurrence, Verdict, recurrence
 from ..proving.simplifying.simplifier import Simplifier
+from ..proving.statements.claims import Claim
+from ..proving.statements.conditions import conditions as provisos_of
 from ..proving.statements.domains import Domain, at_least
 from ..terms.deadline import OutOfTime, time_left, time_limit
+from .claims_on_models import as_stated
 from .closing import Closing
 from .indicators import SHORT, with_named_indices
 from .meaning import Meaning
@@ -54,6 +57,17 @@ class Derived:
                 formula = closing.closed(formula, meaning.domain)
         formula = simplifier.simplified(with_named_indices(formula, meaning.names), meaning.domain)
         return cls(meaning, meaning.in_letters(formula), (*closing.lemmas, *simplifier.lemmas))
+
+    @property
+    def verdict(self) -> Verdict:
+        """The statement that the quantity is the formula, with its domain and provisos. Its proof is the lemmas."""
+        statement = sympy.Eq(self.meaning.in_letters(self.meaning.expr), self.formula, evaluate=False)
+        provisos: tuple[str, ...] = ()
+        with suppress(GibbsError, Inapplicable):
+            claim = Claim(self.formula, sympy.S.Zero, list(map(self.meaning.in_letters, self.meaning.conditions)))
+            provisos = provisos_of(claim, claim.statement())
+        verdict = Verdict("proved", statement, "", conditions=provisos, lemmas=self.lemmas)
+        return as_stated(verdict, self.meaning, statement)
 
     def _at(self, sizes: dict[Any, Any]) -> "Derived":
         formula = self.formula.xreplace(sizes)

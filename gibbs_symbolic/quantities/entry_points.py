@@ -34,6 +34,8 @@ def prove(
     {'n': 0}
     """
     if _are_conditions(rhs) and _is_statement(lhs):  # The later arguments each come one place early.
+        if isinstance(timeout, str | list | tuple):
+            timeout, define = TIMEOUT, timeout
         rhs, assuming, model = None, rhs, model if assuming == () else assuming
     if model is None:
         return proving.prove(lhs, rhs, assuming, timeout, define)
@@ -47,9 +49,13 @@ def prove(
 
 
 def derive(
-    quantity: Any, model: Any, assuming: Any = (), timeout: float | None = TIMEOUT, define: Any = ()
+    quantity: Any, model: Any, assuming: Any = (), define: Any = (), timeout: float | None = TIMEOUT
 ) -> sympy.Expr:
-    """The shortest proved formula for a probability or a moment. It has a sum only where none closes."""
+    """The shortest proved formula for a probability or a moment. It has a sum only where none closes.
+
+    >>> derive("E[z^{K_n}]", "Dirichlet(theta)")
+    rising(theta*z, n)/rising(theta, n)
+    """
     return derivation_of(quantity, model, assuming, timeout, define).formula
 
 

@@ -67,7 +67,11 @@ def settled(expr: Any, domain: Domain) -> Any:
             holds = sympy.And(*(guard.args[0] for guard in guards))
             return domain.cases(holds, lambda part: settled(Mul(*rest), part), lambda _: S.Zero)
     expr = domain.mapped(expr, settled)
-    return expr.doit(deep=False) if isinstance(expr, rising | falling) and expr.args[1] in range(SHORT + 1) else expr
+    return (
+        expr.doit(deep=False)
+        if isinstance(expr, rising | falling) and expr.args[1] in range(-SHORT, SHORT + 1)
+        else expr
+    )
 
 
 def _sum(term: Expr, index: Symbol, low: Any, high: Any, domain: Domain) -> Expr:

@@ -90,7 +90,19 @@ class Meaning:
     @cached_property
     def symbols(self) -> set[Symbol]:
         sizes = (self.sizes.blocks, self.sizes.total) if self.sizes else ()
-        return set(sympy.Tuple(self.expr, *sizes).free_symbols) | self.setting.symbols
+        growing = (limit.args[1] for limit in self.expr.atoms(sympy.Limit) if limit.has(ModelSymbol))
+        return set(sympy.Tuple(self.expr, *sizes, *growing).free_symbols) | self.setting.symbols
+
+    @property
+    def fixed_conditions(self) -> list[Any]:
+        """The conditions, less those on the variable of a limit, which must hold once that is large."""
+        limits = [limit for limit in self.expr.atoms(sympy.Limit) if limit.has(ModelSymbol)]
+        growing = {limit.args[1] for limit in limits if limit.args[2] is oo} - self.expr.free_symbols
+        dropped = [each for each in self.conditions if each.free_symbols & growing]
+        for each, x in ((each, x) for each in dropped for x in each.free_symbols & growing):
+            if each.rel_op[0] not in "<>" or not (each.gts - each.lts).diff(x).is_positive:
+                raise OutOfScope(f"{each} does not hold for all large {x}")
+        return [each for each in self.conditions if each not in dropped]
 
     @property
     def conditions(self) -> list[Any]:

@@ -23,6 +23,8 @@ MAX_TERMS, MAX_POWER, MAX_COLLECTED = 300, 12, 40
 REPEAT = 30
 # What a minus sign in front of a product costs: an author would take a negative factor out of a factorial.
 MINUS = 5
+# And a fraction within a fraction.
+NESTED = 6
 
 
 def length(expr: Any) -> float:
@@ -42,9 +44,16 @@ def _length(expr: Any) -> float:
     if expr.is_Add:
         return inside + len(expr.args) / 2
     if expr.is_Mul or expr.is_Pow or isinstance(expr, sympy.Tuple):
-        return inside - (expr.is_Mul and expr.args[0] == -1)
+        is_nested = _is_fraction(expr) and any(
+            map(_is_fraction, (x for part in expr.args if part.is_Add for x in part.args))
+        )
+        return inside - (expr.is_Mul and expr.args[0] == -1) + NESTED * is_nested
     is_stepless = isinstance(expr, rising | falling) and expr.args[2] == 1
     return inside + (5 if isinstance(expr, Sum) else 3.5 if isinstance(expr, sympy.Function) else 1) - is_stepless
+
+
+def _is_fraction(expr: Any) -> bool:
+    return isinstance(expr, Expr) and any(x.is_Pow and x.exp.is_negative for x in Mul.make_args(expr))
 
 
 def shortest(*forms: Any) -> Any:
@@ -170,6 +179,17 @@ def _merged(product: Expr) -> Expr:
                 run = _plainly(rising(*(part.expand() for part in joined), step))
                 if length(shorter := product / one**up / other**down * run**up) < length(product):
                     return _merged(shorter)
+    powers = product.as_powers_dict()
+    for base, power in powers.items():
+        if (
+            isinstance(base, rising | falling)
+            and base.args[2] == 1
+            and powers.get(sympy.factorial(base.args[1])) == -power
+        ):
+            x, n, _ = base.args
+            binomial = sympy.binomial((x + n - 1).expand() if isinstance(base, rising) else x, n)
+            if binomial.is_integer or isinstance(base, falling):
+                return _merged(product * (binomial * sympy.factorial(n) / base) ** power)
     return product
 
 

@@ -1,5 +1,6 @@
 """`simplify`: write an expression in several ways, and keep the shortest that is proved equal."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -39,6 +40,7 @@ _RELATED = (NamedSequence, sympy.harmonic, sympy.polygamma)  # Their values at n
 class Simplifier:
     """Keeps the verdict on each step in ``lemmas``. Whole numbers must be symbols that are declared so."""
 
+    keeps_terms: bool = False  # whether the terms of sums stay as they are written
     lemmas: list[Verdict] = field(default_factory=list)
 
     def simplified(self, expr: Expr, domain: Domain) -> Expr:
@@ -59,7 +61,7 @@ class Simplifier:
         choices = [factor for factor in Mul.make_args(expr) if isinstance(factor, Piecewise)]
         if len(choices) == 1 and not (expr / choices[0]).has(Sum):
             return self._inside(_folded(expr, choices[0]), domain)
-        if isinstance(expr, Sum | Product):
+        if isinstance(expr, Sum | Product) and not self.keeps_terms:
             term, limit = outermost(expr)
             term = self.simplified(term, domain.within(*limit))
             if isinstance(expr, Product) or term.has(Piecewise):
@@ -139,9 +141,14 @@ def equal_by_parts(old: Expr, new: Expr, domain: Domain) -> Verdict | None:
         names = _names(sympy.Tuple(old, new), knows_more)
         with suppress(GibbsError), time_limit(time_left() * SHARE):
             if verdict := decide(Claim(old.xreplace(names), new.xreplace(names), _conditions(domain))):
-                meanings = tuple(f"{name} stands for {part}" for part, name in names.items())
-                return replace(verdict, conditions=(*verdict.conditions, *meanings))
+                said = (_spelled_out(condition, names) for condition in verdict.conditions)
+                return replace(verdict, statement=sympy.Eq(old, new, evaluate=False), conditions=tuple(said))
     return None
+
+
+def _spelled_out(text: str, names: dict[Any, Symbol]) -> str:
+    parts = {name.name: str(part) for part, name in names.items()}
+    return re.sub(r"\w+", lambda word: parts.get(word[0], word[0]), text)
 
 
 def _folded(expr: Expr, cases: Piecewise) -> Expr:

@@ -136,10 +136,10 @@ def _flat(value: Any, condition: Any) -> list[tuple[Any, Any]]:
 
 def in_symbols(expr: Any, rule: dict[Any, Any]) -> Any:
     """The expression in other symbols. Nothing is evaluated, and conditions stay as they are written."""
+    if expr in rule or not expr.args:
+        return rule.get(expr, expr)
     if isinstance(expr, sympy.Piecewise):
         return sympy.Piecewise(*((in_symbols(x, rule), in_symbols(c, rule)) for x, c in expr.args), evaluate=False)
-    if not expr.args:
-        return rule.get(expr, expr)
     parts = [in_symbols(part, rule) for part in expr.args]
     if tuple(parts) == expr.args:
         return expr
