@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import sympy
@@ -99,8 +100,8 @@ class Meaning:
         limits = [limit for limit in self.expr.atoms(sympy.Limit) if limit.has(ModelSymbol)]
         growing = {limit.args[1] for limit in limits if limit.args[2] is oo} - self.expr.free_symbols
         dropped = [each for each in self.conditions if each.free_symbols & growing]
-        for each, x in ((each, x) for each in dropped for x in each.free_symbols & growing):
-            if each.rel_op[0] not in "<>" or not (each.gts - each.lts).diff(x).is_positive:
+        for each, x in product(dropped, growing):
+            if each.has(x) and (each.rel_op[0] not in "<>" or not (each.gts - each.lts).diff(x).is_positive):
                 raise OutOfScope(f"{each} does not hold for all large {x}")
         return [each for each in self.conditions if each not in dropped]
 
