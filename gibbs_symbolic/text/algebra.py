@@ -102,7 +102,7 @@ def replaced(expr: Any, values: Mapping[Any, Expr]) -> Any:
     arguments = [replaced(argument, values) for argument in expr.args]
     if isinstance(expr, PartitionSum):
         arguments[1] = expr.args[1]
-    moving = expr.variables if isinstance(expr, sympy.Derivative) else expr.args[1:] if isinstance(expr, BigO) else ()
+    moving = expr.args[1:] if isinstance(expr, BigO) else [x for x, _ in getattr(expr, "variable_count", ())]
     for x in (x for x in moving if x in values):
         others = replaced(sympy.Tuple(*(expr.free_symbols - {x})), values).free_symbols
         if not values[x].is_Symbol or values[x] in others:

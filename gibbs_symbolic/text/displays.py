@@ -11,13 +11,14 @@ from itertools import pairwise
 import sympy
 from sympy import Expr
 
-from ..errors import GibbsError
+from ..errors import GibbsError, TooLarge
 from .algebra import add, negate
 from .chains import Chain, Link, is_named_quantity, named_quantity, symbols_in, with_names
 from .reading import clauses
 from .reading.clauses import Clause
-from .reading.formulas import Notation, Source, definitions_of, pointing_into
+from .reading.formulas import Source, definitions_of, pointing_into
 from .reading.growth import growing_variable
+from .reading.reader import Notation
 from .reading.trees import Node, kind, start, tokens_of
 from .scanning.pieces import Piece, Pieces, flat, names_in, spelled, split
 from .scanning.quantities import names_quantity
@@ -25,6 +26,7 @@ from .source import Misread
 from .subscripted import entries_in, unified
 from .writing.plain_printing import one_line
 
+MAX_CLAUSES = 40  # Each claim has its conditions read again.
 _DEFINING = re.compile(r":=|≔|coloneq|triangleq|def|(?P<right>=:|eqqcolon)")
 _DIGAMMA_LIKE = (sympy.harmonic, sympy.Sum, sympy.EulerGamma, sympy.zeta, sympy.polygamma, sympy.Derivative, sympy.pi)
 Symbols = Mapping[str, sympy.Symbol]
@@ -71,7 +73,7 @@ def read_display(
     >>> display.links[1].statement, display.links[1].conditions, display.unchecked
     (binomial(n, k) <= 2**n, (0 <= k, k <= n), ('\\approx e^n',))
     """
-    notation = Notation(falling, definitions_of(define, has_model), has_model)
+    notation = Notation(falling, definitions_of(define, has_model), has_model, allows_names=True)
     apart = [_clauses(each, notation, condition=True) for each in conditions]
     source, found = _clauses(text, notation)
     with pointing_into(text):
@@ -129,6 +131,8 @@ def _grouped(source: Source, found: list[Clause]) -> list[tuple[Clause, list[Cla
     """Each claim with the conditions that follow it, or else with the nearest that there are."""
     claims: list[tuple[Clause, int]] = []
     runs: list[list[Clause]] = [[]]  # of conditions, between the claims
+    if len(found) > MAX_CLAUSES:
+        raise TooLarge(f"a display may have at most {MAX_CLAUSES} claims and conditions")
     for clause in found:
         is_first = not claims and not clause.words and not runs[0]
         if not is_first and _is_condition(source, clause, [claim for claim, _ in claims], runs[-1]):
@@ -176,11 +180,13 @@ def _fixes_a_letter(clause: Clause, stated: set[str]) -> bool:
 
 
 def _declared(found: Iterable[tuple[Source, list[Clause]]], notation: Notation) -> dict[str, sympy.Symbol]:
-    """The letters that a range shows to be integers or real. The variable that grows goes to the notation."""
+    """The letters that a range shows to be integers or real. What else bears on the reading goes to the notation."""
     symbols = {}
     for clause in (clause for _, listed in found for clause in listed):
         if clause.growing:
             _let_grow(notation, clause.growing)
+        if bound := re.fullmatch(r"(\w+) _ [ij] (>=?) ([0-9])", spelled(clause.pieces)):
+            notation.least_parts[bound[1]] = sympy.Integer(bound[3]) + int(bound[2] == ">")
         for subject in clause.subjects if (numbers := clauses.kind_of_numbers(clause)) else ():
             if len(subject) == 1 and subject[0].is_a("NAME") and not subject[0].above:
                 name = spelled(subject).replace(" ", "")

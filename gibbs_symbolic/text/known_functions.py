@@ -17,7 +17,7 @@ from .names import is_letter
 MAX_COUNT = 10**7
 _SMALL = 100  # up to this, 5! and binomial(5, 2) are worked out as they are read
 OVER_RANGES = {"sum": sympy.Sum, "product": sympy.Product, "integral": sympy.Integral}
-_RIVAL_MEANINGS = {
+RIVAL_MEANINGS = {
     "C": "binomial(n, k), or \\mathcal{C}(n, k; \\alpha) for a generalized factorial coefficient",
     **dict.fromkeys("Ssc", "stirling(n, k, alpha), or S_{n,k}^{-1,-\\alpha}"),
     "L": "lah(n, k), or S_{n,k}^{-1,1}",
@@ -36,8 +36,8 @@ def call(name: str, arguments: list[Expr]) -> Expr:
 
 def unknown_function(name: str, arguments: list[Expr], **kind: bool) -> Expr:
     """An undefined function, such as the weights V(n, k)."""
-    if name in _RIVAL_MEANINGS and len(arguments) > 1:
-        raise GibbsError(f"authors use {name} for different numbers: write {_RIVAL_MEANINGS[name]}")
+    if name in RIVAL_MEANINGS and len(arguments) > 1:
+        raise GibbsError(f"authors use {name} for different numbers: write {RIVAL_MEANINGS[name]}")
     if not is_letter(name.split("_")[0]):
         raise GibbsError(f"{name} is not a known function; one of your own must have a single letter, as in V(n, k)")
     return sympy.Function(name, **kind)(*arguments)

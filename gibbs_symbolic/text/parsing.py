@@ -8,7 +8,8 @@ import sympy
 from ..errors import GibbsError
 from .algebra import joined
 from .displays import chain_of, read_conditions, with_quantities_named, without_growth
-from .reading.formulas import Notation, Source, definitions_of, pointing_into
+from .reading.formulas import Source, definitions_of, pointing_into
+from .reading.reader import Notation
 from .reading.trees import kind
 from .source import Misread
 from .subscripted import unified

@@ -52,6 +52,8 @@ SAME = r"""
     connection(n, k, 0, 1, r) @ \left\{{n+r\atop k+r}\right\}_r @ {n+r \brace k+r}_r
     connection(n, k, 0, 1, r) @ \genfrac{\{}{\}}{0pt}{}{n+r}{k+r}_{r}
     stirling(n, k, 0, -r) @ \left[{n+r\atop k+r}\right]_r
+    integrate(x^a, x, 0, 1) = beta(a+1, 1) @ \int_0^1 x^a dx = B(a+1,1)
+    n! > (n/exp(1))^n @ n! > (n/e)^n
     n! <= n^n @ n! \leq n^n
     sum_compositions(prod(1/c(i), i, 1, k), c, n, k) @ \sum_{c_1+\dots+c_k=n} \prod_{i=1}^k \frac{1}{c_i}
     sum_compositions(c(1), c, n, k) @ \sum_{\substack{c_1+c_2+\cdots+c_k=n \\ c_i \ge 1}} c_1
@@ -94,6 +96,11 @@ VALUES = r"""
     \sum_{\substack{n_1+\dots+n_k=n \\ n_i\ge1}} {n \choose n_1 \cdots n_k} @ 30
     \sum_{\substack{m_1+2m_2+\dots+nm_n=n \\ m_1+\dots+m_n=m}} 1 @ 2
     \sum_{\substack{n_1+\dots+n_k=n \\ n_i\ge0}} \frac{n!}{n_1!\cdots n_k!} @ 32
+    \sum_{n_1+\dots+n_k=n} \frac{n!}{n_1!\cdots n_k!} @ 32
+    \sum_{n_1+\dots+n_k=n} \frac{1}{n_1 n_2\cdots n_k} @ 5/6
+    \sum_{\substack{n_1+\dots+n_k=n \\ n_j\geq 1,\ j=1,\dots,k}} 1 @ 4
+    \sum_{a_1+2a_2+\dots+na_n=n} \frac{1}{1^{a_1} a_1!\, 2^{a_2} a_2!\cdots n^{a_n} a_n!} @ 1
+    \sum_{\sum_j j m_j = n} 1 @ 7
     \left\{{n\atop m}\right\}_k @ 19
     \left[{n\atop m}\right]_k @ 26
 """

@@ -34,6 +34,9 @@ RANGES = r"""
     , \quad |x| < 1 @ Abs(x) < 1
     \quad \text{where } x = n + 1 @ x = n + 1
     , \quad n_i \ge 1, \ i = 1, \dots, k @ n_i >= 1
+    , k = 1..n @ 1 <= k, k <= n
+    \text{ for every integer } n \ge 0 @ n >= 0
+    \text{ for } n \text{ odd} @ Mod(n, 2) = 1
     for k = 1, ..., n and x > 0 @ 1 <= k, k <= n, x > 0
 """
 QUANTITIES = {
@@ -46,7 +49,8 @@ QUANTITIES = {
         @ \mathbb{P}\left[K_m^{(n)}=j \middle| K_n=k\right]""",
     counts.Probability(Eq(counts.Species(oo), k)): r"P(K_\infty = k) @ P(K_oo = k)",
     counts.Probability(counts.is_new(n + 1), counts.GivenSample(n)): r"""P(X_{n+1} = new | X_{1:n})
-        @ P(X_{n+1} = \text{new} \mid X_1, X_2, \ldots, X_n) @ P(X_{n+1} \text{ is new} \mid \mathbf{X}_n)""",
+        @ P(X_{n+1} = \text{new} \mid X_1, X_2, \ldots, X_n) @ P(X_{n+1} \notin \{X_1,\dots,X_n\} \mid n_1,\dots,n_k)
+        @ P(X_{n+1} \text{ is new} \mid \mathbf{X}_n)""",
     counts.Covariance(K, counts.SpeciesOfSize(1, n)): r"Cov(K_n, M_{1,n})",
     counts.Expectation(counts.SeenAgainTimes(l, m, n), GIVEN): r"E[R_{l,m}^{(n)} | K_n = k]",
     gs.rising(a, n) * counts.Expectation(NEW, GIVEN): "rising(a, n)*E[K_m^(n) | K_n = k]",
@@ -104,6 +108,15 @@ def test_each_equation_has_its_own_conditions():
 @pytest.mark.parametrize("second", ["(a+b)^2 = a^2 + b^2", r"\binom{n}{2} = n", r"\sum_{k=1}^n k = n"])
 def test_a_second_claim_is_not_taken_for_a_condition(second):
     assert gs.prove(rf"a + b + n = n + b + a, \quad {second}").status == "refuted"
+
+
+def test_a_condition_says_whether_parts_may_be_empty():
+    assert [read_display(r"\sum_{n_1+\dots+n_k=n} 1", [f"n_i >= {x}"]).sides[0].least for x in (0, 1)] == [0, 1]
+
+
+def test_a_letter_with_several_meanings_is_only_a_name():
+    verdict = gs.prove(r"L_{n,k} = L_{n-1,k} + \frac{k}{n}")
+    assert verdict.status == "undecided" and "L_{n,k} is only a name" in verdict.reason
 
 
 def test_a_chain_may_mix_its_signs():

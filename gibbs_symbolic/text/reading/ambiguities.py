@@ -61,9 +61,19 @@ class Text:
 
     @property
     def e_is_euler(self) -> bool:
-        """Whether e is only ever raised to a power."""
+        """Whether e is only ever raised to a power, or stands in a limit or in a bound on a factorial."""
         places = {start(token) for token in self.bare("e")}
-        return bool(places) and places <= self.raised
+        is_bound = any({*node.children[1::2]} - {"="} for node in self.tree.children if kind(node) == "relation") and (
+            self.has("BANG", "!") or self.has("BINARY", "choose") or bool(self.nodes("call"))
+        )
+        is_limit = self.has("RELATION", "~", "->") or self.has("FUNCTION", "limit") or self.has_big_o
+        return bool(places) and (places <= self.raised or ((is_bound or is_limit) and not self.has("NAME", "d")))
+
+    @property
+    def has_big_o(self) -> bool:
+        return any(
+            kind(token) == "DEFERRED" and re.match(r"(\\\w+\W*)?O", self.spelling(token)) for token in self.tokens
+        )
 
     def has(self, terminal: str, *values: str) -> bool:
         return any(kind(token) == terminal and token in values for token in self.tokens)
@@ -262,9 +272,7 @@ def _constants(text: Text) -> Faults:
             spelled = r"\mathrm{e}, or \mathit{e}" if text.is_latex else "exp(1) or exp(x), or another letter"
             yield places[0], f"is {name} Euler's number or a variable? Write {spelled} for a variable"
     arguments = [token for node in text.nodes("call") for token in tokens_of(node.children[-1])]
-    is_asymptotic = (
-        text.has("BIG", "limit") or text.has("RELATION", "~", "->") or "O(" in text.source.replace(r"\left", "")
-    )
+    is_asymptotic = text.has("RELATION", "~", "->") or text.has("FUNCTION", "limit") or text.has_big_o
     is_remainder = is_asymptotic and text.has("FUNCTION", "log") and len(text.bare("gamma")) == 1
     if (text.has("FUNCTION", "digamma") or is_remainder) and "gamma" not in arguments:
         spelled = r"\mathit{EulerGamma}" if text.is_latex else "EulerGamma"

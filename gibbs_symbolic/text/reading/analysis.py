@@ -117,6 +117,17 @@ def special_function(pieces: Pieces, place: int) -> Found:
     return [function, listed._replace(scripts=bracket.scripts)], place + 2
 
 
+def beta(pieces: Pieces, place: int) -> Found:
+    """B(a, b), in a text that has an integral."""
+    head, *after = pieces[place : place + 2]
+    is_called = head.is_a("NAME", "B") and not head.scripts and after and after[0].is_a("OPEN", "(")
+    return (
+        ([made("FUNCTION", "beta", head)], place + 1)
+        if is_called and len(split(after[0].inside, "COMMA")) == 2
+        else None
+    )
+
+
 def _is_letter(pieces: Pieces) -> bool:
     return len(pieces) == 1 and pieces[0].is_a("NAME") and not pieces[0].scripts
 

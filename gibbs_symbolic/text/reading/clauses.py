@@ -1,9 +1,10 @@
 r"""The clauses of a display, and the conditions among them: n \ge 1, k = 1, \dots, n, x \in (0, 1), n \to \infty."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..scanning.pieces import Piece, Pieces, flat, made, spelled, split
+from ..scanning.pieces import Piece, Pieces, called, flat, made, spelled, split
 from ..source import Misread
 
 _SEPARATORS = ("COMMA", "BREAK", "WORDS")
@@ -14,6 +15,8 @@ _SETS = {
     **dict.fromkeys(["N _ 0", "Z _ >= 0", "N _ >= 0"], (True, ">=", "0")),
     **dict.fromkeys(["R _ +", "R ^ +", "R _ > 0"], (False, ">", "0")),
     "R _ >= 0": (False, ">=", "0"),
+    r"N \cup \{ 0 \}": (True, ">=", "0"),
+    **dict.fromkeys(["even", "odd"], (True, "", "")),
     "Z": (True, "", ""),
     "R": (False, "", ""),
 }
@@ -71,7 +74,8 @@ def clauses_of(pieces: Pieces) -> list[Clause]:
         if not run:
             continue
         if any(piece.type in ("RELATION", "APPROX") for piece in run):
-            clauses.append(Clause(run, words, letters, []))
+            clause = Clause(run, words, letters, [])
+            clauses.append(_with_commas(clause) if clauses or words else clause)
             words, letters = "", []
         elif is_listed and _goes_on(clauses[-1], run):
             clauses[-1].values.append(run)
@@ -84,6 +88,13 @@ def clauses_of(pieces: Pieces) -> list[Clause]:
     if letters and not words:
         raise _stray(letters[0])
     return clauses
+
+
+def _with_commas(clause: Clause) -> Clause:
+    """k = 1..n is the range k = 1, ..., n, and no product."""
+    if not re.fullmatch(r"\w+ = \w+ \.\.\. [^.=]+", spelled(clause.pieces)):
+        return clause
+    return clause._replace(pieces=clause.pieces[:3], values=[clause.pieces[3:4], clause.pieces[4:]])
 
 
 def last_run(pieces: Pieces) -> Pieces:
@@ -143,8 +154,10 @@ def as_listed(clause: Clause) -> list[Pieces] | None:
 
 def kind_of_numbers(clause: Clause) -> str:
     """The word integer or real, if the clause says that of its subjects."""
-    if as_listed(clause):
+    if as_listed(clause) or "integer" in clause.words:
         return "integer"
+    if "real" in clause.words:
+        return "real"
     where = spelled(clause.sides[-1]) if clause.signs == ["in"] else ""
     return "" if not where else "integer" if _SETS.get(where, [False])[0] else "real"
 
@@ -157,6 +170,9 @@ def inequalities(clause: Clause) -> Iterator[Pieces]:
     for subject in (each for each in clause.subjects if spelled(each) != "..."):
         if "in" not in clause.signs:
             yield [*subject, *clause.pieces[len(clause.sides[0]) :]]
+        elif spelled(where) in ("even", "odd"):
+            remainder = called("mod", [subject, [made("NUMBER", "2", at)]], at)
+            yield [*remainder, made("RELATION", "=", at), made("NUMBER", str(int(spelled(where) == "odd")), at)]
         elif len(clause.signs) == 1 and spelled(where) in _SETS:
             _, sign, least = _SETS[spelled(where)]
             yield from [[*subject, made("RELATION", sign, at), made("NUMBER", least, at)]] if sign else []

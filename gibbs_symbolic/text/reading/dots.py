@@ -13,7 +13,7 @@ import sympy
 from sympy import Expr, S
 from sympy.core.function import AppliedUndef
 
-from ...errors import GibbsError
+from ...errors import GibbsError, TooLarge
 from ..algebra import add, multiply, negate, rebuilt, replaced
 from ..known_functions import call, over_range
 from ..names import LETTERS
@@ -22,7 +22,8 @@ from .reader import Reader
 
 DOTS = sympy.Dummy("dots")  # among the terms, until the pattern is found
 _INDEX = sympy.Dummy("index")
-_MOST_PARTS, _MOST_TERMS, _MOST_DOTS = 40, 6, 6  # of a term; on each side of the dots; in one sum or product
+MAX_DOTS = 30  # Finding one pattern takes up to a tenth of a second.
+_MOST_PARTS, _MOST_TERMS = 40, 6  # of a term, and on each side of the dots
 _SMALL = [S(i) for i in range(-1, 8)]  # the values that the index may have in a term that does not show it
 _COUNTING = ("factorial", "binomial", "gamma", "rising", "falling")
 _UNCLEAR = r"the pattern of these dots is not plain: give more terms, or write them with \sum or \prod"
@@ -48,19 +49,30 @@ class _Pattern(NamedTuple):
 
 def filled(reader: Reader, name: str, terms: list[Expr]) -> list[Expr]:
     """The terms of a sum or the factors of a product, where each run with dots has become one of them."""
-    if terms.count(DOTS) > _MOST_DOTS:
-        raise GibbsError(_UNCLEAR)
+    reader.notation.dots += terms.count(DOTS)
+    if reader.notation.dots > MAX_DOTS:
+        raise TooLarge(f"a formula may have dots in at most {MAX_DOTS} places")
     while DOTS in terms:
         place = terms.index(DOTS)
         before, after = terms[:place], terms[place + 1 :]
-        pattern = _pattern(reader, name, before[-_MOST_TERMS:], after[:_MOST_TERMS])
-        terms = [*before[: -pattern.before], _written(reader, name, pattern), *after[pattern.after :]]
+        for width in (1, 2, 3) if name == "product" else (1,):  # as in a_1 b_1 ... a_k b_k
+            if pattern := _pattern(reader, name, _grouped(before[::-1], width)[::-1], _grouped(after, width)):
+                break
+        else:
+            raise GibbsError(_UNCLEAR)
+        terms = [*before[: -pattern.before * width], _written(reader, name, pattern), *after[pattern.after * width :]]
     return terms
 
 
-def _pattern(reader: Reader, name: str, before: list[Expr], after: list[Expr]) -> _Pattern:
-    if not before or DOTS in after[:1]:
-        raise GibbsError(_UNCLEAR)
+def _grouped(terms: list[Expr], width: int) -> list[Expr]:
+    """The first few terms, or the products of so many at a time."""
+    runs = [terms[i : i + width] for i in range(0, min(len(terms), _MOST_TERMS * width), width)]
+    return [run[0] if width == 1 else multiply(*run, distribute=False) for run in runs]
+
+
+def _pattern(reader: Reader, name: str, before: list[Expr], after: list[Expr]) -> _Pattern | None:
+    if not before or (after and after[0].has(DOTS)):
+        return None
     terms = _as_entries(reader, [*before, *after], [before[-1], *after[:1]])
     before, after = ([_plain(term) for term in part] for part in (terms[: len(before)], terms[len(before) :]))
     if after:
@@ -70,18 +82,16 @@ def _pattern(reader: Reader, name: str, before: list[Expr], after: list[Expr]) -
     most = max((each.before + each.after for each in found), default=0)
     found = [each for each in found if each.before + each.after == most]
     if len({(each.steps, each.before, each.at(0), each.at(most + 1)) for each in found}) != 1:
-        raise GibbsError(_UNCLEAR)
+        return None
     best = min(found, key=lambda each: (each.step != 1, each.step != -1, not each.first.is_Integer))
     # A term that is left over, and is like its neighbour, breaks the pattern. In ... + n - 1 it may belong to the last.
-    beside = [*zip(before[: -best.before][-1:], [best.at(0)], strict=False)]
-    beside += zip(after[best.after :][:1], after[best.after - 1 :], strict=False)
-    if any(
-        add(other, negate(term)).is_number
-        or (name == "sum" and other.is_number and term in after and _degree(term) == 1)
-        for other, term in beside
-    ):
-        raise GibbsError(_UNCLEAR)
-    return best
+    ends = [
+        (before[: -best.before][-1:], best.at(0)),
+        (after[best.after :][:1], best.at(best.steps) if after else S.Zero),
+    ]
+    is_broken = any(add(other, negate(term)).is_Rational for others, term in ends for other in others)
+    is_open = name == "sum" and _degree(ends[1][1]) == 1 and any(other.is_Rational for other in ends[1][0])
+    return None if is_broken or is_open else best
 
 
 def _as_entries(reader: Reader, terms: list[Expr], neighbours: list[Expr]) -> list[Expr]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from itertools import islice
+from typing import Any
 
 import sympy
 from sympy import Expr
@@ -23,25 +24,13 @@ from .analysis import Found
 from .definitions import Arguments, Definition
 from .growth import growing_variable
 from .meanings import MEANINGS
-from .reader import Reader
+from .reader import Notation, Reader
 from .trees import Node, tree_of, unbraced
 
 MAX_LENGTH = 20_000  # about ten pages of one formula, which is still read within a second or so
 MAX_EXPANDED = 20_000  # parts of the expressions that definitions give, in one text
 MAX_NESTING = 16  # of definitions, means and the like in one another: each takes many of Python's frames
 _DEFINES = re.compile(r":=|\\coloneqq?|\\triangleq|≔|\\(?:stackrel|overset)\s*\{[^=]*?def[^=]*?\}\s*(?:\{=\}|=)")
-
-
-@dataclass
-class Notation:
-    """What the names and spellings of a text mean. `growing` is the variable that tends to infinity, if it is named."""
-
-    falling: bool = False
-    definitions: Sequence[Definition] = ()
-    has_model: bool = False
-    growing: str = ""
-    expanded: int = 0
-    unfinished: list[object] = field(default_factory=list)  # what is being read, outermost first
 
 
 def is_latex(text: str, is_likely: bool = False) -> bool:
@@ -53,11 +42,12 @@ def is_latex(text: str, is_likely: bool = False) -> bool:
     return (is_likely or ")_" in text) and not re.search(r"\*|[A-Za-z]{3}|(rf|ff)\(", text)
 
 
-def _require_text(text: str) -> None:
+def _checked(text: Any) -> str:
     if not isinstance(text, str):
         raise GibbsError(f"text must be a string, not {type(text).__name__}")
     if len(text) > MAX_LENGTH:
         raise TooLarge(f"the formula is too long: it has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
+    return text
 
 
 @contextmanager
@@ -74,12 +64,13 @@ def pieces_of(text: str, in_latex: bool, has_model: bool, condition: bool = Fals
 
 def definitions_of(texts: Sequence[str] | str, has_model: bool) -> list[Definition]:
     """The definitions in the order that they are tried: the longest first, then the least general, then the latest."""
-    found = [_definition(text, has_model) for text in ([texts] if isinstance(texts, str) else texts)]
+    listed = texts if isinstance(texts, list | tuple) else [texts]
+    found = [_definition(_checked(text), has_model) for text in listed]
     return sorted(found, key=lambda each: (len(each.left), -len(each.parameters)))[::-1]
 
 
+@lru_cache(maxsize=1000)  # Each display of a document has all the definitions before it.
 def _definition(text: str, has_model: bool) -> Definition:
-    _require_text(text)
     left, *rest = (side.strip(" \t\n$") for side in _DEFINES.split(text))
     if len(rest) != 1 or not left or not rest[0]:
         raise GibbsError(f"a definition must be 'left := right', not {text[:60]!r}")
@@ -105,8 +96,8 @@ class Source:
 
     @classmethod
     def scanned(cls, text: str, notation: Notation, condition: bool = False) -> "Source":
-        _require_text(text)
-        return cls(text, notation, is_latex(text), pieces_of(text, is_latex(text), notation.has_model, condition))
+        in_latex = is_latex(_checked(text))
+        return cls(text, notation, in_latex, pieces_of(text, in_latex, notation.has_model, condition))
 
     def spelling(self, pieces: Sequence[Piece]) -> str:
         return self.text[pieces[0].start : pieces[-1].end]
@@ -120,7 +111,7 @@ class Source:
         return names_in(self.replaced(self.pieces, self._own_spellings)) if self.notation.has_model else set()
 
     def reader(self, symbols: Mapping[str, Expr]) -> Reader:
-        return Reader(MEANINGS, symbols, self.notation.falling, self.names, self._settled, self.read, self.spelling)
+        return Reader(MEANINGS, symbols, self.notation, self.names, self._settled, self.read, self.spelling)
 
     def parsed(self, pieces: Pieces, reader: Reader) -> tuple[Reader, list[Node]]:
         """The comma-separated items in these pieces, and the reader for them."""
@@ -183,7 +174,19 @@ class Source:
 
     def _usual_spellings(self, pieces: Pieces) -> Pieces:
         """From right to left, so that the inner of two integrals takes the first variable."""
-        finders = [*analysis.SPELLINGS, *partitions.SPELLINGS, self._big_o]
+        finders = [
+            *analysis.SPELLINGS,
+            *partitions.SPELLINGS,
+            self._big_o,
+            *([analysis.beta] if "\\int" in self.text else []),
+        ]
+        signs = [
+            piece
+            for piece in pieces
+            if piece.is_a("INTEGRAL") or (len(piece.inside) == 1 and piece.inside[0].value == "d")
+        ]
+        if len(signs) > MAX_DEPTH:  # Each may hold all that follow it.
+            raise too_deep(signs[MAX_DEPTH].start)
         for place in reversed(range(len(pieces))):
             if not self.is_latex and pieces[place].value == "gamma":  # gamma(a, x) could be either incomplete one
                 continue

@@ -1,5 +1,6 @@
 r"""Sums under an equation, such as n_1 + \dots + n_k = n, and multinomial coefficients."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -11,9 +12,10 @@ from sympy.core.function import AppliedUndef
 from ...errors import GibbsError
 from ...notation import falling, rising
 from ...notation.partition_sums import sum_compositions, sum_multiplicities
+from ...notation.random_counts import PartitionChance
 from ..algebra import add, multiply, negate, reciprocal
 from ..known_functions import call, over_range
-from ..scanning.pieces import Piece, Pieces, deferred, made, spelled, split, visible
+from ..scanning.pieces import Piece, Pieces, deferred, enclosed, made, spelled, split, visible
 from ..source import Misread
 from ..subscripted import entries_in, entry_of, unified
 from . import dots
@@ -22,6 +24,7 @@ from .ranges import Scope
 from .reader import Reader
 
 _MOST_PARTS = 6  # of a sum such as i + j + k = n: each is a level of nesting
+_EVERY_PART = re.compile(r"(\w+) = 1 , \.\.\. , \w+|1 <= (\w+) <= \w+")
 _SHAPES = r"write this range as n_1+\dots+n_k=n or m_1+2m_2+\dots+nm_n=n, with a bound such as n_i \ge 1"
 
 
@@ -30,7 +33,7 @@ def sum_sign(pieces: Pieces, place: int) -> Found:
     sign = pieces[place]
     items = _items(sign.below) if sign.is_a("BIG", "sum") and not sign.above else []
     equations = [item for item in items if any(piece.is_a("RELATION", "=") for piece in item)]
-    if not any(piece.type in ("SIGN", "BIG") for item in equations for piece in item) or len(equations[0]) < 4:
+    if not any(piece.type in ("SIGN", "BIG") for item in equations for piece in item):
         return None
     script = deferred(sign.below, lambda reader: _parts(reader, items))
     return [sign._replace(head=sign.head._replace(value="parts"), scripts=((sign.scripts[0][0], script),))], place + 1
@@ -39,7 +42,23 @@ def sum_sign(pieces: Pieces, place: int) -> Found:
 def _items(below: Pieces) -> list[Pieces]:
     r"""The lines of a \substack, and the items of each."""
     below = [made("COMMA", ",", x) if x.is_a("INFIX", "atop") or x.is_a("UNREAD", ":") else x for x in visible(below)]
-    return [visible(item) for item in split(below, "COMMA", "MID", "WORDS") if item]
+    items = [visible(item) for item in split(below, "COMMA", "MID", "WORDS") if item]
+    indices = {spelled(piece.below) for item in items for piece in item if piece.is_a("NAME")}
+    for place in reversed(range(len(items))):  # The j = 1, ..., k after n_j >= 1 adds nothing.
+        for size in (1, 3):
+            text = " , ".join(map(spelled, items[place : place + size]))
+            if (found := _EVERY_PART.fullmatch(text)) and (found[1] or found[2]) in indices:
+                del items[place : place + size]
+    return [[_with_limits(piece, item[i:]) for i, piece in enumerate(item)] for item in items]
+
+
+def _with_limits(piece: Piece, rest: Pieces) -> Piece:
+    r"""In \sum j m_j = n the sum goes over every j."""
+    index = next((each.below for each in rest if each.is_a("NAME") and each.below), [])
+    if not piece.is_a("BIG", "sum") or piece.above or len(piece.below) > 1 or len(index) != 1:
+        return piece
+    first = enclosed([[*index, made("RELATION", ">=", piece), made("NUMBER", "1", piece)]], piece, "{}")
+    return piece._replace(scripts=((made("SUB", "_", piece).head, first),))
 
 
 def _parts(reader: Reader, items: list[Pieces]) -> Scope:
@@ -123,7 +142,7 @@ def _many_parts(reader: Reader, constraints: list[_Constraint], least: Expr | No
         raise GibbsError(_SHAPES)
     # With k blocks in all, none is larger than n - k + 1.
     full = [n, S.Infinity, *(add(n, negate(each.total), S.One) for each in others)]
-    if is_weighted and any(each.count not in full for each in constraints):
+    if any(each.count not in full for each in constraints) if is_weighted else count is S.Infinity:
         raise GibbsError(_SHAPES)
 
     def is_bound(factor: Expr) -> bool:
@@ -133,7 +152,9 @@ def _many_parts(reader: Reader, constraints: list[_Constraint], least: Expr | No
         term = unified([term, *reader.symbols.values(), *count.free_symbols], [letter])[0]
         if not is_weighted:
             parts = [entry for entry in term.atoms(AppliedUndef) if entry.name == letter]
-            return sum_compositions(term, letter, n, count, _least(reader, term, parts) if least is None else least)
+            return sum_compositions(
+                term, letter, n, count, _least(reader, term, letter, parts, n) if least is None else least
+            )
         index = dots.unused_index(reader, [term, n])
         blocks = over_range("sum", sympy.Function(letter, **reader.kind_of_entries(letter))(index), index, S.One, n)
         term = multiply(term, *(call("kroneckerdelta", [blocks, each.total]) for each in others))
@@ -158,7 +179,8 @@ def _few_parts(reader: Reader, side: Expr, n: Expr, bounds: dict[str, Expr]) -> 
     rest = add(n, *map(negate, free))
 
     def total(term: Expr) -> Expr:
-        usual = _least(reader, term, free) if entry_of(last.name) and None in leasts else S.Zero
+        letter, _, subscript = last.name.rpartition("_")
+        usual = _least(reader, term, letter, free, n) if letter and subscript.isdigit() and None in leasts else S.Zero
         lows = [usual if least is None else least for least in leasts]
         for i in reversed(range(len(free))):
             term = over_range("sum", term, free[i], lows[i], add(n, *map(negate, [*free[:i], *lows[i + 1 :]])))
@@ -168,19 +190,24 @@ def _few_parts(reader: Reader, side: Expr, n: Expr, bounds: dict[str, Expr]) -> 
     return Scope(inner, lambda factor: not factor.free_symbols.isdisjoint(free), total)
 
 
-def _least(reader: Reader, term: Expr, parts: list[Expr]) -> Expr:
+def _least(reader: Reader, term: Expr, letter: str, parts: list[Expr], n: Expr) -> Expr:
     """The least part, where no bound is given. Authors leave out both n_i >= 0 and n_i >= 1."""
-    if any(_needs_a_positive(each, part) for each in sympy.preorder_traversal(term) for part in parts):
+    if letter in reader.notation.least_parts:
+        return reader.notation.least_parts[letter]
+    nodes = list(sympy.preorder_traversal(term))
+    if term.has(PartitionChance) or any(_needs_a_positive(node, part) for node in nodes for part in parts):
         return S.One
-    if any(term.has(each) for each in reader.multinomials):
-        return S.Zero
+    if call("factorial", [n]) in nodes and any(call("factorial", [part]) in nodes for part in parts):
+        return S.Zero  # as in the multinomial theorem
     raise GibbsError(r"can a part be 0? Add n_i \ge 0 or n_i \ge 1, as in \substack{n_1+\dots+n_k=n \\ n_i \ge 1}")
 
 
 def _needs_a_positive(expr: Any, part: Expr) -> bool:
     if isinstance(expr, sympy.factorial | rising | falling):
         return bool(expr.args[not isinstance(expr, sympy.factorial)] == part - 1)
-    return bool(isinstance(expr, sympy.gamma) and expr.args[0] == part) or expr == reciprocal(part)
+    divisor = expr.base if expr.is_Pow and expr.exp == -1 else S.One
+    divisor = divisor.function if isinstance(divisor, sympy.Product) else divisor
+    return bool(divisor == part or (isinstance(expr, sympy.gamma) and expr.args[0] == part))
 
 
 def multinomial(pieces: Pieces, place: int) -> Found:
@@ -211,7 +238,6 @@ def _multinomial(reader: Reader, top: Pieces, items: list[Pieces]) -> Expr:
     if dots.DOTS not in parts and add(*parts) != n:
         raise GibbsError("the parts of a multinomial coefficient must add up to its top: give all, or use factorials")
     factorials = dots.filled(reader, "product", [x if x is dots.DOTS else call("factorial", [x]) for x in parts])
-    reader.multinomials += factorials
     return multiply(call("factorial", [n]), *map(reciprocal, factorials))
 
 

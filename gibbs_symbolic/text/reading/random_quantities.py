@@ -69,7 +69,9 @@ def summary(pieces: Pieces, place: int) -> Found:
     else:
         return None
     is_listed = bracket.value == "(" and any(piece.is_a("COMMA") for piece in inside)
-    if (head.value == "p" and not any(x.is_a("RELATION") for x in inside)) or (head.value == "V" and is_listed):
+    if (head.value == "p" and not any(x.is_a("RELATION") for x in inside)) or (
+        head.value == "V" and (is_listed or head.below)
+    ):
         return None
     if scripts and (bracket.below or any(piece.is_a("SIGN") for piece in inside)):
         raise Misread("is this inside the mean or probability before it? Add brackets", scripts[0][0].start)
@@ -126,6 +128,11 @@ def _relations(reader: Reader, item: Pieces) -> Iterator[Any]:
     if first.is_a("NAME", "X") and first.below and rest and _NEW.fullmatch(reader.spelling(rest)):
         yield counts.is_new(reader.read_pieces(first.below))
         return
+    if first.is_a("NAME", "X") and first.below and len(rest) == 2 and rest[0].is_a("UNREAD", r"\notin"):
+        others, size = _without_sample(reader, list(rest[1].inside))
+        if size and not others and add(reader.read_pieces(size), S.One) == reader.read_pieces(first.below):
+            yield counts.is_new(reader.read_pieces(first.below))
+            return
     signs = [piece.value for piece in item if piece.is_a("RELATION")]
     if not signs or set(signs) - set(RELATIONS):
         raise GibbsError("an event is needed")
@@ -136,9 +143,11 @@ def _relations(reader: Reader, item: Pieces) -> Iterator[Any]:
 
 
 def _without_sample(reader: Reader, pieces: Pieces) -> tuple[Pieces, Pieces]:
-    r"""The condition without its X_1, \dots, X_n, X_{1:n} or bold X_n; and that n."""
+    r"""The condition without its X_1, \dots, X_n, X_{1:n}, bold X_n or n_1, \dots, n_k; and that n."""
     if len(pieces) == 1 and pieces[0].is_a("OPEN", "(") and not pieces[0].scripts:
         pieces = list(pieces[0].inside)
+    if re.fullmatch(r"n _ 1 , (n _ 2 , )?\.\.\. , n _ k", spelled(pieces)):
+        return [], [pieces[0].base]
     places = [i for i, piece in enumerate(pieces) if piece.is_a("NAME", "X") or _BOLD_X.match(reader.spelling([piece]))]
     run = pieces[places[0] : places[-1] + 1] if places else []
     size: Pieces = []

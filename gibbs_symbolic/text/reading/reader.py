@@ -14,6 +14,7 @@ from ..chains import RELATIONS
 from ..scanning.pieces import Piece, Pieces
 from ..source import Misread, ParseError
 from ..subscripted import entry_of, kind_of
+from .definitions import Definition
 from .trees import Node, kind, start, unbraced
 
 _OUT_OF_PLACE = {
@@ -26,16 +27,30 @@ _OUT_OF_PLACE = {
 
 
 @dataclass
+class Notation:
+    """What the spellings of a display and of its conditions mean, and how much has been spent on reading them."""
+
+    falling: bool = False
+    definitions: Sequence[Definition] = ()
+    has_model: bool = False
+    allows_names: bool = False  # whether L_{n,k}, which authors use for different numbers, is a name and no error
+    growing: str = ""  # the variable that tends to infinity, if the text says
+    least_parts: dict[str, Expr] = field(default_factory=dict)  # the 1 of a condition n_i >= 1, by its letter
+    expanded: int = 0  # parts that definitions have given
+    dots: int = 0
+    unfinished: list[object] = field(default_factory=list)  # what is being read, outermost first
+
+
+@dataclass
 class Reader:
     meanings: Mapping[str, Callable[["Reader", Node], Expr]]
     symbols: Mapping[str, Expr]
-    falling: bool
+    notation: Notation
     names: set[str]  # all that the text has
     settled: set[str]  # those that stand outside any probability or mean, and so are not random
     reads: Callable[["Reader", Pieces], Expr]
     spelling: Callable[[Sequence[Piece]], str]
     e_is_euler: bool = False
-    multinomials: list[Expr] = field(default_factory=list)  # what is below the line in each that has been read
     indices: list[Expr] = field(default_factory=list)  # of the sums and products around the node being read
 
     def read(self, node: Node) -> Expr:

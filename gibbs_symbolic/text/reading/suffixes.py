@@ -4,8 +4,10 @@ from sympy import Expr, S
 
 from ...errors import GibbsError
 from ..algebra import add, negate, power
-from ..known_functions import call, double_factorial, unknown_function
+from ..chains import named_quantity
+from ..known_functions import RIVAL_MEANINGS, call, double_factorial, unknown_function
 from ..source import Misread
+from ..writing.plain_printing import whole_text
 from .reader import Reader
 from .trees import Node, is_bare_call, items, kind, opener, scripts, start, unbraced
 
@@ -87,7 +89,7 @@ def _factorial_power(reader: Reader, bracket: Node, below: Node) -> Expr:
         raise GibbsError("authors use [x]_n both for rising and for falling factorials: write (x)_{n\\uparrow}")
     if opener(index) == "[":
         return call("falling", [x, reader.read(index)])
-    return call("falling" if reader.falling else "rising", [x, reader.argument(below)])
+    return call("falling" if reader.notation.falling else "rising", [x, reader.argument(below)])
 
 
 def _raised(reader: Reader, base: Expr, above: Node | None) -> Expr:
@@ -126,7 +128,9 @@ def _subscripted_name(reader: Reader, name: str, below: Node, above: Node | None
             return call("harmonic", [index, reader.read(above)])
         value = call("harmonic", [index])
     elif opener(script) in ("(", "["):
-        value = call("falling" if reader.falling or opener(script) == "[" else "rising", [reader.symbol(name), index])
+        value = call(
+            "falling" if reader.notation.falling or opener(script) == "[" else "rising", [reader.symbol(name), index]
+        )
     elif kind(script) in ("NAME", "NUMBER") and "." not in script and index not in reader.indices:
         value = reader.symbol(f"{name}_{script}")
     else:
@@ -152,6 +156,8 @@ def _array(reader: Reader, name: str, indices: list[Expr], above: Node | None) -
                 raise GibbsError("a non-central Stirling number must have -1 as its first superscript")
             return call("connection", [*indices, eta, beta])
         return call("lah", [*indices, *shift]) if beta == 1 else call("stirling", [*indices, negate(beta), *shift])
+    if name in RIVAL_MEANINGS and reader.notation.allows_names:
+        return named_quantity(f"{name}_{{{','.join(map(whole_text, indices))}}}")
     value = call("kroneckerdelta", indices) if name == "delta" else unknown_function(name, indices)
     if above is not None and kind(unbraced(above)) != "NUMBER":
         raise Misread("is this superscript a label or a power? For a power, add brackets", start(above))

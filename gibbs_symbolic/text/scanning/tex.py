@@ -28,7 +28,7 @@ _STAR = r"(?:\*|\\(?:ast|star)(?![A-Za-z]))"
 _MARK = re.compile(rf"\s*(?:\^\s*(?:{_STAR}|\{{\s*{_STAR}\s*\}}|\\prime|\{{(?:\s*\\prime)+\s*\}})|')")
 _SPELLED = re.compile("|".join(name for name in [*FUNCTIONS, *LETTERS] if len(name) > 3), re.IGNORECASE)
 _WORDS = re.compile("for|and|all|odd|even|sum|log|ln|exp|sin|cos|tan|min|max|mod|lim|det|Var|var|Cov|cov|Pr|Prob")
-_LINKING = re.compile(rf"(?:[\s,;.~]|\\[ ,;]|\b(?:{LINKING_WORDS})\b)*", re.IGNORECASE)
+_LINKING = re.compile(rf"(?:[\s,;.~]|\\[ ,;]|\b(?:{LINKING_WORDS}|integers?|real)\b)*", re.IGNORECASE)
 _GROWING = rf"\s*(?P<growing>{_LETTER})\s*\\(?:to|rightarrow)\s*\+?\s*\\infty\s*"
 _LIMIT_SIGN = r"(?P<sign>\\(?:sim|to|(?:long)?rightarrow)(?![A-Za-z]))"
 _SUMMARY = re.compile(
@@ -239,6 +239,10 @@ class _Scanner:
             self.words(word)
 
     def words(self, words: str) -> None:
+        if parity := re.fullmatch(r"\s*(?:is )?(even|odd)[\s.,]*", words):
+            self.emit("RELATION", "in")
+            self.emit("SET", parity[1])
+            return
         if not _LINKING.fullmatch(words):
             raise Misread(CAUSES["WORDS"], self.start)
         if found := re.findall(r"[a-z]+", words.lower()):

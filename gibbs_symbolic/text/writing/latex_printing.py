@@ -77,7 +77,7 @@ def _is_big(expr: Expr) -> bool:
 
 
 def _indices(big: Any) -> set[Expr]:
-    return {big.args[1]} if isinstance(big, sympy.Limit) else set(getattr(big, "variables", ()))
+    return {big.args[1]} if isinstance(big, sympy.Limit) else {limit[0] for limit in getattr(big, "limits", ())}
 
 
 def _looks_like_function(factor: Expr) -> bool:
