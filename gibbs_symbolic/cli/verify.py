@@ -9,11 +9,13 @@ from typing import Any
 
 import click
 
+from ..arithmetic import progress
 from ..errors import GibbsError
 from ..papers.appendix import Latex, Markdown, appendix, formula_latex
 from ..papers.catalogue import RECORDS
+from ..papers.report import report
 from ..papers.results import Result, detail_lines, formula_text, summary_lines
-from ..papers.selection import is_file, results, selected
+from ..papers.selection import declarations, is_file, results, selected
 from ..proving.prover import TIMEOUT
 from .exits import Exit, require_new, write_new
 from .formats import point_record
@@ -27,6 +29,9 @@ JSON_VERSION = 1
 @click.option(
     "--suggest/--no-suggest", default=None, help="Search for fixes to what is refuted.  [default: for ids, files]"
 )
+@click.option("--model", help='The model of a file, such as "PitmanYor(sigma, theta)".')
+@click.option("--define", multiple=True, metavar="'LEFT := RIGHT'", help="Notation for a whole file.")
+@click.option("--assume", multiple=True, metavar="CONDITIONS", help="Conditions for a whole file.")
 @click.option("--timeout", type=float, default=TIMEOUT, show_default=True, help="Seconds for each identity.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with the certificates.")
 @click.option("--latex", is_flag=True, help="Print a LaTeX appendix, with the certificates.")
@@ -36,18 +41,22 @@ def verify(
     names: tuple[str, ...],
     steps: bool | None,
     suggest: bool | None,
+    model: str | None,
+    define: tuple[str, ...],
+    assume: tuple[str, ...],
     timeout: float,
     as_json: bool,
     latex: bool,
     markdown: bool,
     output: Path | None,
 ) -> None:
-    """Prove or refute recorded formulas: all of both papers and the models' shortcuts, or those named.
+    """Check the displays of a paper in LaTeX or Markdown, a TOML file of records, or the toolkit's own formulas.
 
     The exit code is 0 if each has the status on record, known errata included. Otherwise it is 3 if all the
-    surprises are only undecided, and else 1.
+    surprises are only undecided, checked or unread, and else 1.
 
     \b
+      gibbs verify paper.tex --model "PitmanYor(sigma, theta)"
       gibbs verify finite-types/11
       gibbs verify marginals --json
       gibbs verify paper.toml --latex --output appendix.tex
@@ -56,16 +65,21 @@ def verify(
         raise GibbsError("give at most one of --json, --latex and --markdown")
     if output:
         require_new(output)
-    records = selected(names)
+    records = selected(names, declarations(model, define, assume))
     if steps is None:
         steps = bool(names) and all(name in RECORDS for name in names)
     if suggest is None:
         suggest = bool(names) and all(name in RECORDS or is_file(name) for name in names)
-    running, found = tee(results(records, suggest, timeout))
+    is_report = all(record.passage for record in records) and not steps
+    each = results(records, suggest, timeout, is_command=True)
+    is_silent = is_report or as_json or latex or markdown or output  # until the end
+    running, found = tee(progress(each, len(records), "displays") if is_silent else each)
     if as_json:
         lines: Iterable[str] = [_json(running)]
     elif latex or markdown:
         lines = [appendix(running, Latex() if latex else Markdown()).rstrip()]
+    elif is_report:
+        lines = report(list(running))
     else:
         lines = _text(running, steps, max(len(record.id) for record in records))
     _write(lines, output)
@@ -93,6 +107,7 @@ def _record(result: Result) -> dict[str, Any]:
     return {
         "version": JSON_VERSION,
         "id": record.id,
+        **({"file": result.file, "line": result.line} if record.passage else {}),
         "title": record.title,
         "expected": record.expected,
         "note": record.reading,
@@ -100,7 +115,9 @@ def _record(result: Result) -> dict[str, Any]:
         "argument": record.scheme,
         **_verdict(result),
         **({} if correction is None else {"correction": {"change": record.fault, **_verdict(correction)}}),
-        "suggestions": [{"change": each.change, **_verdict(each.result)} for each in result.suggestions],
+        "suggestions": [
+            {"change": each.change, "source": each.source, **_verdict(each.result)} for each in result.suggestions
+        ],
     }
 
 
@@ -113,6 +130,7 @@ def _verdict(result: Result) -> dict[str, Any]:
         "domain": result.domain,
         "conditions": result.conditions,
         **({} if point is None else {"counterexample": point_record(point)}),
+        "cites": list(dict.fromkeys(name for step in result.steps for name in step.verdict.cites)),
         "reason": result.reason,
         "steps": [
             {"why": step.link.why, "status": step.verdict.status, "certificate": step.verdict.certificate}
@@ -136,6 +154,6 @@ def _exit(found: Iterable[Result]) -> Exit:
         for result in found
         if not result.as_recorded
     ]
-    if all(each is not None and each.status in ("undecided", "checked") for each in surprises):
+    if all(each is not None and each.status in ("undecided", "checked", "unread") for each in surprises):
         return Exit.UNDECIDED if surprises else Exit.OK
     return Exit.REFUTED

@@ -53,6 +53,8 @@ class Latex:
 
 
 def formula_latex(record: Record, sides: Sides) -> str:
+    if not sides:
+        return ""
     signs = {"<=": r"\le", ">=": r"\ge", "~": r"\sim", "->": r"\to"}
     return " = ".join(filter(None, [record.quantity, record.joined((latex(x, tidy=False) for x in sides), signs)]))
 
@@ -78,7 +80,8 @@ def _blocks(result: Result, style: Markdown | Latex) -> Iterator[str]:
 
 
 def _proof(result: Result, style: Markdown | Latex) -> Iterator[str]:
-    yield style.formula(formula_latex(result.record, result.sides))
+    if result.sides:
+        yield style.formula(formula_latex(result.record, result.sides))
     yield from (style.escaped(f"{label.capitalize()}: {text}") for label, text in notes(result))
     if not result:
         yield style.escaped(f"{result.status.capitalize()}: {point_text(result)}")

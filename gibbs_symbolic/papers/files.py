@@ -11,8 +11,9 @@ from typing import Any
 from ..errors import GibbsError, TooLarge
 from ..text.displays import Display, read_display
 from ..text.parsing import declared
+from ..text.source import ParseError
 from ..text.writing.plain_printing import one_line
-from .records import Record
+from .records import Declarations, Record
 
 MAX_BYTES = 2_000_000  # thousands of records, far more than any paper has
 MAX_ID_PARTS = 10  # as in [A.3.1]
@@ -31,7 +32,7 @@ KEYS = (
     "define",
 )
 SHARED = ("model", "define")  # These may also stand at the top, for all the records.
-STATUSES = ("proved", "refuted", "checked", "undecided")
+STATUSES = ("proved", "refuted", "checked", "undecided", "unread")
 QUOTES = "write LaTeX between single quotes, since TOML reads a backslash between double ones as an escape"
 # Between double quotes, the start of \nu, \rho or \theta is an escape. A pair of backslashes is matched to skip it.
 _ESCAPE = re.compile(r"(\\\\)|\\[nrt](?=[A-Za-z])")
@@ -39,14 +40,16 @@ _ESCAPE = re.compile(r"(\\\\)|\\[nrt](?=[A-Za-z])")
 _KIND = re.compile(r"(?:^|(?<=[,;])) ?((?:[\w\\]{1,30}, ?){0,30}[\w\\]{1,30}) (integer|real)s? ?(?:[,;]|$)")
 
 
-def read_records(path: Path) -> list[Record]:
+def read_records(path: Path, given: Declarations) -> list[Record]:
     """The records of the file: an array of tables such as ``[[record]]``, or tables named by their ids."""
     try:
         text = _content(path)
-        tables = list(_with_shared(_loaded(text)))
+        tables = list(_with_shared(_loaded(text), given))
         # With each such escape written as \b, a text holds a backspace only if it stood between double quotes.
-        marked = _with_shared(_loaded(_ESCAPE.sub(lambda match: match[1] or r"\b", text)))
-        records = [_record(*pair, place) for place, pair in enumerate(zip(tables, marked, strict=True), 1)]
+        marked = _with_shared(_loaded(_ESCAPE.sub(lambda match: match[1] or r"\b", text)), given)
+        records = [
+            _record(*pair, place, given.assume) for place, pair in enumerate(zip(tables, marked, strict=True), 1)
+        ]
         if not records:
             raise GibbsError("it has no records; each starts with [[record]], and has an id and a statement")
         name, count = Counter(record.id for record in records).most_common(1)[0]
@@ -78,9 +81,10 @@ def _loaded(text: str) -> dict[str, Any]:
         raise GibbsError(f"it is not valid TOML: {error}{hint}") from None
 
 
-def _with_shared(document: dict[str, Any]) -> Iterator[Any]:
+def _with_shared(document: dict[str, Any], given: Declarations) -> Iterator[Any]:
     """The records' tables. A record's own model replaces that at the top, and its definitions follow those there."""
     shared = {key: document.pop(key) for key in SHARED if key in document and not _is_record(document[key])}
+    shared = {"model": given.model} | shared | {"define": [*given.define, *_listed(shared, "define")]}
     for table in _tables(document):
         if isinstance(table, dict):
             table = shared | table | {"define": [*_listed(shared, "define"), *_listed(table, "define")]}
@@ -125,7 +129,7 @@ def _named_tables(table: dict[str, Any], path: tuple[str, ...]) -> Iterator[dict
         yield from _named_tables(value, (*path, key))
 
 
-def _record(table: Any, marked: Any, place: int) -> Record:
+def _record(table: Any, marked: Any, place: int, assume: tuple[str, ...]) -> Record:
     name = table.get("id") if isinstance(table, dict) else None
     if type(name) not in (str, int) or not str(name).strip() or not str(name).isprintable():
         raise GibbsError(f"record {place} must be a table with an id, which is one line of text")
@@ -138,8 +142,12 @@ def _record(table: Any, marked: Any, place: int) -> Record:
             if any(isinstance(text, str) and re.search(r"[\b\f]|\t(heta|au|imes)|\rho", text) for text in texts):
                 raise GibbsError(f"{key} holds a control character; {QUOTES}")
         model = _text(table, "model").strip() or None
-        display = _display(table, "statement", model)
-        correction = _display(table, "correction", model) if "correction" in table else None
+        try:
+            display = _display(table, "statement", model, assume)
+            correction = _display(table, "correction", model, assume) if "correction" in table else None
+        except (ParseError, TooLarge) as error:
+            expected = "unread" if table.get("expect") == "unread" else "proved"
+            return Record(str(name), one_line(_text(table, "title")), (), expected=expected, unread=str(error))
         expected = table.get("expect", "refuted" if correction else "proved")
         if expected not in STATUSES:
             raise GibbsError(f"expect must be one of {', '.join(STATUSES)}, not {expected!r}")
@@ -158,7 +166,7 @@ def _is_plain(display: Display, domain: tuple[Any, ...]) -> bool:
     return set(first.signs) == {"="} and first.conditions == domain and not others and not display.unchecked
 
 
-def _display(table: dict[str, Any], key: str, model: str | None) -> Display:
+def _display(table: dict[str, Any], key: str, model: str | None, assume: tuple[str, ...]) -> Display:
     text, falling = _text(table, key), table.get("falling", False)
     if not text.strip():
         raise GibbsError(f"its {key} is missing")
@@ -172,7 +180,7 @@ def _display(table: dict[str, Any], key: str, model: str | None) -> Display:
     domain = _KIND.sub("", domain).strip(" ,;")
     if re.search(r"\b(integer|real)s?\b", domain):
         raise GibbsError("give the kind of a symbol in a clause of its own, as in 'n, k integer; 0 <= k <= n'")
-    display = read_display(text, [domain], table["define"], model is not None, falling, declared(**kinds))
+    display = read_display(text, [domain, *assume], table["define"], model is not None, falling, declared(**kinds))
     if not all(chain.signs for chain in display.chains):
         raise GibbsError(f"its {key} must be an equation or an inequality, with a formula on each side")
     return display

@@ -1,13 +1,14 @@
 """A formula as a record: what is printed, where it holds, and the identities from which it follows."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
 from sympy import Expr
 
 from ..text.displays import Display
+from .documents import Passage
 
 Sides = tuple[Expr, ...]
 """The expressions that a display sets equal, from left to right."""
@@ -51,6 +52,7 @@ class Record:
     instance that is beyond the prover, and is only searched for a counterexample. ``expected`` is the status on
     record: no verdict comes from it, except that a ``definition`` whose links are proved is called one.
     A file's record has its `display`, and the `corrected` one, if it says more than that the sides are equal.
+    A document's has its `passage`. One that could not be read has no sides, and the reason in `unread`.
     """
 
     id: str
@@ -69,6 +71,8 @@ class Record:
     display: Display | None = None
     corrected: Display | None = None
     model: str | None = None
+    passage: Passage | None = field(default=None, hash=False)
+    unread: str = ""
 
     def joined(self, sides: Iterable[str], spelled: Mapping[str, str]) -> str:
         """The texts of the sides, with the signs between them. A sign that is not `spelled` otherwise is plain."""
@@ -79,3 +83,12 @@ class Record:
         return "".join(f"{' ' * (sign != ',')}{spelled.get(sign, sign)} {side}" for sign, side in pairs).removeprefix(
             ", "
         )
+
+
+@dataclass(frozen=True)
+class Declarations:
+    """What the caller says of a whole file: a model, definitions, and conditions."""
+
+    model: str = ""
+    define: tuple[str, ...] = ()
+    assume: tuple[str, ...] = ()

@@ -38,6 +38,15 @@ class Result:
         return self.record.id
 
     @property
+    def line(self) -> int | None:
+        """Where a document's display starts, in the `file` that holds it."""
+        return self.record.passage.place.line if self.record.passage else None
+
+    @property
+    def file(self) -> str | None:
+        return str(self.record.passage.place.path) if self.record.passage else None
+
+    @property
     def domain(self) -> str:
         """In words. A plain identity has the prover's account, which says what it took for integers."""
         if self.record.argument is chain:
@@ -78,10 +87,14 @@ class Result:
 
 @dataclass(frozen=True, repr=False)
 class Suggestion:
-    """A small edit of a refuted formula, in words, and the proof of what it gives."""
+    """A small edit of a refuted formula, in words, and the proof of what it gives.
+
+    `source` is the line of the document with that edit made, where a small change to its text does it.
+    """
 
     change: str
     result: Result
+    source: str = ""
 
     @property
     def verdict(self) -> Verdict:
@@ -97,6 +110,8 @@ class Suggestion:
 
 
 def formula_text(result: Result) -> str:
+    if not result.sides:
+        return result.record.passage.text if result.record.passage else ""
     return result.record.joined(map(whole_text, result.sides), {})
 
 
@@ -128,7 +143,7 @@ def summary_lines(result: Result, width: int = 0) -> Iterator[str]:
     surprise = "" if result.status == result.record.expected else f" (expected {result.record.expected})"
     yield f"{result.id:{width}}  {result.status + surprise:10}  {result.record.title}".rstrip()
     if result.reason:
-        yield f"    {point_text(result)}"
+        yield from (f"    {line}" for line in point_text(result).split("\n"))
     if result.correction is not None:
         fix = result.record.fault or formula_text(result.correction)
         yield f"    correction, {result.correction.status}: {fix}"

@@ -1,56 +1,114 @@
 """Verifying by name: records, whole papers, and users' files."""
 
-from collections.abc import Iterator, Sequence
+import multiprocessing
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from ..arithmetic import progress
 from ..errors import GibbsError
 from ..proving.prover import TIMEOUT
+from ..quantities.model_text import read_model
 from ..terms.deadline import seconds
 from .catalogue import PAPERS, RECORDS, named
+from .document_records import document_records
+from .documents import SUFFIXES
 from .files import read_records
-from .records import Record
+from .records import Declarations, Record
 from .results import Result
 from .suggestions import fixes
 from .verification import verify_each
 
 Name = str | PathLike[str]
 
+# Fewer of a file's records than this are verified in the time that it takes to start more processes.
+FEWEST_TO_SHARE = 8
+
 
 def is_file(name: Name) -> bool:
     """Whether a name stands for a file. The toolkit's own ids come first."""
     if not isinstance(name, str):
         return True
-    return name not in (*RECORDS, *PAPERS, "models") and (name.lower().endswith(".toml") or Path(name).is_file())
+    return name not in (*RECORDS, *PAPERS, "models") and (
+        name.lower().endswith((".toml", *SUFFIXES)) or Path(name).is_file()
+    )
 
 
-def selected(names: Sequence[Name]) -> list[Record]:
+def declarations(model: Any, define: Any, assume: Any) -> Declarations:
+    """From a caller's options, each of which may be one text."""
+    texts = [(each,) if isinstance(each, str) else tuple(each) for each in (model or (), define, assume)]
+    if not all(isinstance(text, str) for each in texts for text in each):
+        raise GibbsError("for a file, model, define and assuming must be text")
+    if model:
+        read_model(model)
+    return Declarations(model or "", *texts[1:])
+
+
+def selected(names: Sequence[Name], declared: Declarations) -> list[Record]:
     """The records of these ids, papers and files, each once. No names select all the toolkit's own."""
     for name in names:
         if not isinstance(name, str | PathLike):
             raise GibbsError(f"a name must be an id, a paper or the path of a file, not {name!r}")
-    found = (each for name in names for each in (read_records(Path(name)) if is_file(name) else named(str(name))))
-    return list(dict.fromkeys(found) if names else RECORDS.values())
+    if declared != Declarations() and not (names and all(map(is_file, names))):
+        raise GibbsError("a model, definitions and assumptions can be given only for files")
+
+    def records(name: Name) -> Iterable[Record]:
+        if not is_file(name):
+            return named(str(name))
+        return (document_records if Path(name).suffix.lower() in SUFFIXES else read_records)(Path(name), declared)
+
+    return list(dict.fromkeys(each for name in names for each in records(name)) if names else RECORDS.values())
 
 
-def results(records: Sequence[Record], suggest: bool, timeout: float | None) -> Iterator[Result]:
-    """The results one by one, as they are found."""
+def _with_fixes(result: Result, suggest: bool, timeout: float | None) -> Result:
+    return replace(result, suggestions=fixes(result, timeout)) if suggest else result
+
+
+def _alone(record: Record, suggest: bool, timeout: float | None) -> Result:
+    return _with_fixes(next(verify_each([record], {}, timeout)), suggest, timeout)
+
+
+def results(
+    records: Sequence[Record], suggest: bool, timeout: float | None, is_command: bool = False
+) -> Iterator[Result]:
+    """The results one by one, as they are found. A file's records are shared among the processor's cores.
+
+    Except on Linux, a new process starts by running the caller's script again, so there only the command shares them.
+    """
     seconds(timeout)
-    for result in verify_each(records, RECORDS, timeout):
-        yield replace(result, suggestions=fixes(result, timeout)) if suggest else result
+    cores = min(os.cpu_count() or 1, len(records) // FEWEST_TO_SHARE + 1)
+    may_start = (is_command or sys.platform == "linux") and not multiprocessing.current_process().daemon
+    if cores == 1 or not may_start or any(RECORDS.get(record.id) is record for record in records):
+        yield from (_with_fixes(result, suggest, timeout) for result in verify_each(records, RECORDS, timeout))
+        return
+    with multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn").Pool(cores) as pool:
+        yield from pool.imap(partial(_alone, suggest=suggest, timeout=timeout), records)
 
 
-def verify(*names: Name, suggest: bool = False, timeout: float | None = TIMEOUT) -> tuple[Result, ...]:
-    """Verify records by id, by paper or from TOML files; with no names, all that the toolkit has.
+def verify(
+    *names: Name,
+    suggest: bool = False,
+    timeout: float | None = TIMEOUT,
+    model: str | None = None,
+    define: Sequence[str] = (),
+    assuming: Sequence[str] = (),
+) -> tuple[Result, ...]:
+    """Verify records by id or by paper, or a file in TOML, LaTeX or Markdown; with no names, all that the toolkit has.
 
     With ``suggest``, a refuted result also has the small edits that are proved. ``timeout`` is for each identity.
+    ``model``, ``define`` and ``assuming`` hold for a whole file.
 
     >>> (result,) = verify("finite-types/discovery")
     >>> result.status, result.counterexample, result.correction.status
     ('refuted', {'k': 1, 'm': 1, 'n': 1, 'gamma': 1/2}, 'proved')
     """
-    return tuple(results(selected(names), suggest, timeout))
+    records = selected(names, declarations(model, define, assuming))
+    return tuple(progress(results(records, suggest, timeout), len(records), "displays"))
 
 
 def assert_verified(*names: Name, timeout: float | None = TIMEOUT) -> None:

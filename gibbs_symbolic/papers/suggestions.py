@@ -1,12 +1,17 @@
 """Fixes for a refuted formula: the small edits that survive exact evaluation, and are then proved."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from time import monotonic
 from typing import Any
 
+from sympy import S
+
 from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
+from ..notation.random_counts import ModelSymbol
 from ..proving import prove
 from ..proving.prover import TIMEOUT
 from ..proving.statements.arguments import statement_of
@@ -16,6 +21,7 @@ from ..text import is_named_quantity
 from .edits import edits
 from .records import Link, Record, Sides
 from .results import Result, Step, Suggestion
+from .source_edits import as_written
 from .verification import decide
 
 Point = dict[str, Any]
@@ -24,6 +30,7 @@ Point = dict[str, Any]
 SHARE = 1 / 5
 # The least counterexample lets many wrong edits through. At counts larger by this much, few agree by chance.
 FURTHER = 2
+MOST = 3  # fixes of a display
 DIGITS = 6  # a wrong edit that agrees so far is rare, and only costs a call of the prover
 
 _compiled = lru_cache(maxsize=8)(Formula)  # the side that an edit leaves alone
@@ -52,8 +59,10 @@ def suggest(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None
 
 def fixes(result: Result, timeout: float | None = TIMEOUT) -> tuple[Suggestion, ...]:
     """The edits of a refuted result's formula that pass the whole of its record's argument."""
-    if result.status != "refuted" or result.record.display:
+    if result.status != "refuted":
         return ()
+    if result.record.display:
+        return tuple(islice(_fixes_of_display(result, seconds(timeout)), MOST))
     record, link, allowed = result.record, result.steps[-1].link, seconds(timeout)
     end, found = monotonic() + allowed, []
     domain = record.domain if link.domain is None else link.domain
@@ -73,6 +82,32 @@ def fixes(result: Result, timeout: float | None = TIMEOUT) -> tuple[Suggestion, 
                 if fixed and reals.isdisjoint(fixed.certificates[place - 1]["statement"]["integers"]):
                     found.append(Suggestion(edit.change, fixed))
     return tuple(found)
+
+
+def _fixes_of_display(result: Result, allowed: float) -> Iterator[Suggestion]:
+    """The edits of the refuted link's formulas. A probability or a mean stays, and its derived formula screens them."""
+    record, verdict, end = result.record, result.steps[-1].verdict, monotonic() + allowed
+    link, point = verdict.statement, verdict.counterexample or {}
+    formulas = (link if verdict.derived is None else verdict.derived).args
+    if not link.is_Equality:
+        return
+    for edit in edits(tuple(S.Zero if side.has(ModelSymbol) else side for side in link.args)):
+        i = int(edit.sides[0] == (S.Zero if link.lhs.has(ModelSymbol) else link.lhs))
+        if (left := end - monotonic()) <= 0:
+            return
+        if link.args[i].has(ModelSymbol) or _differ(Link("", edit.sides[i], formulas[1 - i]), point):
+            continue
+        with suppress(GibbsError):
+            sides = tuple(edit.sides[i] if side == link.args[i] else side for side in result.sides)
+            fixed = decide(record, sides, min(left, allowed * SHARE))
+            if fixed and _integers(fixed) <= _integers(result):
+                yield Suggestion(edit.change, fixed, as_written(record, sides, min(left, allowed * SHARE)))
+
+
+def _integers(result: Result) -> set[str]:
+    """The symbols that its verdicts take for integers."""
+    kinds = (step.verdict.domain.partition(" integer") for step in result.steps)
+    return {name for names, found, _ in kinds if found for name in names.split(", ")}
 
 
 def _counterexamples(claim: Claim, domain: Any, least: Point, timeout: float) -> list[Point]:

@@ -7,15 +7,29 @@ from ..errors import GibbsError, OutOfScope
 from ..proving.prover import TIMEOUT
 from ..proving.verdicts import worst
 from ..quantities import prove
-from ..text import links_of
+from ..text import is_named_quantity, links_of
+from .doubts import doubt, is_undefined_function
 from .records import Link, Record, Sides, chain
 from .results import Result, Step
 
 
+class Unreadable(GibbsError):
+    """The prover refuses a record, as when its conditions leave no point."""
+
+
 def decide(record: Record, sides: Sides, timeout: float | None = TIMEOUT) -> Result:
     """Put these sides through the record's argument, up to the first link that is not proved."""
+    if record.expected == "skipped":
+        return Result(record, sides, "skipped")
+    if record.unread:
+        status = "undecided" if record.passage and is_undefined_function(record.unread) else "unread"
+        return Result(record, sides, status, reason=record.unread)
     if record.display:
         claims = record.display.with_sides(sides).links
+        if record.display.definitions:  # What a definition names is not in question.
+            claims = [claim for claim in claims if not any(map(is_named_quantity, claim.statement.args))]
+        if not claims:
+            return Result(record, sides, "definition")
         links = [
             Link(f"Link {i} of the display holds.", claim, None, domain, True)
             for i, (claim, domain) in enumerate(claims, 1)
@@ -64,9 +78,12 @@ def _decide_chain(record: Record, sides: Sides, links: list[Link], timeout: floa
 def _step(record: Record, link: Link, timeout: float | None) -> Step:
     domain = record.domain if link.domain is None else link.domain
     try:
-        return Step(link, prove(link.lhs, link.rhs, assuming=domain, timeout=timeout, model=record.model))
+        verdict = prove(link.lhs, link.rhs, assuming=domain, timeout=timeout, model=record.model)
     except GibbsError as error:
-        raise GibbsError(f"record {record.id}: {error}") from None
+        raise Unreadable(str(error)) from None
+    if record.passage and verdict.status == "refuted" and (reason := doubt(verdict, bool(record.model), bool(domain))):
+        verdict = replace(verdict, status="undecided", reason=reason, counterexample=None)
+    return Step(link, verdict)
 
 
 def _with_witness(result: Result, timeout: float | None) -> Result:
@@ -92,7 +109,10 @@ def verify_each(records: Iterable[Record], known: Mapping[str, Record], timeout:
 
     def verified(record: Record) -> Result:
         if record not in done:
-            result = grounded(decide(record, record.printed, timeout))
+            try:
+                result = grounded(decide(record, record.printed, timeout))
+            except Unreadable as error:
+                return Result(record, record.printed, "unread", reason=str(error))
             if record.correction:
                 corrected = decide(replace(record, display=record.corrected), record.correction, timeout)
                 result = replace(result, correction=grounded(corrected))

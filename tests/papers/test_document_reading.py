@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.papers.documents import read_displays
+from gibbs_symbolic.papers.documents import read_passages
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def read(tmp_path):
         for other, content in others.items():
             (tmp_path / other.replace("_", ".")).write_text(content)
         (tmp_path / name).write_text(text, newline="")
-        return read_displays(tmp_path / name)
+        return read_passages(tmp_path / name)
 
     return read
 

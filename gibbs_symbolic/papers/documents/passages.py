@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import GibbsError
-from .macros import Expander
+from .macros import Expander, Macro
 from .markdown import as_latex
 from .rows import ENVIRONMENTS, formulas
 from .sources import Piece, Place, joined, read_text
@@ -29,8 +29,8 @@ class Steering(NamedTuple):
     skip: bool = False
 
 
-class Display(NamedTuple):
-    """One formula, with the author's macros expanded. With a `fault` it cannot be read."""
+class Passage(NamedTuple):
+    """One formula, with the author's `macros` expanded. With a `fault` it cannot be read."""
 
     id: str
     text: str
@@ -38,6 +38,14 @@ class Display(NamedTuple):
     last_line: int
     steering: Steering
     fault: str = ""
+    macros: Mapping[str, Macro] = {}
+
+    def with_source(self, source: str) -> str:
+        """The text that the display would have, if its lines in the file were these."""
+        expander = Expander(source, self.place.path)
+        expander.macros = dict(self.macros)
+        inside = [piece for piece in expander if piece.kind != "mathmode_display"]
+        return " ".join(joined(each.parts) for each in formulas(inside))
 
 
 def _steered(steering: Steering, comment: Piece, expander: Expander) -> Steering:
@@ -84,13 +92,14 @@ def _blocks(expander: Expander) -> Iterator[list[Piece]]:
         yield [*block, Piece("fault", f"{closing} is missing", block[-1].place)]
 
 
-def _displays(expander: Expander) -> Iterator[Display]:
-    steering = Steering()
+def _passages(expander: Expander, steering: Steering) -> Iterator[Passage]:
+    macros: dict[str, Macro] = {}
     for first, *rest in _blocks(expander):
         if first.kind == "comment":
             steering = _steered(steering, first, expander)
         elif first.kind == "missing":
-            yield Display("", "", first.place, first.place.line, Steering(), first.text)
+            yield Passage("", "", first.place, first.place.line, Steering(), first.text)
+        macros = macros if macros == expander.macros else dict(expander.macros)
         comments = [piece for piece in rest if piece.kind == "comment"]
         found = formulas([first, *rest] if first.kind == "begin_environment" else rest)
         for parts, label in found:
@@ -101,7 +110,9 @@ def _displays(expander: Expander) -> Iterator[Display]:
                 steering = _steered(steering, comments.pop(0), expander)
             fault = next((piece.text for piece in parts if piece.kind in ("fault", "missing")), "")
             text = " ".join(joined([piece for piece in parts if piece.kind not in ("fault", "missing")]).split())
-            yield Display(label, text, first.place if len(found) == 1 else places[0], places[-1].line, steering, fault)
+            yield Passage(
+                label, text, first.place if len(found) == 1 else places[0], places[-1].line, steering, fault, macros
+            )
             steering = steering._replace(assume=before.assume, skip=before.skip)
         if found:
             steering = steering._replace(assume=(), skip=False)
@@ -109,11 +120,12 @@ def _displays(expander: Expander) -> Iterator[Display]:
             steering = _steered(steering, comment, expander)
 
 
-def read_displays(path: Path) -> list[Display]:
+def read_passages(path: Path, model: str = "") -> list[Passage]:
     """The displays in order. An id is the label, or else ``line-N``; one that comes again is numbered."""
     text = read_text(path)
     found, seen = [], Counter[str]()
-    for display in _displays(Expander(as_latex(text) if path.suffix.lower() in MARKDOWN else text, path)):
+    expander = Expander(as_latex(text) if path.suffix.lower() in MARKDOWN else text, path)
+    for display in _passages(expander, Steering(model)):
         name = display.id or f"line-{display.place.line}"
         seen[name] += 1
         found.append(display._replace(id=name if seen[name] == 1 else f"{name}~{seen[name]}"))
