@@ -14,7 +14,7 @@ DEFINE, ASSUME = "declare it with 'gibbs: define'", "state the domain with 'gibb
 
 def is_undefined_function(refusal: str) -> bool:
     """Whether the parser refused a display only for a name that it takes for a function, and does not know."""
-    return any(words in refusal for words in ("authors use", "is not a known function", "is a function"))
+    return any(words in refusal for words in ("authors use", "is not a known function", "or a function?"))
 
 
 def doubt(verdict: Verdict, has_model: bool, has_conditions: bool) -> str:

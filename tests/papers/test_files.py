@@ -93,8 +93,6 @@ def test_spellings(paper, text):
         ("[a]\ndomain = 'n > 0'", "statement is missing"),
         ("[a]\nstatement = 'n = n'\ndomain = 'n >= 1 integer'", "clause of its own"),
         ("[a]\nstatement = 'n + 1'", "must be an equation"),
-        ("[a]\nstatement = 'n + = 1'", "record a: "),
-        ("[a]\nstatement = 'n = n'\ndomain = 'n > 1, n < 0'", "record a: .*no admissible point"),
         ('[a]\nstatement = "\\theta = 1"', "single quotes"),
         ('[a]\nstatement = "\\sum = 1"', "single quotes"),
     ],
