@@ -133,7 +133,7 @@ def _takes_a_condition(piece: Piece) -> bool:
 
 def _goes_on(clause: Clause, run: Pieces) -> bool:
     """Whether a run is one more value of k = 1, 2, ..., n. After its last one, a letter starts the next clause."""
-    is_open = "..." not in map(spelled, clause.values[:-1])
+    is_open = "..." not in map(spelled, clause.values[-2:-1])
     is_lone = len(clause.sides[0]) == 1 and clause.pieces[0].is_a("NAME")
     is_letter = len(run) == 1 and run[0].is_a("NAME") and not clause.values
     return clause.signs == ["="] and is_lone and is_open and not is_letter
