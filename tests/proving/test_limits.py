@@ -97,3 +97,9 @@ def test_a_wrong_closed_form_under_a_limit_is_rejected():
     assert certificate["proof"][0]["rule"] == "under_limit"
     certificate["proof"][0]["values"] = [["+", ["^", 2, "#1"], 1]]
     assert not gs.check(certificate)
+
+
+def test_the_growth_of_a_models_mean():
+    claim = r"\mathbb{E}[K_n] \sim \frac{\Gamma(\theta+%d)}{\sigma\Gamma(\theta+\sigma)} n^{\sigma}"
+    assert gs.prove(claim % 1, assuming="sigma > 0", model="PitmanYor(sigma, theta)")
+    assert not gs.prove(claim % 2, assuming="sigma > 0", model="PitmanYor(sigma, theta)")
