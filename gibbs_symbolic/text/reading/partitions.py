@@ -62,6 +62,8 @@ def _with_limits(piece: Piece, rest: Pieces) -> Piece:
 
 
 def _parts(reader: Reader, items: list[Pieces]) -> Scope:
+    if len(items) > 3 * _MOST_PARTS:
+        raise GibbsError(_SHAPES)
     equations: list[list[Expr]] = []
     bounds: dict[str, Expr] = {}
     listed: Pieces = []  # the n_1, ..., that share the bound of the n_k after them
