@@ -24,6 +24,7 @@ from .ranges import Scope
 from .reader import Reader
 
 _MOST_PARTS = 6  # of a sum such as i + j + k = n: each is a level of nesting
+_MOST_LISTED = 50  # parts of a multinomial coefficient, each of which is read apart
 _EVERY_PART = re.compile(r"(\w+) = 1 , \.\.\. , \w+|1 <= (\w+) <= \w+")
 _SHAPES = r"write this range as n_1+\dots+n_k=n or m_1+2m_2+\dots+nm_n=n, with a bound such as n_i \ge 1"
 
@@ -235,6 +236,8 @@ def _around_dots(item: Pieces) -> Iterator[Pieces]:
 
 
 def _multinomial(reader: Reader, top: Pieces, items: list[Pieces]) -> Expr:
+    if len(items) > _MOST_LISTED:
+        raise GibbsError(f"a multinomial coefficient may list at most {_MOST_LISTED} parts: use dots")
     n = reader.read_pieces(top)
     parts = [dots.DOTS if len(item) == 1 and item[0].is_a("DOTS") else reader.read_pieces(item) for item in items]
     if dots.DOTS not in parts and add(*parts) != n:
