@@ -23,6 +23,7 @@ from ..terms.expressions import (
     variables_of,
 )
 from ..terms.polynomials import OPEN_INDICES, Poly
+from ..terms.sequences import RULES_BY_HEAD
 from ..terms.syntax import Expr
 from . import calculus_rules
 from .citing import cite, define, replace, rewrite
@@ -144,7 +145,8 @@ def swap(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
 def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     """Strong induction on a measure. Where the step applies, a recurrence gives the goal from earlier points.
 
-    A parameter may move by a whole number too, since its exceptional values then stay countably many.
+    A parameter may move by a fixed whole number too, since its exceptional values then stay countably many.
+    Any other shift could put an integer variable in the bottom of a polynomial.
     """
     ring, where = scope.ring, list(map(scope.integer, step["where"]))
     starts, inner = [Split(form).of(goal)[0] for form in where], goal.cell.given(*where)
@@ -155,6 +157,7 @@ def induction(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     for tree, shift in step["earlier"]:
         values = {scope.variable(name): scope.names[name] + scope.integer(by) for name, by in shift.items()}
         require(not goal.cell.weights or {*values} <= {*ring.integers}, "the weights may depend on a shifted parameter")
+        require(all(x.is_constant for v, x in values.items() if v in ring.reals), "a parameter's shift is not fixed")
         require(inner.implies(measure - measure.substitute(values) - 1), "the measure does not fall")
         stays = (inner.implies(form.substitute(values), strict) for form, strict in goal.cell.inequalities)
         require(all(stays), "an earlier point may lie outside the cell")
@@ -178,6 +181,8 @@ RULES: dict[str, Callable[..., list[Goal]]] = {rule.__name__: rule for rule in _
 CITED_BY_RULE: dict[str, Callable[[Step], str | None]] = {
     "bound": lambda step: BOUNDS[step["name"]].title,
     "cite": lambda step: THEOREMS[step["name"]].title,
+    "define": lambda step: RULES_BY_HEAD[step["name"]].cites,
+    "antiderivative": lambda step: "the fundamental theorem of calculus",
     "integrate": lambda step: FORMULAS[step["by"]],
     "series": lambda step: "Gauss's theorem" if step["name"] == "gauss" else None,
 }

@@ -1,6 +1,6 @@
 """Integrals and derivatives as wholes: when one is defined, and where it stands in an expression."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from ..errors import Inapplicable
@@ -21,9 +21,9 @@ T = TypeVar("T")
 # The formulas that give an integral its value: their names in certificates, and in a verdict's `cites`.
 FORMULAS = {
     "euler": "Euler's beta and gamma integrals",
-    "series": "Euler's beta and gamma integrals",
-    "hurwitz": "the integral of Hurwitz's zeta function",
-    "bessel": "the integral of Bessel's function K",
+    "series": "Euler's beta integral, term by term with Abel's limit theorem",
+    "hurwitz": "the integrals of Euler's gamma and Hurwitz's zeta function, with Lerch's formulas",
+    "bessel": "the integral of Bessel's function K, with its finite form at half an odd order",
 }
 
 
@@ -138,6 +138,13 @@ def _closed(node: Integral | Derivative, cell: Cell) -> Expr:
     return _after_some_change(node, cell, lambda change: value(node, change, cell))
 
 
+def _beside_empty_sums(node: Integral, cell: Cell) -> Iterator[Expr]:
+    """What multiplies a sum must have a value even where the sum is empty. Its own integral need not converge."""
+    zero = cell.ring.zero
+    for coefficient, inner in flatten(node.body, cell)[0]:
+        yield If(inner.ends[-1] - inner.low, zero, node._replace(body=mul(zero, coefficient)))
+
+
 def needed_by(node: Integral | Derivative | Power | Sum, cell: Cell) -> Expr:
     """Raise unless the node is defined wherever the expression returned is.
 
@@ -149,7 +156,7 @@ def needed_by(node: Integral | Derivative | Power | Sum, cell: Cell) -> Expr:
     if isinstance(node, (Power, Sum)) or has_calculus(node.body):
         return with_first(node, cell, _closed)
     if (outside := exchanged(node, cell)) is not None:
-        return outside
+        return add(outside, *_beside_empty_sums(node, cell))
 
     def coefficients(change: Change) -> Expr:
         found: list[Expr] = [cell.ring.zero]

@@ -43,7 +43,7 @@ class Algebra(Reader):
         shortest: dict[Sum, tuple[Sum, Poly]] = {}
         for node, high in ends:
             first, end = shortest.setdefault(node._replace(high=high.base), (node, high))
-            if 0 < high.offset - end.offset <= SHORT_SUM:
+            if 0 < high.offset - end.offset <= SHORT_SUM and self.is_integer(end):
                 terms = replaced(terms, node, self.terms(add(first, written_out(node._replace(low=end + 1)))))
         return terms
 

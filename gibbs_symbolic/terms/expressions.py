@@ -133,7 +133,9 @@ def body_at(node: Binder, index: Poly) -> Expr:
 def written_out(node: Sum) -> Expr:
     """A sum of a fixed length, term by term."""
     tick()
-    return add(node.low.ring.zero, *(body_at(node, node.low + i) for i in range(node.length or 0)))
+    if node.length is None:
+        raise Inapplicable("a sum whose length is not fixed cannot be written out")
+    return add(node.low.ring.zero, *(body_at(node, node.low + i) for i in range(node.length)))
 
 
 def unless_short(node: Sum) -> Expr:

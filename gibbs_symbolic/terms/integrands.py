@@ -16,7 +16,7 @@ from .cases import Split, UndefinedOn
 from .cells import Cell
 from .collect import combined
 from .deadline import tick
-from .expressions import as_poly, mul, variables_of
+from .expressions import as_poly, mul, nodes, variables_of
 from .normal_form import Reader
 from .polynomials import Poly, coefficients
 from .signs import term_sign
@@ -161,7 +161,7 @@ class Range(NamedTuple):
             return Piece(Power(c, ring.zero), {self.u: power} if power else {})
         if not (sign := self._sign(c)) or piece != Piece(c, {self.u: ring.one}):
             raise Inapplicable("an integrand with an exponent that is not a polynomial")
-        return Piece(ring.one, exponentials={Exp(mul(ring.number(sign), c)): self.u * sign})
+        return Piece(Power(c, ring.zero), exponentials={Exp(mul(ring.number(sign), c)): self.u * sign})
 
     def _multiplied_out(self, base: Poly, count: int) -> list[Piece]:
         ring = base.ring
@@ -200,8 +200,10 @@ class Range(NamedTuple):
                 return reduce(Piece.times, (self._raised(part, exponent, positive) for part in parts))
             case Log(self.u) if self.finite and not self.holds(exponent):
                 return self._raised(Mul((base,)), exponent, positive)
-            case Add() if len(terms := combined(Reader(self.cell).terms(base))) == 1 and terms[0].is_rational:
-                return self._raised(terms[0].expression(), exponent, positive)
+            case Add() if all(type(part) in (tuple, Add, Mul, Power) for part in nodes(base, tuple)):
+                # A sum or a function could cancel here, and so would never be shown to be defined.
+                if len(terms := combined(Reader(self.cell).terms(base))) == 1 and terms[0].is_rational:
+                    return self._raised(terms[0].expression(), exponent, positive)
             case If():
                 return self._raised(self._branch(base), exponent, positive)
             case Power(inner, power):

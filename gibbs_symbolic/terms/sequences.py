@@ -23,6 +23,7 @@ class Rules(NamedTuple):
 
     With an arity of 1, `value` gives T(n) at an ``int``. Either T(n) is the sum of ``definition(n, j)`` over j = 0..n,
     and is undefined for n < 0, or it is ``sum(c * T(n - i))`` for the `constants` c, with i from 1, at every integer n.
+    Where that sum is a theorem rather than the usual definition, `cites` names it for a verdict.
     """
 
     arity: int
@@ -32,6 +33,7 @@ class Rules(NamedTuple):
     value: Callable[[int], Any] | None = None
     definition: Callable[[Poly, Poly], Expr] | None = None
     constants: tuple[int, ...] = ()
+    cites: str | None = None
 
 
 class Sequence(NamedTuple):
@@ -104,11 +106,13 @@ _BERNOULLI = Rules(
     definition=lambda n, j: mul(
         Power(n.ring.minus_one, j), Gamma(j + 1), _second_kind(n, j), reciprocal(j + 1, n.ring)
     ),
+    cites="the formula for Bernoulli numbers in Stirling numbers",
 )
 _DERANGEMENTS = Rules(
     1,
     value=lambda n: reduce(lambda count, i: count * i + (-1) ** i, range(1, n + 1), 1),
     definition=lambda n, j: mul(Gamma(n + 1), Power(n.ring.minus_one, j), reciprocal(Gamma(j + 1), n.ring)),
+    cites="Montmort's formula for derangements",
 )
 _FIBONACCI = Rules(1, value=lambda n: fmpz.fib_ui(abs(n)) * (-1 if n < 0 and n % 2 == 0 else 1), constants=(1, 1))
 

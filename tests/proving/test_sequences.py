@@ -37,6 +37,9 @@ def test_a_verdict_names_the_theorem_that_it_cites():
         "Abel's binomial theorem",
     )
     assert gs.prove("sum(binomial(n,k),k,0,n) = 2^n").cites == ()
+    assert gs.prove("bernoulli(n) = sum((-1)^j*factorial(j)*stirling2(n,j)/(j+1),j,0,n)").cites == (
+        "the formula for Bernoulli numbers in Stirling numbers",
+    )
 
 
 def test_closed_forms_in_stirling_numbers_and_of_abel_sums():

@@ -15,7 +15,7 @@ from .json_trees import tree as json_tree
 def with_edges_apart(statement: dict[str, Any]) -> dict[str, Any]:
     """A statement that implies this one. A point of an edge meets the other, open bounds a little inside it too."""
     scope, result = read_statement(statement)[2], {**statement, "assuming": []}
-    if statement["weights"] or "'floor'" in repr(statement):
+    if statement["weights"] or "sequences" in statement or "'floor'" in repr(statement):
         return statement
     closed = [scope.poly(tree) for relation, tree in statement["assuming"] if relation == ">="]
     for i, (relation, tree) in enumerate(statement["assuming"]):

@@ -185,11 +185,11 @@ def _integral(body: Tree, limit: Any) -> Tree:
     ]
 
 
-def _derivative(body: Tree, by: Any) -> Tree:
+def _derivative(free: set[str], body: Tree, by: Any) -> Tree:
     if not by[0].is_Symbol:
         raise OutOfScope(f"a derivative by {by[0]}, which is not a symbol")
     x, order = map(to_tree, by)
-    return ["derivative", x, order, body] if x in names_in(["+", body]) else ["*", ["^", 0, order], body]
+    return ["derivative", x, order, body] if x in free else ["*", ["^", 0, order], body]
 
 
 def _incomplete_gamma(a: Tree, low: Tree, high: Tree) -> Tree:
@@ -251,7 +251,7 @@ def to_tree(expr: Any) -> Tree:
     if isinstance(expr, sympy.Integral):
         return reduce(_integral, expr.limits, to_tree(expr.function))
     if isinstance(expr, sympy.Derivative):
-        return reduce(_derivative, expr.variable_count, to_tree(expr.expr))
+        return reduce(partial(_derivative, {*map(name_of, expr.free_symbols)}), expr.variable_count, to_tree(expr.expr))
     if isinstance(expr, sympy.Limit) and not expr.args[1].is_integer and not expr.args[2].has(expr.args[1]):
         point = None if expr.args[2] is -sympy.oo else to_tree(expr.args[2])
         return limit_at(name_of(expr.args[1]), to_tree(expr.args[0]), point, str(expr.args[3]))
