@@ -1,4 +1,4 @@
-"""`recurrence`: the proved linear recurrence of a sum, in the lowest order found."""
+"""`recurrence`: the proved linear recurrence of a sum or an integral, in the lowest order found."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -100,6 +100,7 @@ integrate(1/((x+a)*(x+b)), x, 0, oo) = log(a/b)/(a-b); a > 0, b > 0
 integrate(t*(1-x)^(t-1), x, 0, p) = 1-(1-p)^t; t > 0, p > 0, p < 1
 integrate(x*exp(-x^2/2), x, t, oo) = exp(-t^2/2); t > 0
 integrate(sum(x^k, k, 0, n-1), x, 0, 1) = harmonic(n); n >= 0
+integrate(x^(a-1)*sum(x^k, k, 1, n), x, 0, 1) = sum(1/(a+k), k, 1, n); n >= 0, a > -1
 sum(binomial(n,k)*integrate(x^k*(1-x)^(n-k), x, 0, 1), k, 0, n) = 1; n >= 0
 integrate(integrate(x^(a-1)*y^(b-1)*(1-x-y)^(c-1), y, 0, 1-x), x, 0, 1) = gamma(a)*gamma(b)*gamma(c)/gamma(a+b+c); a > 0, b > 0, c > 0
 diff(rising(x,n), x) = rising(x,n)*sum(1/(x+i), i, 0, n-1); n >= 0, x > 0
@@ -141,6 +142,8 @@ integrate(sqrt((x-1/2)^2), x, 0, 1) = 0;
 integrate(sum(x^(k-1), k, 0, n), x, 0, 1) = harmonic(n); n >= 0
 integrate(1/(1-x^c), x, 0, 1) = integrate(1/(1-x^c), x, 0, 1); c > 0
 integrate(integrate(1/y^2, y, x, 1), x, 0, 1) = -1;
+integrate(sum(k*x^(k-1), k, 1, n)/n, x, 0, 1)*n = n; n >= 0
+integrate(sum(k*x^(k-1), k, 1, n)*gamma(n), x, 0, 1) = sum(gamma(n), k, 1, n); n >= 0
 """.strip().splitlines()
 
 
@@ -217,3 +220,45 @@ def test_closed_forms(text, assuming, point, value):
 )
 def test_a_variable_is_not_taken_for_a_constant(text, assuming):
     assert not gs.prove(text, assuming=assuming, timeout=2)
+
+
+def test_a_variable_that_an_integral_binds_is_not_differentiated():
+    assert gs.prove(sympy.Derivative(sympy.Integral(X, (X, 0, 1)), X), 0)
+
+
+def test_a_closed_bound_beside_an_unknown_sequence_gives_a_verdict():
+    (i, k), t, a = sympy.symbols("i k", integer=True), sympy.Symbol("t"), sympy.Function("a")
+    lhs = a(1) * sympy.Sum(a(i), (i, 1, k)) * sympy.Integral(sympy.exp(-t * X), (X, 0, sympy.oo))
+    with pytest.raises(UndefinedOn):
+        _certificate(Claim(lhs, 1 / t, [k >= 1, t >= 0, a(i) >= 0, sympy.Sum(a(i), (i, 1, k)) >= 1]))
+
+
+@pytest.mark.parametrize(
+    ("text", "assuming", "order"),
+    [
+        ("integrate(x^(a+n-1)*(1-x)^(t-1), x, 0, 1)", "a > 0, t > 0", 1),
+        ("integrate(x^n/(1+x), x, 0, 1)", (), 1),
+        ("integrate(x^n*exp(-x^2/2), x, 0, oo)", (), 2),
+        ("integrate(x^n*log(1-x), x, 0, 1)", (), 1),
+        ("integrate(x^(n+a)*exp(-x-t/x), x, 0, oo)", "t > 0", 2),
+        ("uppergamma(a+n, t)/gamma(a+n)", "a > 0, t > 0", 1),
+        ("integrate(x^2, x, 0, n)", (), 1),
+    ],
+)
+def test_the_recurrence_of_an_integral_fits_its_values(text, assuming, order):
+    n = sympy.Symbol("n", integer=True, nonnegative=True)
+    expr = gs.parse(text, symbols={"n": n})
+    found = gs.recurrence(expr, n, assuming)
+    assert found.order == order and gs.check(found.certificate)
+
+    def at(formula, index):
+        point = {"n": index, "a": sympy.Rational(3, 2), "t": sympy.Rational(5, 2)}
+        return formula.subs({x: point[x.name] for x in formula.free_symbols}).evalf(12)
+
+    assert abs(sum(at(c, 2) * at(expr, 2 + i) for i, c in enumerate(found.coefficients)) - at(found.rhs, 2)) < 1e-8
+    assert found.initial and all(abs(at(value, i) - at(expr, i)) < 1e-8 for i, value in found.initial.items())
+
+
+def test_a_verdict_cites_the_fundamental_theorem():
+    verdict = gs.prove("uppergamma(a+1, t) = a*uppergamma(a, t) + t^a*exp(-t)", assuming="t > 0")
+    assert verdict.cites == ("the fundamental theorem of calculus",)

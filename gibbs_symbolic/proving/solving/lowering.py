@@ -16,6 +16,8 @@ from ...terms.collect import combined, groups
 from ...terms.expressions import has_sum, mul, reciprocal, substitute, subtract
 from ...terms.syntax import Expr
 from ...terms.term import Term
+from ..tactics.integration import without_calculus
+from .by_parts import integral_relation
 from .closing import Closer
 from .relations import NoSolution, Relation, relations
 from .solver import Solver
@@ -88,7 +90,9 @@ def lowest_relations(goal: Goal, n: int, scope: Scope) -> Iterator[Relation]:
     closer = Closer(scope)
 
     def attempt(cell: Cell) -> list[Relation]:
-        if not has_sum(value := closer.reducer.reduced(Goal(goal.expr, cell)).expr):
+        if by_parts := integral_relation(goal.expr, n, cell, scope):
+            return [by_parts]
+        if not has_sum(value := closer.reducer.reduced(without_calculus(Goal(goal.expr, cell), scope)).expr):
             return [_of_closed_form(value, n, cell)]
         found = list(relations(Goal(value, cell), closer.reducer, only=n))
         return found or [_of_closed_form(closer.value(Goal(value, cell)), n, cell)]
