@@ -28,7 +28,7 @@ from .tactics.exchange import swaps
 from .tactics.far_limit import far_limit_steps
 from .tactics.induction import inductions, inductions_in_two_variables
 from .tactics.integration import calculus_steps
-from .tactics.known_series import series_steps, standard_starts, transformation_steps
+from .tactics.known_series import row_steps, series_steps, standard_starts, transformation_steps
 from .tactics.limits import has_limit, limit_steps
 from .tactics.operators import MAX_ORDER
 from .tactics.ordinary_series import ordinary_series
@@ -109,6 +109,7 @@ METHODS = [
     Method(lambda goal, tools: islice(Closer(tools.scope).factor_steps(goal), 1), has_product_of_sums),
     Method(lambda goal, tools: partial_sum_inductions(goal), has_product_of_sums, detour=True),
     Method(lambda goal, tools: termwise(goal), _has_nested_sums),
+    Method(lambda goal, tools: row_steps(goal), _has_nested_sums),
     Method(lambda goal, tools: islice(inner_cuts(goal), 1), _has_nested_sums),
     Method(_easy_inner_sum, _has_nested_sums, detour=True),
     Method(lambda goal, tools: filter(None, [tools.reducer.step(goal)])),

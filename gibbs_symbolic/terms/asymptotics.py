@@ -46,7 +46,7 @@ def require_convergent(body: Expr, k: int, cell: Cell, absolutely: bool = False)
 
     def require(scale: Scale, is_error: bool) -> None:
         if not scale.is_power:
-            expander.require_positive(scale.margin, _GEOMETRIC)
+            expander.require_positive(scale.decay, _GEOMETRIC)
         else:
             alternates = scale.rate == Rate(fmpq(-1)) and not (absolutely or is_error)
             expander.require_positive(-scale.exponent - (not alternates), "a series that may diverge")
@@ -62,7 +62,7 @@ def limit_terms(body: Expr, expander: Expander, bounded: bool = False) -> list[T
             return
         if is_error or scale != expander.one:
             what = "a ratio that may not be bounded" if bounded else "a limit that may not exist"
-            expander.require_positive(scale.margin, what if scale.is_power else _GEOMETRIC)
+            expander.require_positive(scale.decay, what if scale.is_power else _GEOMETRIC)
 
     x = _expansion(expander, body, require)
     return [] if bounded else x.terms.get(expander.one, [])

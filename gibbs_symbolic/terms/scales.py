@@ -11,6 +11,7 @@ from flint import fmpq
 
 from ..errors import Inapplicable
 from .collect import combined
+from .expressions import as_poly
 from .polynomials import Poly, Ring
 from .syntax import Expr
 from .term import Term, product
@@ -86,6 +87,16 @@ class Scale(NamedTuple):
             for _ in range(abs(e)):
                 top, bottom = (top * poly, bottom) if e > 0 else (top, bottom * poly)
         return bottom * bottom - top * top
+
+    @property
+    def decay(self) -> Poly:
+        """The scale tends to 0 where this is positive. Beyond the `margin`: u exp(1 - u) < 1 for u > 0, but at 1."""
+        ring = self.exponent.ring
+        rate = self.rate.term(ring)
+        exponent = rate.powers.pop(ring.e, ring.zero) + rate.factors.pop(ring.e, 0)
+        if exponent and not self.factorials and as_poly(rate.expression()) is 1 - exponent:
+            return (1 - exponent) * exponent * exponent
+        return self.margin
 
 
 def _place(scale: Scale) -> tuple[tuple[object, ...], tuple[int, int]]:

@@ -11,7 +11,7 @@ from gibbs_symbolic.proving.statements.json_trees import tree
 from gibbs_symbolic.proving.statements.readback import to_expr
 from tests.checker.goals import attempt, domain, factor, form, is_zero, plus, points, term, times, value
 
-SLOW_TAILS = {"factorial_series"}
+SLOW_TAILS = {"factorial_series", "stirling_rows", "eulerian_rows"}
 
 
 def rewrite(random):

@@ -7,9 +7,9 @@ A series that converges on the edge of its disc has the limit of its function th
 from flint import fmpq
 
 from ...errors import Inapplicable
-from ...terms.expressions import add, mul, reciprocal, subtract, sum_over
+from ...terms.expressions import add, bound_index, mul, reciprocal, subtract, sum_over
 from ...terms.polynomials import Poly
-from ...terms.syntax import Entry, Exp, Expr, Gamma, Harmonic, Log, Power, Rising
+from ...terms.syntax import Entry, Exp, Expr, Gamma, Harmonic, Log, Power, Rising, Sum
 from .hypergeometric import HALF, Sides, hyper, in_unit_disc
 from .theorem import Theorem
 
@@ -24,8 +24,8 @@ def _second_kind(m: Poly, j: Poly, r: Poly) -> Expr:
     return Entry((m, j, m.ring.minus_one, -r, m.ring.zero), "stirling")
 
 
-def _hsu_shiue(k: int, column: Poly, alpha: Poly, r: Poly, step: Poly, x: Poly) -> Sides:
-    """B^r ((1 - B^alpha)/alpha)^column/column!, for B = (1 - step x)^(1/step); or its limit, where either is 0."""
+def _sheffer_pair(alpha: Poly, r: Poly, step: Poly, x: Poly) -> tuple[Expr, Expr]:
+    """B^r and (1 - B^alpha)/alpha, for B = (1 - step x)^(1/step); or their limits, where alpha or the step is 0."""
     ring, rest = x.ring, 1 - step * x
     if step.variables:
         raise Inapplicable("the step of a generating function is not a number")
@@ -36,11 +36,38 @@ def _hsu_shiue(k: int, column: Poly, alpha: Poly, r: Poly, step: Poly, x: Poly) 
         return Power(rest, c / step) if step else Power(ring.e, -c * x)
 
     if alpha:
-        first = mul(subtract(ring.one, power(alpha), ring), reciprocal(alpha, ring))
-    else:
-        first = mul(ring.minus_one / step, Log(rest)) if step else x
+        return power(r), mul(subtract(ring.one, power(alpha), ring), reciprocal(alpha, ring))
+    return power(r), mul(ring.minus_one / step, Log(rest)) if step else x
+
+
+def _hsu_shiue(k: int, column: Poly, alpha: Poly, r: Poly, step: Poly, x: Poly) -> Sides:
+    ring, (factor, first) = x.ring, _sheffer_pair(alpha, r, step, x)
     left = _exponential(k, column, x, Entry((ring.variables[k], column, alpha, r, step), "stirling"))
-    return left, mul(power(r), Power(first, column), reciprocal(Gamma(column + 1), ring))
+    return left, mul(factor, Power(first, column), reciprocal(Gamma(column + 1), ring))
+
+
+def _of_rows(k: int, head: str, parameters: tuple[Poly, ...], y: Poly, x: Poly) -> Expr:
+    """The exponential generating function in x of the polynomials in y that have a triangle's rows as coefficients."""
+    ring, n = x.ring, x.ring.variables[k]
+    j = ring.variables[inner := bound_index(ring, 0)]
+    return _exponential(k, ring.zero, x, Sum(inner, ring.zero, n, mul(Entry((n, j, *parameters), head), Power(y, j))))
+
+
+def _stirling_rows(k: int, alpha: Poly, r: Poly, step: Poly, y: Poly, x: Poly) -> Sides:
+    factor, first = _sheffer_pair(alpha, r, step, x)
+    return _of_rows(k, "stirling", (alpha, r, step), y, x), mul(factor, Exp(mul(y, first)))
+
+
+def _eulerian_rows(k: int, y: Poly, x: Poly) -> Sides:
+    ring = x.ring
+    return _of_rows(k, "eulerian", (), y, x), mul(
+        y - 1, reciprocal(subtract(y, Power(ring.e, (y - 1) * x), ring), ring)
+    )
+
+
+def _eulerian_rows_conditions(y: Poly, x: Poly) -> list[Poly]:
+    """The n-th polynomial is at most n! max(1, |y|)^n in size."""
+    return [*in_unit_disc(x), *in_unit_disc(y if y.variables else x * y)]
 
 
 def _hsu_shiue_conditions(column: Poly, alpha: Poly, r: Poly, step: Poly, x: Poly) -> list[Poly]:
@@ -152,6 +179,21 @@ _LOG, _EXP = "the series of the logarithm", "the exponential series"
 THEOREMS = [
     Theorem(
         "stirling_series", _STIRLING, ("k", "alpha", "r", "step", "x"), _hsu_shiue, _hsu_shiue_conditions, ("k", "step")
+    ),
+    Theorem(
+        "stirling_rows",
+        _STIRLING,
+        ("alpha", "r", "step", "y", "x"),
+        _stirling_rows,
+        lambda alpha, r, step, y, x: in_unit_disc(step * x),
+        ("step",),
+    ),
+    Theorem(
+        "eulerian_rows",
+        "the generating function of the Eulerian polynomials",
+        ("y", "x"),
+        _eulerian_rows,
+        _eulerian_rows_conditions,
     ),
     Theorem("bell_series", _BELL, ("m", "x"), _bell, _is_count, ("m",)),
     Theorem("bernoulli_series", _BERNOULLI, ("x",), _bernoulli, _is_below_two_pi),

@@ -23,12 +23,13 @@ from ..tactics.classical_sums import classical_sums
 from ..tactics.cutting import narrow, support_cuts
 from ..tactics.exchange import swaps
 from ..tactics.far_limit import far_limit_steps
-from ..tactics.known_series import decompositions, standard_starts
+from ..tactics.known_series import decompositions, row_steps, standard_starts
 from ..tactics.operators import MAX_ORDER
 from ..tactics.ordinary_series import ordinary_series
 from ..tactics.regions import SLICE_WIDTH, interior, slices
 from ..tactics.sum_ranges import ranges_of
 from ..tactics.telescoping import Reducer
+from ..tactics.termwise import termwise
 from ..tactics.zeta_values import may_hold_values, value_steps
 from .harmonic_sums import by_harmonic_numbers, harmonic_steps
 from .indefinite import free_ends, has_no_antidifference
@@ -120,6 +121,8 @@ class Closer:
         inner, cuts = self.inner_steps(goal), chain(support_cuts(goal), standard_starts(goal), ordinary_series(goal))
         yield from (self.reducer.after(step, goal) for step in inner)
         yield from (self._after(steps, goal) for steps in decompositions(goal))
+        for cited in (self.reducer.after(step, goal) for step in row_steps(goal)):
+            yield from (self.reducer.after(step, cited) for step in termwise(cited))
         for step in chain(harmonic_steps(goal, self.reducer), cuts, self.useful_swaps(goal)):
             yield self.reducer.after(step, goal)
 

@@ -16,7 +16,8 @@ from ...terms.cells import Cell
 from ...terms.collect import canonical, combined
 from ...terms.definedness import require_defined
 from ...terms.eventually import Eventually
-from ...terms.expressions import add, body_at, flatten, mul, nodes, sum_over, variables_of
+from ...terms.expressions import add, as_poly, body_at, flatten, mul, nodes, sum_over, variables_of
+from ...terms.majorants import rows_in
 from ...terms.normal_form import Reader
 from ...terms.polynomials import Poly
 from ...terms.syntax import Entry, Expr, Gamma
@@ -113,6 +114,22 @@ def decompositions(goal: Goal, bases: Bases = series_table.bases) -> Iterator[li
 def series_steps(goal: Goal, bases: Bases = series_table.bases) -> Iterator[Step]:
     """The first of those steps. The others are found again on the goal that it leaves."""
     return (steps[0] for steps in islice(decompositions(goal, bases), 1))
+
+
+def row_steps(goal: Goal) -> Iterator[Step]:
+    """A step that takes out the generating function of the polynomials with a triangle's rows as coefficients."""
+    ring, cell = goal.cell.ring, goal.cell
+    for k, terms in _series_in(goal):
+        index = ring.variables[k]
+        rows = [row for term in terms for row in rows_in(term, k, cell)]
+        for entry, base, rest in rows if len(rows) == 1 else ():
+            shape = shape_of(rest := free_part(rest * Term(ring).include(Gamma(index + 1)), k), k)
+            if shape and isinstance(x := shape.rate, Poly) and (y := as_poly(base)) is not None:
+                multiple = expression(rest / Term.of(x).raised(index))
+                arguments = [*map(tree, (*entry.arguments[2:], y, x))]
+                if entry.arguments[0] is index and k not in variables_of(multiple):
+                    name = f"{entry.head}_rows"
+                    yield {"rule": "cite", "name": name, "arguments": arguments, "multiple": tree(multiple)}
 
 
 def transformation_steps(goal: Goal) -> Iterator[Step]:

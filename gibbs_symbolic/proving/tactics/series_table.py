@@ -23,7 +23,8 @@ class Shape(NamedTuple):
     """A term is ``rate^k prod((upper)_k)/prod((lower)_k)`` times a rational function and its other moving parts.
 
     `poles` are the a of its factors (k + a) below the line, with their orders, and `degree` is that of those above it.
-    `powers` are the a and m of its factors (k + a)^m whose exponent is not a number.
+    `powers` are the a and m of its factors (k + a)^m whose exponent is not a number. The rate has the factor
+    ``exp(-damping)``, and `index` is k.
     """
 
     rate: Expr
@@ -33,6 +34,8 @@ class Shape(NamedTuple):
     degree: int
     functions: list[Expr]
     powers: list[tuple[Poly, Poly]]
+    damping: Poly
+    index: Poly
 
 
 def shape_of(term: Term, k: int) -> Shape | None:
@@ -43,7 +46,7 @@ def shape_of(term: Term, k: int) -> Shape | None:
         if k in variables_of(key) and not isinstance(key, Gamma):
             core, functions = core.without(key), functions + [key] * e
     for key in (key for key in term.powers if k in variables_of(key)):
-        if not (isinstance(key, Poly) and key.is_linear):
+        if not (isinstance(key, Poly) and key.slope(k).is_constant):
             return None
         powers.append((key / key.slope(k) - index, core.powers.pop(key) + core.factors.pop(key, 0)))
     (ratio,) = combined([core.shifted({k: 1}) / core])
@@ -67,7 +70,8 @@ def shape_of(term: Term, k: int) -> Shape | None:
         for i in range((b - a).offset):
             poles[a + i] = poles.get(a + i, 0) + 1
     rate = (found[0] * geometric).expression()
-    return Shape(rate if (z := as_poly(rate)) is None else z, upper, lower, poles, degree, functions, powers)
+    rate, damping = rate if (z := as_poly(rate)) is None else z, -term.powers.get(ring.e, ring.zero).slope(k)
+    return Shape(rate, upper, lower, poles, degree, functions, powers, damping, index)
 
 
 def _are_whole(*gaps: Poly) -> bool:
@@ -181,6 +185,15 @@ def _with_power(shape: Shape, z: Poly, eulerian: bool) -> Iterator[Known]:
             yield "grunert", m + i, r, upper[0], z
 
 
+def _tree_function(shape: Shape) -> Iterator[Known]:
+    """A term with (k + r)^k exp(-x k)/(k - start)!. Where k + r is 0 at the start, the next term is the first."""
+    if len(shape.powers) == len(shape.lower) == 1 and not (shape.upper or shape.functions):
+        ((r, exponent),), start, x = shape.powers, 1 - shape.lower[0], shape.damping
+        m = exponent - shape.index + start
+        start = start if r + start else start + 1
+        yield from (("tree_function", m + i, start, r * x, x) for i in range(shape.degree + 1))
+
+
 def _elementary(shape: Shape, z: Expr, one: Poly) -> Iterator[Known]:
     upper, lower = _parameters(shape, one)
     if not (upper or lower):
@@ -236,7 +249,9 @@ def bases(shape: Shape, one: Poly, eulerian: bool) -> Iterator[list[Known]]:
     """Sets of series to try, but for Gauss's. `eulerian` says that the goal is written in Eulerian numbers."""
     z = shape.rate
     entries = [key for key in shape.functions if isinstance(key, Entry)]
-    if not isinstance(z, Poly):
+    if any(shape.index.variables[0] in exponent.variables for _, exponent in shape.powers):
+        yield [*_tree_function(shape)]
+    elif not isinstance(z, Poly):
         if not (shape.functions or shape.powers):
             yield [*_elementary(shape, z, one), *[("log", z)] * bool(shape.poles and not shape.lower)]
     elif shape.powers:
