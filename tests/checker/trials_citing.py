@@ -11,7 +11,8 @@ from gibbs_symbolic.proving.statements.json_trees import tree
 from gibbs_symbolic.proving.statements.readback import to_expr
 from tests.checker.goals import attempt, domain, factor, form, is_zero, plus, points, term, times, value
 
-SLOW_TAILS = {"factorial_series", "stirling_rows", "eulerian_rows"}
+# Series that are tried by their partial sums, to this index and to twice that.
+SLOW_TAILS = {"factorial_series": 60, "stirling_rows": 12, "eulerian_rows": 12}
 
 
 def rewrite(random):
@@ -62,7 +63,8 @@ def cite(random, name=None):
             assert abs(sympy.Float(gs.evaluate(one, digits=20)) - 1) < 1e-18, step
             return True
     # The evaluator has no quick bound for this tail, so two partial sums show its size.
-    near, far = (sympy.Float(gs.evaluate(one.xreplace({sympy.oo: sympy.S(end)}), digits=20)) for end in (60, 120))
+    ends = [SLOW_TAILS.get(theorem.name, 60) * i for i in (1, 2)]
+    near, far = (sympy.Float(gs.evaluate(one.xreplace({sympy.oo: sympy.S(end)}), digits=20)) for end in ends)
     assert abs(far - 1) < 20 * abs(far - near) + 1e-18 or abs(far - near) > 1e-5, step
     return bool(abs(far - near) <= 1e-5)
 

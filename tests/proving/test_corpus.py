@@ -9,7 +9,7 @@ import gibbs_symbolic as gs
 
 CORPUS = json.loads(Path(__file__).with_name("corpus.json").read_text())
 # These need only be checked. Their search gets little time, since it is not expected to end well.
-ONLY_CHECKED = {"multi-03", "stirling-06", "sequences-02", "sequences-10", "abel-05"}
+ONLY_CHECKED = {"multi-03", "stirling-06", "sequences-02", "sequences-10"}
 SHORT_TIMEOUT = 2
 
 

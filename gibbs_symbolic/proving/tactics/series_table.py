@@ -24,7 +24,7 @@ class Shape(NamedTuple):
 
     `poles` are the a of its factors (k + a) below the line, with their orders, and `degree` is that of those above it.
     `powers` are the a and m of its factors (k + a)^m whose exponent is not a number. The rate has the factor
-    ``exp(-damping)``, and `index` is k.
+    ``exp(-damping)``.
     """
 
     rate: Expr
@@ -35,7 +35,7 @@ class Shape(NamedTuple):
     functions: list[Expr]
     powers: list[tuple[Poly, Poly]]
     damping: Poly
-    index: Poly
+    k: Poly
 
 
 def shape_of(term: Term, k: int) -> Shape | None:
@@ -189,7 +189,7 @@ def _tree_function(shape: Shape) -> Iterator[Known]:
     """A term with (k + r)^k exp(-x k)/(k - start)!. Where k + r is 0 at the start, the next term is the first."""
     if len(shape.powers) == len(shape.lower) == 1 and not (shape.upper or shape.functions):
         ((r, exponent),), start, x = shape.powers, 1 - shape.lower[0], shape.damping
-        m = exponent - shape.index + start
+        m = exponent - shape.k + start
         start = start if r + start else start + 1
         yield from (("tree_function", m + i, start, r * x, x) for i in range(shape.degree + 1))
 
@@ -249,7 +249,7 @@ def bases(shape: Shape, one: Poly, eulerian: bool) -> Iterator[list[Known]]:
     """Sets of series to try, but for Gauss's. `eulerian` says that the goal is written in Eulerian numbers."""
     z = shape.rate
     entries = [key for key in shape.functions if isinstance(key, Entry)]
-    if any(shape.index.variables[0] in exponent.variables for _, exponent in shape.powers):
+    if any(shape.k.variables[0] in exponent.variables for _, exponent in shape.powers):
         yield [*_tree_function(shape)]
     elif not isinstance(z, Poly):
         if not (shape.functions or shape.powers):
