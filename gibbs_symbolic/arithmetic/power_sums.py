@@ -13,9 +13,9 @@ def power_sums(firsts: Sequence[Any], ratios: Sequence[Any], count: int) -> list
     With t = a + width * b, all the sums are one product of matrices. That is quickest if the ratios are near 1 in size.
     """
     width = isqrt(count - 1) + 1
-    small = [_powers(ratio, width + 1) for ratio in ratios]
+    small = [powers_of(ratio, width + 1) for ratio in ratios]
     large = [
-        [first * x for x in _powers(row.pop(), -(-count // width))] for first, row in zip(firsts, small, strict=True)
+        [first * x for x in powers_of(row.pop(), -(-count // width))] for first, row in zip(firsts, small, strict=True)
     ]
     if not isinstance(ratios[0], acb):
         return (arb_mat(large).transpose() * arb_mat(small)).entries()[:count]
@@ -23,7 +23,7 @@ def power_sums(firsts: Sequence[Any], ratios: Sequence[Any], count: int) -> list
     return (left.real * right.real - left.imag * right.imag).entries()[:count]
 
 
-def _powers(x: Any, count: int) -> list[Any]:
+def powers_of(x: Any, count: int) -> list[Any]:
     """1, x, x^2, ..., each from two halves: a complex ball widens by up to sqrt(2) in each product."""
     powers = [x**0, x]
     for i in range(2, count):

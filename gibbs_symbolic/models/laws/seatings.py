@@ -32,6 +32,7 @@ Sizes = Callable[[Point], tuple[arb, arb]]
 
 # The terms on one circle may be e^25 times the sum of all.
 _LOSS = 25
+HORNER_STEPS = 64
 # The work on one point of a circle, and on one coefficient at it, against the size limit.
 _POINT_BITS, _COEFFICIENT_BITS = 20_000, 20
 
@@ -57,6 +58,9 @@ class Weights(NamedTuple):
         return self.first * y.log() + self.polynomial(y).log()
 
     def value(self, y: acb) -> acb:
+        """The sum of w_j y^j. It is taken in pieces, since a complex ball may lose half a bit in each Horner step."""
+        if len(self.polynomial) > HORNER_STEPS:
+            return sum(half.value(y) for half in self.halves())
         return y**self.first * self.polynomial(y)
 
     def halves(self) -> list["Weights"]:
@@ -115,7 +119,7 @@ def likely_weights(state: State, bits: int) -> tuple[Weights, arb]:
 @contextmanager
 def precision_for(state: State, bits: int) -> Iterator[None]:
     """Leave room for weights that are integrals, for terms that cancel, and for large logarithms."""
-    with working_precision(4 * bits // 3 + 2 * _LOSS + 2 * (state["n"] + state["m"]).bit_length() + 16):
+    with working_precision(4 * bits // 3 + 2 * _LOSS + 2 * (state["n"] + state["m"]).bit_length() + HORNER_STEPS // 2):
         yield
 
 
@@ -128,10 +132,8 @@ def require_points(found: list[Part], work: Callable[[Part], int]) -> None:
 
 def weighted_nodes(part: Part, m: int, new: Block) -> list[tuple[Point, acb]]:
     """The points of a circle, each with its share of the integrand but for Old."""
-    # A polynomial at a complex ball loses half a bit in each of Horner's steps, which Arb takes in blocks.
-    with working_precision(ctx.prec + isqrt(len(part.weights.polynomial))):
-        nodes = progress(part.circle.nodes(), part.circle.kept, "points of an integral")
-        return [(z, share * (m * z.s).exp() * part.weights.value(new.value(z))) for z, share in nodes]
+    nodes = progress(part.circle.nodes(), part.circle.kept, "points of an integral")
+    return [(z, share * (m * z.s).exp() * part.weights.value(new.value(z))) for z, share in nodes]
 
 
 def _masses(state: State) -> tuple[arb, Block]:

@@ -9,19 +9,21 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import accumulate
+from operator import mul
 from typing import Any, NamedTuple
 
-from flint import acb_poly, arb, arb_poly, ctx
+from flint import acb, acb_poly, arb, arb_poly, ctx
 
 from ...arithmetic import progress, require_size, working_precision
 from ...arithmetic.circles import Block, Point
-from ...arithmetic.progressions import fold
+from ...arithmetic.power_sums import powers_of
 from ...numerics.precision import GUARD_BITS
 from ...quantiles import Bulk
 from ..calculation import BALLS
 from ..state import State
 from .likely_species import sample_only
-from .seatings import Part, Weights, likely_weights, parts, precision_for, require_points
+from .seatings import HORNER_STEPS, Part, Weights, likely_weights, parts, precision_for, require_points
 from .subsets import Histogram
 
 # Up to this degree, a block's first terms are taken apart for a ceiling that falls faster.
@@ -30,7 +32,6 @@ _FEW_TERMS = 8
 _TAIL_BITS = 50_000
 # One product of complex polynomials takes, for each coefficient, about as long as this many plain steps.
 _PRODUCT_COST = 50
-_SPARE_BITS = 16
 
 
 class Factor(NamedTuple):
@@ -71,25 +72,35 @@ class Tally:
         m, species = self.state["m"], _Species(self, scale)
         found, error = parts(weights, m, species.size, species.ceiling, bits, log_total)
         require_points(found, partial(species.work, bits=bits))
-        total, first = arb_poly(), math.inf
+        tolerance = (log_total - (bits + 4) * arb.const_log2()).exp()
+        total = arb_poly()
         for part in found:
-            cuts = self.state["k"] + part.weights.first + 1
-            depth = max(float(part.log_size - log_total), 0) + bits * math.log(2) + math.log(2 * cuts)
-            error += 2 * cuts * (part.log_size - depth).exp()
-            # Each of Horner's steps at a complex ball may lose half a bit, and Arb takes them in blocks.
-            spare = _SPARE_BITS + math.isqrt(len(part.weights.polynomial)) + 2 * cuts.bit_length()
+            error += tolerance
             for z, share in progress(part.circle.nodes(), part.circle.kept, "points of an integral"):
-                old, (p, q, _) = species.factors(z)
-                share *= (m * z.s).exp()
-                with working_precision(int(depth / math.log(2)) + spare):
-                    bands = (Band.of(each, depth) for each in [*old, Factor(p, q, part.weights.first)])
-                    band = fold(bands, Band.times)
-                    later = acb_poly(part.weights.polynomial)(acb_poly([p, q]) if self.histogram is None else p)
-                    product = band.polynomial * (later * share)
-                total += arb_poly([c.real for c in product.coeffs()]).left_shift(band.first)
-                first = min(first, band.first)
-        first = int(first) if found else 0
+                total += _at_point(part.weights, *species.factors(z), (m * z.s).exp(), tolerance) * share
+        first = next((x for x in range(len(total)) if not total[x].is_zero()), 0)
         return Bulk(first, total.right_shift(first).coeffs(), error)
+
+
+def _at_point(weights: Weights, old: list[Factor], new: Factor, scale: acb, tolerance: arb) -> arb_poly:
+    """The real part of the integrand, as a polynomial in u, with errors that add up to at most the tolerance."""
+    log_size = sum(count * (abs(p) + abs(q)).log() for p, q, count in old) + weights.log(abs(new.p) + abs(new.q))
+    log_size += (abs(scale) / tolerance).log()
+    if log_size < 0:
+        return arb_poly()
+    if not log_size.is_finite():
+        return arb_poly([arb.nan()])
+    counts_new, coins = not isinstance(new.q, int), weights.first + sum(each.power for each in old)
+    depth = float(log_size.upper()) + math.log(4 * coins + 4) + 1
+    if not counts_new:
+        scale *= weights.value(new.p)
+    with working_precision(int(depth / math.log(2)) + coins.bit_length() + HORNER_STEPS // 2):
+        factors = [*old, Factor(new.p, new.q, weights.first)] if counts_new else old
+        band = Band.of_all(factors, depth)
+        product = band.polynomial * scale
+        if counts_new:
+            product *= acb_poly(weights.polynomial)(acb_poly([new.p, new.q]))
+    return arb_poly([c.real for c in product.coeffs()]).left_shift(band.first)
 
 
 @lru_cache(maxsize=8)
@@ -165,7 +176,7 @@ class Band(NamedTuple):
     """The coefficients from u^first on of a product of factors, each taken as a coin with the chance |q|/(|p| + |q|).
 
     Each product is cut where the coins have a chance under 2 exp(-depth) to fall outside. That loses at most such a
-    share of the product of |p| + |q|, and there are fewer products than coins.
+    share of the product of |p| + |q|, and there are under two cuts for each coin.
     """
 
     first: int
@@ -175,26 +186,41 @@ class Band(NamedTuple):
     depth: float
 
     @classmethod
+    def of_all(cls, factors: list[Factor], depth: float) -> "Band":
+        """The product, taken from the shortest factors up."""
+        bands = [cls.of(factor, depth) for factor in factors]
+        while len(bands) > 1:
+            bands.sort(key=lambda band: -len(band.polynomial))
+            bands.append(bands.pop().times(bands.pop()))
+        return bands[0]
+
+    @classmethod
     def of(cls, factor: Factor, depth: float) -> "Band":
         p, q, power = factor
         if isinstance(q, int) or power == 0:
             return cls(0, acb_poly([p**power]), 0, 0, depth)
         share = float(abs(q) / (abs(p) + abs(q)))
-        return cls(0, acb_poly([p, q]), share, share * (1 - share), depth).to_the(power)
-
-    def to_the(self, power: int) -> "Band":
-        if power <= 32:
-            return Band(0, self.polynomial**power, power * self.mean, power * self.variance, self.depth)
-        half = self.to_the(power // 2)
-        return half.times(half).times(self) if power % 2 else half.times(half)
+        mean, variance = power * share, power * share * (1 - share)
+        first, last = _band(mean, variance, depth)
+        first, last = max(first, 0), min(last, power)
+        if first == 0 and power <= HORNER_STEPS:
+            return cls(0, (acb_poly([p, q]) ** power).truncate(last + 1), mean, variance, depth)
+        xs = range(first, last)
+        binomials = accumulate(xs, lambda c, x: c * (power - x) / (x + 1), initial=arb.bin_uiui(power, first))
+        terms = acb_poly(list(map(mul, powers_of(q / p, len(xs) + 1), binomials)))
+        return cls(first, terms * (p ** (power - first) * q**first), mean, variance, depth)
 
     def times(self, other: "Band") -> "Band":
         mean, variance, start = self.mean + other.mean, self.variance + other.variance, self.first + other.first
-        # The 1 covers the rounding of these floats.
-        reach = self.depth / 3 + math.sqrt(self.depth**2 / 9 + 2 * self.depth * variance) + 1
-        first, last = max(start, math.floor(mean - reach)), math.ceil(mean + reach)
-        product = (self.polynomial * other.polynomial).truncate(last + 1 - start).right_shift(first - start)
-        return Band(first, product, mean, variance, self.depth)
+        first, last = _band(mean, variance, self.depth)
+        product = (self.polynomial * other.polynomial).truncate(last + 1 - start).right_shift(max(first - start, 0))
+        return Band(max(first, start), product, mean, variance, self.depth)
+
+
+def _band(mean: float, variance: float, depth: float) -> tuple[int, int]:
+    """The ends outside which Bernstein's inequality leaves 2 exp(-depth). The 1 covers the rounding of these floats."""
+    reach = depth / 3 + math.sqrt(depth**2 / 9 + 2 * depth * variance) + 1
+    return math.floor(mean - reach), math.ceil(mean + reach)
 
 
 class _Tails:
