@@ -74,7 +74,12 @@ class Circle(NamedTuple):
 
     @classmethod
     def within(
-        cls, log_error: arb, s: arb, log_size: Callable[[arb], arb], log_ceiling: Callable[[Point], arb], degree: int
+        cls,
+        log_error: arb,
+        s: arb,
+        log_size: Callable[[arb], arb],
+        log_ceiling: Callable[[Point], arb] | None,
+        degree: int,
     ) -> "Circle":
         """The rule whose error is at most 3 exp(log_error).
 
@@ -84,7 +89,7 @@ class Circle(NamedTuple):
         outward, inward = (_fewest_points(log_error, s, log_size, gaps) for gaps in (_OUTWARD, _INWARD))
         circle = cls(s, max(outward, min(inward, degree + 1)) | 1, 0)
         counts, negligible = 0, circle.points // 2 + 1
-        while negligible - counts > 1:
+        while log_ceiling and negligible - counts > 1:
             middle = min((counts + negligible) // 2, 4 * counts + 16)
             counts, negligible = (
                 (counts, middle) if log_ceiling(circle.point(middle)) < log_error else (middle, negligible)

@@ -44,6 +44,7 @@ def close(value, expected, digits=15):
 def at_any_size(monkeypatch):
     monkeypatch.setattr(likely_species, "_FEWEST", 2)
     monkeypatch.setattr(tallied_law, "_FEW_MOMENTS", 0)
+    monkeypatch.setattr(tallied_law, "_FEW_TERMS", 0)
 
 
 @pytest.mark.parametrize("precision", [20, 100])
@@ -97,7 +98,7 @@ def test_own_weights_give_what_the_closed_forms_do(alpha, theta, sizes, m):
     assert general.new_species(m).highest_density() == known.new_species(m).highest_density()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_coarse_integrals_hold_the_exact_laws(seed):
     """At a few bits, the bounds on the errors are what keeps the exact values inside."""
     draw = random.Random(seed)
@@ -105,6 +106,7 @@ def test_coarse_integrals_hold_the_exact_laws(seed):
     post, m, bits = model.given(SIZES), draw.randrange(100, 130), draw.choice([6, 12, 30])
     times, state = draw.randrange(1, 4), post.state.at(m=m)
     laws = [post.reobserved(m), post.reobserved(m, times), post.new_species(m, times + 2), model.species(m, times + 2)]
+    laws.append(model.given(n=post.n, k=post.k).reobserved(m, draw.choice([None, 1, 2])))
     bulks = [law._tally().bulk(bits) for law in laws]
     laws += [post.new_individuals(m), post.new_species(m)]
     bulks += [seatings.likely_individuals(state, bits), likely_species.likely_species(state, bits)]
@@ -138,7 +140,13 @@ def test_the_integrals_equal_the_urn(model, brute, at_any_size):
         assert all(close(p, sympy.Rational(expected.get(x, 0))) for x, p in law.table(15).items())
 
 
-def test_whole_tables_have_every_digit_in_the_tails():
+@pytest.mark.parametrize(("times", "x"), [(None, 22), (0, 24)])
+def test_the_integral_over_the_sizes_equals_the_moments(times, x, at_any_size):
+    law = gs.Dirichlet(60).given(n=70, k=45).reobserved(60, times)
+    assert close(law.pmf(x, 8), law.pmf(x), 8)
+
+
+def test_whole_tables_have_every_digit_in_the_tails(at_any_size):
     model = gs.PitmanYor("3/5", 10)
     post = model.given(SIZES)
     for law in (

@@ -6,18 +6,21 @@ a(i) = (-i alpha - r)_n. For alpha = p/q, a(i + q)/a(i) is a rational function o
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate, count
 from typing import Any, NamedTuple
 
-from flint import fmpz_poly
+from flint import fmpz, fmpz_poly
 from gmpy2 import divexact, fac, gcd, mpq, mpz, xmpz
 
 from ..progress import progress
-from ..progressions import fold, progression
+from ..progressions import fold, multiply, progression
 from ..splitting import polynomial_values
 
 K = fmpz_poly([0, 1])
+# From so many long products on, the polynomials that they share are worth making. Longer runs are slower to evaluate.
+_MANY_PRODUCTS, _PAIRS_PER_RUN = 64, 48
 
 
 class Scaled(NamedTuple):
@@ -155,18 +158,35 @@ def _common_factor(n: int, scaled: Scaled) -> mpz:
     return divexact(factorial, gcd(factorial, mpz(scaled.scale) ** n))
 
 
+def _products(n: int, step: int) -> Callable[[int], mpz]:
+    """x(x + step)...(x + (n - 1) step), as a function that is quick at many x.
+
+    Factors at equal distances from the ends pair off into y + t(n - 1 - t) step^2, with y = x(x + (n - 1) step). Their
+    products in runs are polynomials in y, which are made once.
+    """
+    pairs = [K + t * (n - 1 - t) * step**2 for t in range(n // 2)]
+    runs = [multiply(pairs[start : start + _PAIRS_PER_RUN]) for start in range(0, len(pairs), _PAIRS_PER_RUN)]
+
+    def product(x: int) -> mpz:
+        y = fmpz(x * (x + (n - 1) * step))
+        return mpz(int(multiply(run(y) for run in runs))) * (x + n // 2 * step) ** (n % 2)
+
+    return product
+
+
 def _binomial_terms(n: int, last: int, scaled: Scaled, common: mpz) -> Iterator[mpz]:
     """binomial(last, i) * a(i) for i = 0..last, scaled to integers and divided by their common factor."""
     period, length = scaled.period, abs(scaled.shift)
     window: deque[mpz] = deque(maxlen=min(period, last + 1))
-    binomial = mpz(1)
+    binomial, shares = mpz(1), min(period, last) >= _MANY_PRODUCTS
+    product = _products(n, scaled.scale) if shares else partial(progression, step=scaled.scale, length=n)
     for i in range(last + 1):
         up = down = 0
-        if i >= period and 2 * length < n:
+        if i >= period and (5 if shares else 2) * length < n:
             up, down = (progression(x, scaled.scale, length) for x in scaled.ratio_starts(n, i - period))
         if down:
             window.append(divexact(window[0] * up, down))
         else:
-            window.append(divexact(progression(scaled.start(i), scaled.scale, n), common))
+            window.append(divexact(product(scaled.start(i)), common))
         yield binomial * window[-1]
         binomial = binomial * (last - i) // (i + 1)

@@ -29,6 +29,7 @@ from .likely_species import is_numeric
 from .subsets import BySize, Histogram
 from .tallied_law import TalliedLaw
 from .tallies import Tally
+from .unknown_sizes import AveragedTally
 
 # A formula for a symbolic number of times seen has a term for each of the m, and is written out up to so many.
 _WRITTEN_OUT = 8
@@ -40,6 +41,7 @@ class NewFrequencyLaw(TalliedLaw):
 
     state: State
     most_species: Any = oo
+    _counts_old = False
 
     def _tally(self) -> Tally | None:
         return Tally.of(self.state, None) if is_numeric(self.state) and are_whole(self.state["l"]) else None
@@ -76,9 +78,9 @@ class OldFrequencyLaw(TalliedLaw):
     histogram: Histogram | None
 
     def _tally(self) -> Tally | None:
-        if self.histogram is None or not (is_numeric(self.state) and are_whole(self.state["l"], *dict(self.histogram))):
+        if not (is_numeric(self.state) and are_whole(self.state["l"], *dict(self.histogram or ()))):
             return None
-        return Tally.of(self.state, self.histogram)
+        return (AveragedTally if self.histogram is None else Tally).of(self.state, self.histogram)
 
     def _complement_in(self) -> int | None:
         return self.state["k"] if self.state["l"] == 0 else None

@@ -3,24 +3,31 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from flint import arb, ctx
 
 from ...errors import TooLarge
 from ...quantiles import Bounds, Bulk, Listed
-from ..calculation import Numbers
+from ..calculation import BALLS, Numbers
+from ..formulas import symbols
+from ..formulas.derivation import Derivation
 from ..formulas.sizes import are_whole
+from .likely_species import is_long_sum
 from .moment_law import MomentLaw
 from .tallies import Tally, middle_bits
 
 # Up to so many moments are as quick as one integral.
 _FEW_MOMENTS = 30
+# And so are this many terms of them, if no term is a long sum.
+_FEW_TERMS = 50_000
 
 
 @dataclass(frozen=True, repr=False)
 class TalliedLaw(MomentLaw):
     """The law of a `Tally`, or of its complement among the old species."""
+
+    _counts_old: ClassVar[bool] = True
 
     def _tally(self) -> Tally | None:
         """The tally, if all sizes are numbers."""
@@ -31,7 +38,12 @@ class TalliedLaw(MomentLaw):
         return None
 
     def _long_tally(self) -> Tally | None:
-        return self._tally() if are_whole(self.high) and self.high > _FEW_MOMENTS else None
+        if not (are_whole(self.high) and self.high > _FEW_MOMENTS and (tally := self._tally())):
+            return None
+        # A moment has a term for each number of individuals that a set of old species can hold.
+        state = tally.state.at(a=symbols.a)
+        terms = self.high * (state["n"] - state["k"] + 1 if self._counts_old else self.high)
+        return tally if terms > _FEW_TERMS or is_long_sum(state, Derivation.avoid, BALLS) else None
 
     def _bulk(self, tally: Tally, bits: int) -> Bulk:
         bulk, total = tally.bulk(bits), self._complement_in()

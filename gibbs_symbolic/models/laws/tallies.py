@@ -77,12 +77,16 @@ class Tally:
         for part in found:
             error += tolerance
             for z, share in progress(part.circle.nodes(), part.circle.kept, "points of an integral"):
-                total += _at_point(part.weights, *species.factors(z), (m * z.s).exp(), tolerance) * share
-        first = next((x for x in range(len(total)) if not total[x].is_zero()), 0)
-        return Bulk(first, total.right_shift(first).coeffs(), error)
+                total += at_point(part.weights, *species.factors(z), (m * z.s).exp(), tolerance) * share
+        return without_zeros(total, error)
 
 
-def _at_point(weights: Weights, old: list[Factor], new: Factor, scale: acb, tolerance: arb) -> arb_poly:
+def without_zeros(law: arb_poly, error: arb) -> Bulk:
+    first = next((x for x in range(len(law)) if not law[x].is_zero()), 0)
+    return Bulk(first, law.right_shift(first).coeffs(), error)
+
+
+def at_point(weights: Weights, old: list[Factor], new: Factor, scale: acb, tolerance: arb) -> arb_poly:
     """The real part of the integrand, as a polynomial in u, with errors that add up to at most the tolerance."""
     log_size = sum(count * (abs(p) + abs(q)).log() for p, q, count in old) + weights.log(abs(new.p) + abs(new.q))
     log_size += (abs(scale) / tolerance).log()

@@ -1,0 +1,132 @@
+"""A tally of old species when only n and k are known: one more contour integral, over the sizes of the sample.
+
+Let w mark the individuals of the sample. One of its species is filled, and then added to, in the ways that
+B(w + z) - B(z) counts. So Old is the coefficient of w^n in the k-th power of p + u q, over that in B(w)^k. Pairs of
+points that cannot count are found by enclosing the integrand over whole cells of them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from math import isqrt
+from typing import Any
+
+from flint import acb, arb, arb_poly, ctx
+
+from ...arithmetic import progress, require_size, to_mpq, working_precision
+from ...arithmetic.circles import Block, Circle, Point, saddle
+from ...arithmetic.stirling import enclosed
+from ...quantiles import Bulk
+from ..calculation import BALLS
+from .seatings import Part, Weights, parts
+from .tallies import Factor, Tally, at_point, without_zeros
+
+# The work on one cell, and on one coefficient at a pair of points, against the size limit.
+_CELL_BITS, _COEFFICIENT_BITS = 2000, 50
+_NO_NEW_SPECIES = Weights(0, arb_poly([1])), Factor(arb(1), 0, 1)
+
+
+@dataclass(frozen=True)
+class AveragedTally(Tally):
+    """The number of old species seen ``times`` times, or at all, averaged over the sizes that n and k allow."""
+
+    def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
+        sample, m = _Sample(self, scale), self.state["m"]
+        found, error = parts(weights, m, sample.size, sample.ceiling, bits, log_total)
+        log_error, total = (log_total - (bits + 6) * arb.const_log2()).mid(), arb_poly()
+        for part in found:
+            error += 4 * log_error.exp()  # Three for the points of w, and one for all that is left out.
+            total += _Torus(sample, part, m, log_error).integral()
+        return without_zeros(total, error)
+
+
+class _Sample:
+    """The factor of one species of the sample. Its w is (1 - |z|) exp(-s), so that every s > 0 is allowed."""
+
+    def __init__(self, tally: Tally, scale: arb) -> None:
+        state, self._times, self._scale = tally.state, tally.times, scale
+        self.n, self.k, self.block = state["n"], state["k"], Block(BALLS.number(-state.alpha))
+        ways = enclosed.number(self.n, self.k, to_mpq(state.alpha), to_mpq(0))
+        self._log_ways = ways.log() + arb(self.k + 1).lgamma() - arb(self.n + 1).lgamma()
+
+    def factor(self, w: Point, z: Point) -> Factor:
+        both = Point(None, -(-(-z.s).expm1() - (-w.s).exp()).log())
+        whole = self.block.value(both) - self.block.value(z)
+        if self._times:
+            term = self.block.term(z, self._times) * ((self._times + self.block.a) * w.L).expm1()
+            return Factor(whole - term, self._scale * term, self.k)
+        missed = self.block.value(w)
+        return Factor(missed, self._scale * (whole - missed), self.k)
+
+    def log_scale(self, w: Point) -> Any:
+        return self.n * w.s - self._log_ways
+
+    def log_size(self, s: arb, z: Point) -> arb:
+        p, q, k = self.factor(w := Point.at(s + z.L), z)
+        return k * (p + q).log() + self.log_scale(w)
+
+    def saddle(self, z: Point) -> arb:
+        return saddle(lambda s: self.log_size(s, z), self.n)
+
+    def size(self, z: Point) -> tuple[arb, arb]:
+        return self.log_size(self.saddle(z), z), self.block.value(z)
+
+    def ceiling(self, z: Point) -> tuple[arb, arb]:
+        return self.size(Point.at(z.s.real))[0], self.block.ceiling(z)
+
+
+class _Torus:
+    """The points of one circle of z, each with a circle of w."""
+
+    def __init__(self, sample: _Sample, part: Part, m: int, log_error: arb) -> None:
+        self._sample, self._part, self._m, self._log_error = sample, part, m, log_error
+        real = Point.at(part.circle.s)
+        s, rest = sample.saddle(real), part.weights.log(sample.block.value(real)) + m * real.s
+        points = Circle.within(
+            log_error, s, lambda t: sample.log_size(t, real) + rest, None, sample.n - sample.k
+        ).points
+        self._z, self._w = part.circle, Circle(s + real.L, points, points)
+        self._new_ceiling = cache(lambda i: part.weights.log(sample.block.ceiling(self._z.point(i))) + m * real.s)
+
+    def integral(self) -> arb_poly:
+        sample, bits = self._sample, ctx.prec
+        with working_precision(64 + 2 * (sample.n + self._m).bit_length()):
+            pairs = list(self._pairs_that_count())
+        work = len(pairs) * min(sample.k, isqrt(sample.k * bits)) * _COEFFICIENT_BITS * (1 + (bits // 256) ** 2)
+        require_size(work, "a contour integral over {} points", len(pairs))
+        nodes, tolerance, total = self._z.nodes(), self._log_error.exp(), arb_poly()
+        new = cache(
+            lambda z: (self._m * nodes[z][0].s).exp() * self._part.weights.value(sample.block.value(nodes[z][0]))
+        )
+        for i, j in progress(pairs, len(pairs), "points of an integral"):
+            (z, share), w = nodes[i], self._w.point(j)
+            weights, none = _NO_NEW_SPECIES
+            total += (
+                at_point(weights, [sample.factor(w, z)], none, new(i) * sample.log_scale(w).exp(), tolerance) * share
+            )
+        return total * (1 / arb(self._w.points))
+
+    def _pairs_that_count(self) -> Iterator[tuple[int, int]]:
+        half, seen = self._w.points // 2, 0
+        cells = [(range(self._z.kept), range(-half, half + 1))]
+        # How far one step along each circle moves w + z.
+        z_step, w_step = (float((-each.s).exp() / each.points) for each in (self._z, self._w))
+        while cells:
+            require_size((seen := seen + 1) * _CELL_BITS, "a contour integral over {} cells", seen)
+            zs, ws = cells.pop()
+            w = _arc(self._w, ws)
+            p, q, k = self._sample.factor(w, _arc(self._z, zs))
+            size = k * (p.abs_upper() + q.abs_upper()).log() + self._sample.log_scale(w).real + self._new_ceiling(zs[0])
+            if size < self._log_error:
+                continue
+            if len(zs) * len(ws) == 1:
+                yield zs[0], ws[0]
+            elif len(ws) == 1 or (len(zs) - 1) * z_step > (len(ws) - 1) * w_step:
+                cells += [(zs[: len(zs) // 2], ws), (zs[len(zs) // 2 :], ws)]
+            else:
+                cells += [(zs, ws[: len(ws) // 2]), (zs, ws[len(ws) // 2 :])]
+
+
+def _arc(circle: Circle, places: range) -> Point:
+    """A ball that holds these points of the circle."""
+    return Point.at(acb(circle.s, arb.pi() * arb(places[0] + places[-1], len(places) - 1) / circle.points))
