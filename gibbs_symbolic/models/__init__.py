@@ -4,8 +4,8 @@ A model supplies a `Family`: alpha, the weights V, the parameter domain, and any
 weights into every law, and `State` evaluates a quantity by its shortcut or by that general route. `claims` lists
 the shortcuts as statements to prove.
 
-Imports run down this list: families/; model; posterior, fitting, simulation; partition; laws/; state; three_terms;
-calculation; formulas/.
+Imports run down this list: families/; model; posterior, fitting, simulation; partition; laws/; state; three_terms,
+user_functions; calculation; formulas/.
 """
 
 from importlib import import_module

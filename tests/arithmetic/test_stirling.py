@@ -2,6 +2,7 @@ import pytest
 from gmpy2 import mpq
 
 from gibbs_symbolic.arithmetic import to_ball, working_precision
+from gibbs_symbolic.arithmetic.stirling import algorithms
 from gibbs_symbolic.arithmetic.stirling import enclosed as stirling_balls
 from gibbs_symbolic.arithmetic.stirling import generalized as stirling
 from gibbs_symbolic.arithmetic.stirling.generalized import TRIANGLE_N
@@ -60,3 +61,9 @@ def test_the_one_recurrence_serves_fractions_and_balls(alpha):
     with working_precision(100):
         ball = stirling_balls.triangle(12, 5, to_ball(alpha), to_ball(mpq(1, 3)))
         assert ball.overlaps(to_ball(triangle(12, alpha, mpq(1, 3))[12][5])) and ball.rel_accuracy_bits() > 80
+
+
+@pytest.mark.parametrize("n", [63, 64, 65, 198])
+def test_rows_whose_products_share_polynomials(n):
+    scaled = algorithms.Scaled.of(mpq(657, 1000), mpq(1, 7))
+    assert algorithms.by_differences(n, n, scaled) == list(algorithms.by_triangle(n, n, scaled))[::-1]

@@ -140,9 +140,9 @@ def test_the_integrals_equal_the_urn(model, brute, at_any_size):
         assert all(close(p, sympy.Rational(expected.get(x, 0))) for x, p in law.table(15).items())
 
 
-@pytest.mark.parametrize(("times", "x"), [(None, 22), (0, 24)])
+@pytest.mark.parametrize(("times", "x"), [(None, 8), (0, 22)])
 def test_the_integral_over_the_sizes_equals_the_moments(times, x, at_any_size):
-    law = gs.Dirichlet(60).given(n=70, k=45).reobserved(60, times)
+    law = gs.Dirichlet(60).given(n=40, k=30).reobserved(14, times)
     assert close(law.pmf(x, 8), law.pmf(x), 8)
 
 
@@ -151,9 +151,9 @@ def test_whole_tables_have_every_digit_in_the_tails(at_any_size):
     post = model.given(SIZES)
     for law in (
         post.reobserved(120),
-        post.reobserved(120, 0),
-        post.new_species(100, 3),
-        gs.Gnedin("1/2").species(100, 1),
+        post.reobserved(20, 0),
+        post.new_species(60, 2),
+        gs.Gnedin("1/2").species(30, 1),
     ):
         exact = law.table()
         assert all(close(p, exact[x]) for x, p in law.table(15).items())

@@ -31,6 +31,8 @@ from .seatings import all_individuals, likely_individuals
 _SHORT_TABLE = 100
 # From here on, one contour integral of some milliseconds is quicker than a Stirling number.
 _LONG_CHAIN = 500
+# Up to so many steps, and from this mass of new species on, the likely terms take some hundredths of a second.
+_LISTED_CHAIN, _SHARP_PEAK = 200_000, 20
 # From here on, blocks of a series are quicker than its terms.
 _LONG_SERIES = 10**5
 # From here on, finding the peak costs less than the entries before it.
@@ -104,6 +106,13 @@ class FormulaLaw(Law):
         if self.high is not oo and self.high - self.low < _SHORT_TABLE:
             return None
         return self._series() or self._window()
+
+    def _ranking_bounds(self) -> Bounds:
+        """A highest-density set takes hundreds of contour integrals, so a short chain with one sharp peak is listed."""
+        chain = self._chain(_SHORT_TABLE)
+        if chain and chain.steps <= _LISTED_CHAIN and chain.first >= _SHARP_PEAK:
+            return Listed(self.low, self.high, partial(likely_species, self.state))
+        return super()._ranking_bounds()
 
     def _is_slow(self) -> bool:
         return is_slow(self.state.route(self.quantity, BALLS)) and is_numeric(self.state)

@@ -229,9 +229,11 @@ class Law:
 
     def _highest_density(self, level: Expr) -> Runs:
         with working_precision(_START_BITS):
-            bounds = self._bounds()
-            comparer = self._comparer(bounds if bounds.has_slopes() else self._table_bounds())
-            return tuple(quantiles.highest_density(comparer, to_fmpq(level)))
+            return tuple(quantiles.highest_density(self._comparer(self._ranking_bounds()), to_fmpq(level)))
+
+    def _ranking_bounds(self) -> quantiles.Bounds:
+        bounds = self._bounds()
+        return bounds if bounds.has_slopes() else self._table_bounds()
 
     def _bounds(self) -> quantiles.Bounds:
         if not self._has_known_ends():
