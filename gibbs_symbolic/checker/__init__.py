@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from ..terms.deadline import seconds, tick, time_limit
+from .convolution_rule import against_unknown_divisors
 from .limit_rules import require_sides_defined
 from .rules import apply
 from .statements import FORMAT, VERSION, goal_of, read_statement, require
@@ -18,7 +19,9 @@ def replay(certificate: Any) -> None:
     require(certificate["format"] == FORMAT, "not a certificate")
     require(type(certificate["version"]) is int and 1 <= certificate["version"] <= VERSION, "an unknown version")
     sides, cell, scope = read_statement(certificate["statement"])
-    require_sides_defined(sides, cell, scope, certificate["proof"])
+    require_sides_defined(
+        sides, cell, scope, certificate["proof"], against_unknown_divisors(scope, certificate["proof"])
+    )
     waiting = [goal_of(sides, cell, scope.relation)]
     for step in certificate["proof"]:
         require(waiting, "steps follow the end of the proof")

@@ -118,8 +118,10 @@ class Blocks:
 
     def _read(self, tree: Tree) -> Expr | None:
         match tree:
-            case ["call", str(name), *_] if name.startswith(BLOCKS):
-                raise Inapplicable("a function has a name that certificates keep for their own use")
+            case ["call", str(name), *_] if not name.removeprefix("%").isidentifier():
+                raise Inapplicable(f"the name {name} is not a word")  # It could be taken for a part of a constant's.
+            case ["limit", _, body, True, _] if self._is_about_blocks(body):  # Here every index counts as an integer.
+                raise Inapplicable("a limit through the reals of an expression in blocks or partitions")
             case ["derivative", *_]:  # The constants that stand for sums and products would seem not to vary.
                 raise Inapplicable("a derivative in a statement about blocks or partitions")
             case ["call", str(name), index] if name in self.parts:
@@ -135,6 +137,11 @@ class Blocks:
             case ["prod", str(name), low, high, body]:
                 return self.over("prod", name, self.reader.poly(low), self.reader.poly(high), body)
         return None
+
+    def _is_about_blocks(self, tree: Tree) -> bool:
+        heads = (part[0] for part in subtrees(tree))
+        has_entries = not called(tree).isdisjoint({*self.parts, *self.unknowns.sequences})
+        return has_entries or any(head in ("prod", "compositions", "multiplicities") for head in heads)
 
     def _entry(self, name: str, index: Poly) -> Expr:
         if not self.sizes.isdisjoint(index.variables):

@@ -1,17 +1,18 @@
 """The rule that gives sums over compositions their values."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..terms.block_factors import moves
 from ..terms.cases import Goal
 from ..terms.cells import Cell
-from ..terms.definedness import require_defined
+from ..terms.definedness import Binding, Listener, require_defined
 from ..terms.expressions import binders, mul, nodes, substitute, subtract, sum_over
+from ..terms.normal_form import Reader
 from ..terms.polynomials import Poly
 from ..terms.syntax import Binomial, Call, Expr, Falling, If, Mul, Power, Rising
 from .statements import Rejected, Scope, require
-from .unknowns import BLOCKS, Convolution
+from .unknowns import BLOCKS, Convolution, divided_by
 
 
 def convolution_goals(sum_: Convolution, value: Expr, by_size: bool, goal: Goal) -> list[Goal]:
@@ -66,6 +67,20 @@ def _is_polynomial(expr: Expr, variables: set[int], cell: Cell) -> bool:
             is_counted = n.is_integer and cell.implies(n) and not moves(expr[2:], variables)  # type: ignore[arg-type]
             return is_counted and _is_polynomial(x, variables, cell)
     return False
+
+
+def against_unknown_divisors(scope: Scope, proof: Sequence[Mapping[str, Any]]) -> Listener | None:
+    """A convolution may be zero, so a side may divide by one only if the first step gives it a value."""
+    if scope.unknowns is None:
+        return None
+    unknown = set(names := scope.unknowns.convolutions)
+    if proof and proof[0]["rule"] == "compositions":
+        unknown = {name for name, entry in zip(names, proof[0]["values"], strict=True) if entry is None}
+
+    def listen(reader: Reader, within: tuple[Binding, ...]) -> None:
+        require(unknown.isdisjoint(divided_by(reader)), "a division by a sum over partitions, which may be zero")
+
+    return listen
 
 
 def compositions(goal: Goal, step: Mapping[str, Any], scope: Scope) -> list[Goal]:

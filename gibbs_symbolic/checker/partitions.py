@@ -12,7 +12,7 @@ from ..terms.block_factors import moves, normal_terms
 from ..terms.cancellation import Algebra
 from ..terms.cases import Cases, Goal, in_every_case
 from ..terms.definedness import require_defined
-from ..terms.expressions import add, as_poly, mul, reciprocal, substitute, subtract, unless_short
+from ..terms.expressions import add, as_poly, mul, nodes, reciprocal, substitute, subtract, unless_short
 from ..terms.polynomials import Poly
 from ..terms.syntax import Call, Expr, Gamma, If, Power, Sum
 from .blocks import Blocks, Parts, Tree, called, subtrees
@@ -258,9 +258,14 @@ class Partitions(Blocks):
         return mul(outside, Call(name, (n, k - len(omitted), *sums)))
 
     def _from_first_value(self, factor: Expr, least: int, position: Poly, part: Poly, k: Poly) -> tuple[Expr, Expr]:
-        """The product of the factor's first values, and the factor over them, unless they are rational and alike."""
+        """The product of the factor's first values, and the factor over them, unless they are rational and alike.
+
+        The first value must not hold a function whose name starts with %, which a later step may show to be zero.
+        """
         ring, moving = self.ring, self.unknowns.moving_with(position)
         first = substitute(factor, {part.variables[0]: ring.number(least)})
+        if any(call.name.startswith("%") for call in nodes(first, Call)):
+            return ring.one, factor
         terms = normal_terms(first, self.cell, moving) or []
         if len(terms) != 1 or not (
             terms[0].gammas() or moves(mul(ring.one, *terms[0].factors, *terms[0].powers), moving)

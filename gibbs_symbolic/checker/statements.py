@@ -277,6 +277,7 @@ def _read(statement: Mapping[str, Any], declared: list[str], plan: Plan) -> tupl
         inequalities += [Inequality(e - 2718, strict=True), Inequality(2719 - e, strict=True)]
     weights = {}
     for name, known in statement["weights"].items():
+        require(not name.startswith("%"), "the weights have a name that certificates keep for their own use")
         weights[name] = Weights(scope.poly(known["alpha"]), known["starts_at_one"] is True)
         require(weights[name].alpha.is_constant, "the alpha of the weights holds an integer variable")
     cell = Cell(ring, tuple(inequalities), weights, tuple(ring.variables[: len(integers)]))

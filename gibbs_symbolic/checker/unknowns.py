@@ -51,6 +51,11 @@ def spelled(expr: Any) -> str:
     return repr(expr)
 
 
+def divided_by(reader: Reader) -> set[str]:
+    """The unknown functions and constants that a reading has taken not to be zero."""
+    return {subject.name for subject, divisor in reader.provisos if divisor and isinstance(subject, Call)}
+
+
 class Again(Exception):
     """The plan has changed, so the statement must be read again."""
 
@@ -287,11 +292,11 @@ class Unknowns:
     def require_duties(self, sides: list[Expr], cell: Cell) -> None:
         """Every term that was taken apart is defined, and no factor is zero of a product that is divided by."""
         divisors: set[str] = set()
+        sums = self.constants.keys() - self.products
 
         def listen(reader: Reader, within: tuple[Binding, ...]) -> None:
-            calls = {subject.name for subject, divisor in reader.provisos if divisor and isinstance(subject, Call)}
-            if calls & self.constants.keys() - self.products:
-                raise Inapplicable("a division by a sum over blocks, which may be zero")
+            if (calls := divided_by(reader)) & sums:
+                raise Inapplicable("a division by a sum over blocks or partitions, which may be zero")
             for name in sorted(self.products & calls - divisors):
                 divisors.add(name)
                 _, factor, i, count = self.constants[name]
@@ -302,5 +307,6 @@ class Unknowns:
         self.duties = list(map(self.with_monomials, self.duties))
         for side in sides if self.constants else ():
             require_defined(side, cell, listen)
+        sums.update(self.convolutions)  # No step puts their values into a duty.
         for duty in self.duties:
             require_defined(*duty.goal(cell), listen)

@@ -186,7 +186,10 @@ class Poly:
             spread = prod(comb(self.degree(v) + len(x.top), len(x.top)) for v, x in values.items() if len(x.top) > 1)
             if spread > 1:
                 _require_room(degree, len(set().union(*used)), len(self.top) * spread)
-        return self.ring.poly(self.top.compose(*images), self.bottom.compose(*images) if self.is_fraction else None)
+        bottom = self.bottom.compose(*images) if self.is_fraction else None
+        if bottom is not None and bottom.is_zero():
+            raise Inapplicable("a division by zero")
+        return self.ring.poly(self.top.compose(*images), bottom)
 
     @cached_property
     def variables(self) -> tuple[int, ...]:

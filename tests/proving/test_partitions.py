@@ -7,10 +7,14 @@ from pathlib import Path
 from random import Random
 
 import pytest
+import sympy
 
 import gibbs_symbolic as gs
-from gibbs_symbolic.checker.statements import FORMAT, VERSION
+from gibbs_symbolic.checker.statements import FORMAT, VERSION, read_statement
+from gibbs_symbolic.errors import OutOfScope
+from gibbs_symbolic.notation import BigO
 from gibbs_symbolic.proving.refuting.refuter import Refuter
+from gibbs_symbolic.proving.statements.translation import to_tree
 from tests.checker.goals import over, plus, times
 from tests.checker.trials_partitions import entry, factorial, reading, statement
 from tests.cli.running import gibbs
@@ -116,3 +120,63 @@ def test_closed_forms(expr, value):
 def test_a_recurrence():
     found = gs.recurrence("sum_multiplicities(prod((t/j)^m(j)/m(j)!, j, 1, n), m, n)", "n")
     assert str(found.coefficients) == "(-n - t, n + 1)"
+
+
+COUNT = "sum_compositions(1, c, n, k)"
+
+
+@pytest.mark.parametrize(
+    "false",
+    [
+        "sum_compositions(c(1), c, n, k) = c(1)*binomial(n-1, k-1)",
+        f"sum_compositions(x(c(1))^2, c, n, k)*{COUNT} = sum_compositions(x(c(1)), c, n, k)^2",
+        f"{COUNT}/sum_compositions(1, b, n, k) = 1",
+        "sum_compositions(prod(gamma(t)*sum_compositions(1, b, c(i), 4), i, 1, 4), c, n, 4) = 0",
+        "prod(a_i, i, 1, k)*(x + 1/sum(a_i, i, 1, k-1)) = 0",
+    ],
+)
+def test_the_search_alone_does_not_prove_what_is_false_or_undefined(false, monkeypatch):
+    for method in ("scan", "suspect"):
+        monkeypatch.setattr(Refuter, method, lambda *arguments: None)
+    assert gs.prove(false, assuming="n >= 1, k >= 1, t > 0", timeout=0.5).status == "undecided"
+
+
+def test_a_division_by_a_convolution_needs_its_value():
+    ratio = f"{COUNT}/sum_compositions(1, b, n, k) = 1"
+    certificate = gs.prove(ratio, assuming="k >= 1, n >= k").certificate
+    assert gs.check(certificate)
+    assert not _is_accepted(certificate["statement"], ALGEBRA)
+    assert not _is_accepted(certificate["statement"], {"rule": "compositions", "values": [None]}, ALGEBRA)
+    count = ["compositions", "c", "n", 4, 1, 1]
+    inside = _blocks("prod", times(entry("s"), count, over(count)))
+    assert not _is_accepted(statement(inside, _blocks("prod", entry("s"))), ALGEBRA)
+
+
+def test_a_limit_through_the_reals_is_not_read_as_one_through_the_integers():
+    body = _blocks("prod", times(entry("s"), ["^", -1, times(2, "t")]))
+    assert _is_accepted(statement(["limit", "t", body], _blocks("prod", entry("s"))), ALGEBRA)
+    assert not _is_accepted(statement(["limit", "t", body, True, False], _blocks("prod", entry("s"))), ALGEBRA)
+
+
+def test_no_name_in_a_statement_passes_for_a_constant():
+    def product(name):
+        return _blocks("prod", ["call", name, "i"])
+
+    assert _is_accepted(statement(product("f"), product("f")), ALGEBRA)
+    assert not _is_accepted(statement(product("'i'"), product("'@")), ALGEBRA)
+    claim = statement(count := ["compositions", "c", "n", "k", 1, 1], count)
+    (name,) = read_statement(claim)[2].unknowns.convolutions
+    assert _is_accepted(claim, ALGEBRA)
+    assert not _is_accepted(claim | {"weights": {name: {"alpha": 0, "starts_at_one": True}}}, ALGEBRA)
+
+
+def test_an_entry_moves_with_the_variable_of_an_order():
+    n = sympy.Symbol("n", integer=True, positive=True)
+    assert gs.prove(sympy.Function("a")(n), BigO(1, n), timeout=1).status != "proved"
+
+
+def test_a_choice_outside_a_sum_does_not_decide_one_inside():
+    i, k = sympy.symbols("i k", integer=True, positive=True)
+    s, larger = sympy.Function("s", integer=True), sympy.Max(i, 2)
+    with pytest.raises(OutOfScope):
+        to_tree(2 ** (larger + sympy.Sum(larger * s(i), (i, 1, k))))

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import sympy
 from sympy.core.function import AppliedUndef
 
+from ...notation import BigO
+from ...notation.partition_sums import PartitionSum
 from ...text.algebra import add, multiply, rebuilt, replaced
 from ...text.subscripted import entries_in, entry_of, kind_of, unified
 
@@ -86,10 +88,11 @@ def _with_symbols(parts: list[Any]) -> Form | None:
     parts = [_written_out(part, MAX_TERMS) for part in parts]
     calls = {call for part in parts for call in _calls(part)}
     bound = {index for part in parts for big in part.atoms(sympy.Sum, sympy.Product) for index in big.variables}
-    bound |= {limit.args[1] for part in parts for limit in part.atoms(sympy.Limit)}
+    bound |= {limit.args[1] for part in parts for limit in part.atoms(sympy.Limit, BigO)}
     bound |= {limit[0] for part in parts for integral in part.atoms(sympy.Integral) for limit in integral.limits}
     bound |= {x for part in parts for derivative in part.atoms(sympy.Derivative) for x, _ in derivative.variable_count}
-    running = {call.name for call in calls if call.free_symbols & bound}
+    partitions = {total for part in parts for total in part.atoms(PartitionSum)}
+    running = {call.name for call in calls if call.free_symbols & bound or any(x.binds(call) for x in partitions)}
     symbols = {call: _symbol(call) for call in calls if call.name not in running}
     if not symbols:
         return None

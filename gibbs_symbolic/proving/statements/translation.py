@@ -100,7 +100,10 @@ def _choice_in(*parts: Any) -> Any:
         isinstance(node, (sympy.Sum, sympy.Product, sympy.Limit, sympy.Integral, sympy.Derivative)) for node in nodes
     ):
         raise OutOfScope("an exponent, a limit or an argument of a function holds a sum")
-    return next((node for node in nodes if isinstance(node, _CHOICES)), None)
+    choice = next((node for node in nodes if isinstance(node, _CHOICES)), None)
+    if choice is not None and sum(part.count(choice) for part in parts) > nodes.count(choice):
+        raise OutOfScope(f"{choice} stands both inside and outside a sum, which may bind a name in it")
+    return choice
 
 
 def _chosen(choice: Any, parts: Sequence[Any], build: Callable[..., Tree]) -> Tree:
