@@ -146,6 +146,7 @@ def stirling_rows() -> list[Comparison]:
         ("α = 2/3", 15, third, 0),
         ("α = 2/3, non-central", 15, third, K * third - N),
         ("α = 153/250", 2, mpq(153, 250), 0),
+        ("α = 657/1000", 2, mpq(657, 1000), 0),
     ]
     return [
         *(

@@ -37,6 +37,8 @@ _MOST_BLOCKS = 2**13
 _STRETCH = 256
 # A term that does not follow from its neighbour takes as long as this many that do.
 _LEAST_STRIDE = 3
+# So many factors are quicker than two logarithms of gamma functions.
+_FEW_FACTORS = 40
 
 
 class mixture_weight(EnclosedWeight):
@@ -57,7 +59,7 @@ class mixture_weight(EnclosedWeight):
             return (BALLS.number(cls(n, k, alpha, prior).rewrite(Sum)) for k in ks)
         size = BALLS.number(-alpha)
         stretches = (ks[start : start + _STRETCH] for start in range(0, len(ks), _STRETCH))
-        totals = chain.from_iterable(_row(int(n), stretch, alpha, prior) for stretch in stretches)
+        totals = chain.from_iterable(_kept_row(int(n), stretch, alpha, prior, ctx.prec) for stretch in stretches)
         return (size**k * total for k, total in zip(ks, totals, strict=True))
 
 
@@ -84,6 +86,11 @@ def check_series(prior: Expr) -> None:
         if not total.contains(1):
             shown = total.str(15, radius=False)
             raise GibbsError(f"the probabilities in prior add up to {shown} over 1, 2, ... species, not to 1")
+
+
+@lru_cache(maxsize=256)  # Every ratio of weights divides by the sample's.
+def _kept_row(n: int, ks: range, alpha: Expr, prior: Lambda, precision: int) -> list[arb]:
+    return list(_row(n, ks, alpha, prior))
 
 
 def _row(n: int, ks: range, alpha: Expr, prior: Lambda) -> Iterator[arb]:
@@ -116,7 +123,7 @@ def _row(n: int, ks: range, alpha: Expr, prior: Lambda) -> Iterator[arb]:
 
 
 def _accuracy() -> int:
-    return int(3 * ctx.prec // 4)
+    return int(3 * ctx.prec // 4 + 12)
 
 
 def _stride(low: int, k: int, prior: Lambda) -> int:
@@ -189,7 +196,7 @@ def _in_xi(prior: Lambda) -> Expr:
 
 
 def _rising(x: arb, n: int) -> arb:
-    return ((x + n).lgamma() - x.lgamma()).exp()
+    return x.rising(n) if n <= _FEW_FACTORS else ((x + n).lgamma() - x.lgamma()).exp()
 
 
 def _ratio_from(x: int, n: int, k: int, alpha: Expr, prior: Lambda) -> arb:

@@ -22,7 +22,7 @@ class EnclosedWeight(Special):
     @classmethod
     def enclose(cls, n: Expr, k: Expr, *parameters: Expr) -> arb:
         cls.require(n, k)
-        return next(cls.enclose_row(n, range(k, k + 1), *parameters))
+        return arb(1) if n == k == 1 else next(cls.enclose_row(n, range(k, k + 1), *parameters))
 
     @classmethod
     def enclose_row(cls, n: Expr, ks: range, *parameters: Expr) -> Iterator[arb]:

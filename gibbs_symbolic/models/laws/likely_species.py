@@ -5,6 +5,7 @@ The peak is only guessed. The bound does not rest on that guess: what is left ou
 
 from functools import lru_cache
 from math import isqrt, perm
+from operator import mul
 from typing import Any
 
 from flint import arb, ctx
@@ -14,8 +15,10 @@ from ...arithmetic import require_size, working_precision
 from ...arithmetic.circles import Block, Point, saddle
 from ...notation import stirling
 from ...numerics.locating import floor
+from ...numerics.precision import GUARD_BITS
 from ...quantiles import Bulk
 from ..calculation import BALLS, TERM_BITS, Numbers
+from ..formulas import symbols
 from ..formulas.derivation import Derivation
 from ..formulas.enclosed_weight import EnclosedWeight
 from ..formulas.family import Quantity
@@ -56,11 +59,21 @@ def sample_only(state: State) -> State:
 
 def likely_species(state: State, bits: int) -> Bulk:
     """The law of K_m, with an error near 2**-bits."""
-    return _likely_species(sample_only(state), bits)
+    return _likely_terms(sample_only(state), bits)[0]
+
+
+def likely_ratios(state: State, bits: int) -> list[arb]:
+    """V(n+m, k+j)/V(n, k) for the j of `likely_species`."""
+    return _likely_terms(sample_only(state), bits)[1]
+
+
+def bits_for_moments(state: State) -> int:
+    """The absolute accuracy that leaves a variance the digits that the working precision is for."""
+    return max(ctx.prec - GUARD_BITS, ctx.prec // 3) + 16 + 2 * (state["k"] + state["m"]).bit_length()
 
 
 def new_species_moment(state: State, r: int) -> arb:
-    bulk = likely_species(state, ctx.prec)
+    bulk = likely_species(state, bits_for_moments(state))
     total = sum((perm(j, r) * chance for j, chance in zip(bulk.values, bulk.chances, strict=True)), arb(0))
     return bulk.widened(total, perm(state["m"], r))
 
@@ -73,7 +86,7 @@ def discovery(state: State, numbers: Numbers) -> Any:
 
 
 @lru_cache(maxsize=16)  # The moments, the quantiles and the chances to avoid species all start from it.
-def _likely_species(state: State, bits: int) -> Bulk:
+def _likely_terms(state: State, bits: int) -> tuple[Bulk, list[arb]]:
     if state.family.derivation.V.has(EnclosedWeight):
         require_size(isqrt(state["m"]) * _ROOT_BITS, "a row of integrals or series for m = {}", state["m"], growth=0.5)
     # Weights that are integrals are accurate to three quarters of the precision.
@@ -81,18 +94,19 @@ def _likely_species(state: State, bits: int) -> Bulk:
         m, peak = state["m"], _peak(state)
         length = min(isqrt(min(peak, m - peak) * bits) + 32, _FIRST_LENGTH)  # a little over the reach of Poisson's law
         first, last = max(peak - length, 0), min(peak + length, m)
-        chances = _terms(state, first, last, 0)
+        chances, ratios = _terms(state, first, last, 0)
         reach = min(_reach(chances, bits), m)
         _require_terms(min(2 * reach, m))
         while last - first < m and (outside := 1 - sum(chances, arb(0))) > arb(2) ** -bits:
             downward = last == m or (first > 0 and chances[0].mid() > chances[-1].mid())
             length = max(reach - (peak - first if downward else last - peak), len(chances) // 8)
             if downward:
-                chances[:0] = _terms(state, max(first - length, 0), first - 1, len(chances))
+                chances[:0], ratios[:0] = _terms(state, max(first - length, 0), first - 1, len(chances))
                 first = max(first - length, 0)
             else:
-                chances += _terms(state, last + 1, last := min(last + length, m), len(chances))
-        return Bulk(first, chances, arb(0) if last - first == m else outside.abs_upper())
+                end = len(chances)
+                chances[end:], ratios[end:] = _terms(state, last + 1, last := min(last + length, m), end)
+        return Bulk(first, chances, arb(0) if last - first == m else outside.abs_upper()), ratios
 
 
 def _reach(chances: list[arb], bits: int) -> int:
@@ -106,9 +120,15 @@ def _require_terms(count: int) -> None:
     require_size(2 * count * TERM_BITS, "a law of which {} values count", count)
 
 
-def _terms(state: State, first: int, last: int, held: int) -> list[arb]:
+def _terms(state: State, first: int, last: int, held: int) -> tuple[list[arb], list[arb]]:
+    """The terms of (11), and their ratios of weights."""
     _require_terms(held + last - first + 1)
-    return list(state.table(Derivation.new_species, "j", first, last, BALLS))
+    ratios, ways = (list(state.table(factor, "j", first, last, BALLS)) for factor in (Derivation.ratio, _ways))
+    return list(map(mul, ratios, ways)), ratios
+
+
+def _ways(model: Derivation) -> Expr:
+    return model.ways(symbols.m, symbols.j, model.old())
 
 
 def _peak(state: State) -> int:

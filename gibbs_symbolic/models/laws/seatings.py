@@ -6,10 +6,10 @@ coefficient of z^m in the sum over j of w_j Old(z) New(z)^j, where Old and New k
 All coefficients are positive, so the rule of `arithmetic.circles` applies. Neighbouring j share one circle.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, repeat
 from math import isqrt
 from operator import mul
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ from ...quantiles import Bulk
 from ..calculation import BALLS
 from ..formulas.derivation import Derivation
 from ..state import State
-from .likely_species import likely_species, sample_only
+from .likely_species import bits_for_moments, likely_ratios, likely_species, sample_only
 
 Sizes = Callable[[Point], tuple[arb, arb]]
 """log(Old) and New at a real point; or bounds on their sizes, on a circle from a point on."""
@@ -50,6 +50,10 @@ class Weights(NamedTuple):
             ratios = state.at(n=state["m"]).table(Derivation.weight, "k", js[0], js[-1], BALLS)
         else:
             ratios = state.table(Derivation.ratio, "j", js[0], js[-1], BALLS)
+        return cls.from_ratios(state, js, ratios)
+
+    @classmethod
+    def from_ratios(cls, state: State, js: range, ratios: Iterable[arb]) -> "Weights":
         factors = accumulate(js[1:], lambda x, j: x / j, initial=arb.fac_ui(state["m"]) / arb.fac_ui(js[0]))
         return cls(js[0], arb_poly(list(map(mul, ratios, factors))))
 
@@ -62,6 +66,13 @@ class Weights(NamedTuple):
         if len(self.polynomial) > HORNER_STEPS:
             return sum(half.value(y) for half in self.halves())
         return y**self.first * self.polynomial(y)
+
+    def those_that_count(self, y: arb, share: arb) -> "Weights":
+        """Without terms at the two ends that add up to at most this share of the sum of w_j y^j."""
+        terms = list(map(mul, self.polynomial.coeffs(), accumulate(repeat(y), mul, initial=arb(1))))
+        least = share * self.polynomial(y) / len(terms)
+        kept = [place for place, term in enumerate(terms) if not term < least] or [0]
+        return Weights(self.first + kept[0], self.polynomial.truncate(kept[-1] + 1).right_shift(kept[0]))
 
     def halves(self) -> list["Weights"]:
         half = len(self.polynomial) // 2
@@ -112,8 +123,10 @@ def parts(
 def likely_weights(state: State, bits: int) -> tuple[Weights, arb]:
     """The weights of the numbers of new species that count, and a bound on the chance of the others."""
     is_first = int(state["n"] == 0)
-    bulk = likely_species(state.at(n=1, k=1, m=state["m"] - 1) if is_first else state, bits)
-    return Weights.of(state, range(bulk.first + is_first, bulk.values.stop + is_first)), bulk.error
+    later = state.at(n=1, k=1, m=state["m"] - 1) if is_first else state
+    bulk = likely_species(later, bits)
+    js = range(bulk.first + is_first, bulk.values.stop + is_first)
+    return Weights.from_ratios(state, js, likely_ratios(later, bits)), bulk.error
 
 
 @contextmanager
@@ -142,7 +155,7 @@ def _masses(state: State) -> tuple[arb, Block]:
 
 def avoid_chances(state: State, masses: list[Any]) -> list[arb]:
     """`Derivation.avoid` at each mass a, with Old = (1 - z)^(a - old). The error is absolute."""
-    nodes, error = _avoiding_nodes(sample_only(state), bits := ctx.prec)
+    nodes, error = _avoiding_nodes(sample_only(state), bits := bits_for_moments(state))
     with precision_for(state, bits):
         balls = progress(map(BALLS.number, masses), len(masses), "sets of species")
         return [sum((share * (-a * log).exp()).real for log, share in nodes) + error for a in balls]

@@ -8,7 +8,7 @@ all but a band of them. The error is absolute. To reach the tails, u is scaled, 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 from operator import mul
 from typing import Any, NamedTuple
@@ -28,6 +28,8 @@ from .subsets import Histogram
 
 # Up to this degree, a block's first terms are taken apart for a ceiling that falls faster.
 _FEW_TERMS = 8
+# Each scale of u aims this far ahead. If it leaves a gap, the next aims at the edge.
+_AHEAD = 0.8
 # One value in a tail counts for so many bits against the size limit. It takes some milliseconds.
 _TAIL_BITS = 50_000
 # One product of complex polynomials takes, for each coefficient, about as long as this many plain steps.
@@ -94,10 +96,12 @@ def at_point(weights: Weights, old: list[Factor], new: Factor, scale: acb, toler
         return arb_poly()
     if not log_size.is_finite():
         return arb_poly([arb.nan()])
-    counts_new, coins = not isinstance(new.q, int), weights.first + sum(each.power for each in old)
-    depth = float(log_size.upper()) + math.log(4 * coins + 4) + 1
-    if not counts_new:
+    if counts_new := not isinstance(new.q, int):
+        weights = weights.those_that_count(abs(new.p) + abs(new.q), (-log_size).exp() / 2)
+    else:
         scale *= weights.value(new.p)
+    coins = weights.first + sum(each.power for each in old)
+    depth = float(log_size.upper()) + math.log(4 * coins + 4) + 1
     with working_precision(int(depth / math.log(2)) + coins.bit_length() + HORNER_STEPS // 2):
         factors = [*old, Factor(new.p, new.q, weights.first)] if counts_new else old
         band = Band.of_all(factors, depth)
@@ -232,37 +236,49 @@ class _Tails:
 
     def __init__(self, tally: Tally, precision: int) -> None:
         self._tally, self._bits, self._wanted = tally, precision + 8, precision - GUARD_BITS + 12
-        self._bulk, self._weights = tally.bulk(middle_bits(precision)), None
+        self._bulk = tally.bulk(middle_bits(precision))
         self._known: dict[int, arb] = {}
         self._stuck: set[int] = set()
         with precision_for(tally.state, self._bits):
             self._keep(self._bulk, arb(1))
+        # The ends of the run of known chances around the likeliest value, by the step that leads away from it.
+        self._edges = dict.fromkeys((-1, 1), max(self._known, key=lambda x: self._known[x].mid(), default=0))
+        self._move_edges()
 
     def distance(self, values: range) -> int:
         """How many more chances must be found on the way to these values."""
-        if not (values and self._known):
-            return 0
-        return max(min(self._known) - values[0], 0) + max(values[-1] - max(self._known), 0)
+        return max(self._edges[-1] - values[0], 0) + max(values[-1] - self._edges[1], 0)
 
     def pmf(self, x: int) -> arb:
-        while x not in self._known and self._known:
-            step, edge = (1, max(self._known)) if x > max(self._known) else (-1, min(self._known))
-            if step in self._stuck or step * (x - edge) < 0 or edge - step not in self._known:
-                break
-            self._advance(edge, step)
-            if edge + step not in self._known:
+        step = 1 if x > self._edges[1] else -1
+        while x not in self._known and step not in self._stuck:
+            edge = self._edges[step]
+            for share in (_AHEAD, 0) if edge - 2 * step in self._known else ():
+                if self._edges[step] == edge:
+                    self._advance(edge, step, share)
+            if self._edges[step] == edge:
                 self._stuck.add(step)
-        return self._known.get(x) or self._bulk.pmf(x)
+        return self._known[x] if x in self._known else self._bulk.pmf(x)
 
-    def _advance(self, edge: int, step: int) -> None:
-        """Scale u so that the law is level at the edge of what is known."""
-        state = self._tally.state
-        with precision_for(state, self._bits):
-            weights = self._weights or Weights.of(state, range(state["m"] + 1))
-            scale = ((self._known[edge - step] / self._known[edge]) ** step).mid()
-            log_total = (self._known[edge].log() + edge * scale.log()).mid()
-            self._keep(self._tally.scaled(weights, scale, self._bits, log_total), scale)
-            self._weights = weights  # type: ignore[assignment]
+    @cached_property
+    def _weights(self) -> Weights:
+        return Weights.of(self._tally.state, range(self._tally.state["m"] + 1))
+
+    def _advance(self, edge: int, step: int, share: float) -> None:
+        """Scale u so that a normal law would peak past the edge, by this share of the distance that it resolves."""
+        with precision_for(self._tally.state, self._bits):
+            inner, middle, outer = (self._known[edge - i * step].log() for i in (2, 1, 0))
+            bend = (2 * middle - inner - outer).mid()
+            rise = share**2 * (self._bits - self._wanted - 8) * arb.const_log2() if bend > 0 else arb(0)
+            scale = (step * (middle - outer + (2 * rise * abs(bend)).sqrt())).exp().mid()
+            log_total = (outer + edge * scale.log() + rise).mid()
+            self._keep(self._tally.scaled(self._weights, scale, self._bits, log_total), scale)
+        self._move_edges()
+
+    def _move_edges(self) -> None:
+        for step in self._edges:
+            while self._edges[step] + step in self._known:
+                self._edges[step] += step
 
     def _keep(self, bulk: Bulk, scale: arb) -> None:
         for x in bulk.values:
