@@ -62,8 +62,13 @@ def _simplest(expr: sympy.Expr, claim: Claim, first: sympy.Expr | None = None, k
     if any(x.is_extended_real is False or not x.is_commutative for x in symbols):
         return expr
     domain = Domain().given(*(in_symbols(each, ours) for each in claim.assumptions))
-    written = in_symbols(expr, ours)
+    written = _evaluated(in_symbols(expr, ours))
     if first is not None and first != expr and adds_poles(in_symbols(first, ours), written, domain):
         return first
     theirs = {ours[x]: x for x in (*symbols, *claim.lhs.free_symbols) if x in ours}
     return in_symbols(Simplifier(keeps_terms).simplified(written, domain), theirs)
+
+
+def _evaluated(expr: Any) -> Any:
+    """Text is read as it is written. This has its sums and products flat, as SymPy would build them."""
+    return expr.func(*map(_evaluated, expr.args)) if expr.is_Add or expr.is_Mul or expr.is_Pow else expr

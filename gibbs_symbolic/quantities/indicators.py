@@ -52,8 +52,9 @@ def ordered(low: Any, high: Any) -> Expr:
 
 
 def total(term: Expr, index: Symbol, low: Any, high: Any) -> Expr:
-    """The sum, left as it is written until it is settled."""
-    return over_range(Sum, S(term), (index, S(low), S(high)))
+    """The sum, left as it is written until it is settled. An indicator that is free of the index stands in front."""
+    guards, rest = sympy.sift(Mul.make_args(term), lambda x: isinstance(x, Indicator) and not x.has(index), binary=True)
+    return Mul(*guards) * over_range(Sum, Mul(*rest), (index, S(low), S(high)))
 
 
 def settled(expr: Any, domain: Domain) -> Any:

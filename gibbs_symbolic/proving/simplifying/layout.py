@@ -138,7 +138,8 @@ def _plainly(factor: Expr) -> Expr:
 def _with_signs(product: Expr, domain: Domain) -> Expr:
     """1 - x where that is positive, and no minus sign in front where a difference can take it."""
     sign, factors = product.as_coeff_Mul()
-    kept, free = [], []
+    kept: list[tuple[Expr, Expr]] = []
+    free = []
     for base, power in (factor.as_base_exp() for factor in Mul.make_args(factors)):
         if base.is_Add and power.is_Integer:
             minus = sum(term.could_extract_minus_sign() for term in base.args)
@@ -176,7 +177,7 @@ def _merged(product: Expr) -> Expr:
             elif up != down and a != 1 and gap in (0, ((a - b) * step).expand()):
                 joined = x + b * step if gap == 0 else x, a - b
             if joined:
-                run = _plainly(rising(*(part.expand() for part in joined), step))
+                run = _plainly(rising(joined[0].expand(), joined[1].expand(), step))
                 if length(shorter := product / one**up / other**down * run**up) < length(product):
                     return _merged(shorter)
     powers = product.as_powers_dict()
