@@ -55,6 +55,9 @@ class NewFrequencyLaw(TalliedLaw):
     def _is_near_the_top(self, x: int) -> bool:
         return bool(self.high - x <= 2)
 
+    def _short(self, moment: Any, least_times: int = 1) -> Any:
+        return super()._short(moment, least_times)
+
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         state = self.state.at(r=r)
         first = _first_of_sample if state["n"] == 0 else _first_of_new

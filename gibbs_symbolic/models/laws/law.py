@@ -32,6 +32,7 @@ from ..formulas import symbols
 from ..formulas.enclosed_weight import EnclosedWeight
 from ..formulas.sizes import are_whole, exceeds, plain
 from .outcomes import Outcome
+from .short_forms import shortened
 
 # The memory of the shortest entry of a table, with its key.
 ENTRY_BITS = 1000
@@ -100,12 +101,12 @@ class Law:
     def factorial_moment(self, r: Any, digits: int | None = None) -> Expr:
         """E[X (X-1) ... (X-r+1)], which may be ``oo``."""
         r = whole(r, "r")
-        return self._if_finite(r, lambda numbers: self.falling_moment(numbers, r), digits)
+        return self._short(self._if_finite(r, lambda numbers: self.falling_moment(numbers, r), digits))
 
     def moment(self, r: Any, digits: int | None = None) -> Expr:
         """E[X^r], which may be ``oo``."""
         r = whole(r, "r")
-        return self._if_finite(r, lambda numbers: self._power_moment(numbers, r), digits)
+        return self._short(self._if_finite(r, lambda numbers: self._power_moment(numbers, r), digits))
 
     def mean(self, digits: int | None = None) -> Expr:
         return self.factorial_moment(1, digits)
@@ -113,7 +114,10 @@ class Law:
     def variance(self, digits: int | None = None) -> Expr:
         if self.low == self.high != oo:
             return constant(0, digits)
-        return self._if_finite(2, self._variance, digits)
+        return self._short(self._if_finite(2, self._variance, digits))
+
+    def _short(self, moment: Expr, least_times: int = 0) -> Expr:
+        return moment if moment.is_Number else shortened(moment, getattr(self, "state", None), least_times)
 
     def std(self, digits: int | None = None) -> Expr:
         """The standard deviation."""

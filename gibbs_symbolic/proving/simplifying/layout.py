@@ -168,6 +168,8 @@ def _merged(product: Expr) -> Expr:
                 runs.append((base, *base.args[:2], sympy.sign(power)))
             elif power.is_Integer and isinstance(base, sympy.factorial) and step == 1:
                 runs.append((base, S.One, base.args[0], sympy.sign(power)))
+            elif power.is_Integer and isinstance(base, sympy.gamma) and step == 1:
+                runs.append((base, S.One, base.args[0] - 1, sympy.sign(power)))
             elif power.is_Integer and is_rational(base):
                 runs.append((base, base, S.One, sympy.sign(power)))
         for (one, x, a, up), (other, y, b, down) in permutations(runs, 2):
@@ -189,7 +191,7 @@ def _merged(product: Expr) -> Expr:
         ):
             x, n, _ = base.args
             binomial = sympy.binomial((x + n - 1).expand() if isinstance(base, rising) else x, n)
-            if binomial.is_integer or isinstance(base, falling):
+            if _length(binomial) <= _length(base):
                 return _merged(product * (binomial * sympy.factorial(n) / base) ** power)
     return product
 

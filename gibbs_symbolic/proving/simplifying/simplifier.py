@@ -137,8 +137,8 @@ class Simplifier:
 
 def equal_by_parts(old: Expr, new: Expr, domain: Domain) -> Verdict | None:
     """A proof that two expressions are equal, whatever the values of their sums and other such parts."""
-    for knows_more in (False, True)[: 1 + sympy.Tuple(old, new).has(*_RELATED)]:
-        names = _names(sympy.Tuple(old, new), knows_more)
+    most, fewest = (_names(sympy.Tuple(old, new), knows_more) for knows_more in (False, True))
+    for names in [most] if most == fewest else [most, fewest]:
         with suppress(GibbsError), time_limit(time_left() * SHARE):
             if verdict := decide(Claim(old.xreplace(names), new.xreplace(names), _conditions(domain))):
                 said = (_spelled_out(condition, names) for condition in verdict.conditions)
