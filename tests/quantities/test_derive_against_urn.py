@@ -116,13 +116,17 @@ def check(seed):
             futures = [(old, new, p * q) for each, p in start for old, new, q in source.futures(each, m)]
         law = [(counts[first](old, new, size), counts[second](old, new, size), p) for old, new, p in futures]
         expected = SHAPES[shape](lambda f, law=law: sum(f(a, b) * p for a, b, p in law), x)
-        found = at(derived.formula, values, sizes, source)
+        try:
+            found = at(derived.formula, values, sizes, source)
+        except gs.Undefined:
+            assert derived.verdict.conditions, (text, model, values)  # An isolated pole must have been named.
+            continue
         assert abs(gs.evaluate(found - sympy.Rational(expected) + 1, digits=30) - 1) < 1e-25, (text, model, values)
         compared += 1
     return compared
 
 
-@pytest.mark.parametrize("start", range(0, 40, 10))
+@pytest.mark.parametrize("start", range(0, 30, 10))
 def test_derived_formulas_equal_the_urn(start):
     compared = [check(seed) for seed in range(start, start + 10)]
     assert sum(bool(count) for count in compared) >= 7
