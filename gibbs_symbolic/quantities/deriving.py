@@ -17,6 +17,7 @@ from ..proving.statements.claims import Claim
 from ..proving.statements.conditions import conditions as provisos_of
 from ..proving.statements.domains import Domain, at_least
 from ..terms.deadline import OutOfTime, time_left, time_limit
+from ..text import is_named_quantity, whole_text
 from .claims_on_models import as_stated
 from .closing import Closing
 from .indicators import SHORT, with_named_indices
@@ -38,6 +39,8 @@ class Derived:
     @classmethod
     def of(cls, quantity: sympy.Expr, conditions: list[Any], setting: Setting) -> "Derived":
         """Derive within the time limit that is in force. Where that ends first, the formula is only longer."""
+        if name := next(filter(is_named_quantity, sympy.preorder_traversal(quantity)), None):
+            raise OutOfScope(f"{whole_text(name)} is not a quantity of the model's counts: define what it stands for")
         general, sizes = _at_any_size(quantity)
         if sizes:
             with suppress(OutOfScope):
@@ -51,6 +54,8 @@ class Derived:
             raise OutOfScope(f"no formula for {quantity} is derived: {error}") from None
         except OutOfTime:
             raise OutOfScope(f"no formula for {quantity} is derived: out of time") from None
+        if formula.has(sympy.zoo, sympy.nan):
+            raise OutOfScope(f"{quantity} has no value on a part of the domain: what is given may have no chance")
         closing, simplifier = Closing(meaning.names), Simplifier()
         if not meaning.setting.unknown:
             with suppress(OutOfTime), time_limit(time_left() * CLOSING):

@@ -67,7 +67,13 @@ def settled(expr: Any, domain: Domain) -> Any:
         if guards:
             holds = sympy.And(*(guard.args[0] for guard in guards))
             return domain.cases(holds, lambda part: settled(Mul(*rest), part), lambda _: S.Zero)
+    if isinstance(expr, Product):
+        term, (index, low, high) = outermost(expr)
+        if (length := (high - low + 1).expand()) in range(SHORT + 1):
+            return Mul(*(settled(term.xreplace({index: low + i}), domain) for i in range(length)))
     expr = domain.mapped(expr, settled)
+    if isinstance(expr, rising) and expr.args[2] == 0:
+        return expr.args[0] ** expr.args[1]
     return (
         expr.doit(deep=False)
         if isinstance(expr, rising | falling) and expr.args[1] in range(-SHORT, SHORT + 1)

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any
 
 import sympy
-from sympy import Eq, Expr, Function, Mul, Piecewise, Product, S, Sum, Symbol, oo
+from sympy import Eq, Expr, Function, Mul, Piecewise, Product, S, Sum, Symbol, oo, zoo
 from sympy.core.function import AppliedUndef
 
 from ..errors import GibbsError, OutOfScope
@@ -252,7 +252,8 @@ class Meaning:
 
 def _guards_of(formula: Any, above: bool = True) -> Iterator[Any]:
     for factor in Mul.make_args(formula):
-        if above and isinstance(factor, Piecewise) and len(factor.args) == 2 and factor.args[1].expr == 0:
+        # SymPy writes the reciprocal of a chance that may be 0 with a case in which it is infinite.
+        if isinstance(factor, Piecewise) and len(factor.args) == 2 and factor.args[1].expr in (zoo, 0)[: 1 + above]:
             yield from sympy.And.make_args(factor.args[0].cond)
             yield from _guards_of(factor.args[0].expr)
         elif factor.is_Pow and factor.exp == -1:  # What is given has a chance.

@@ -41,6 +41,18 @@ def test_numbers_give_a_number():
     assert gs.derive("P(K_6 = 4)", gs.Gnedin("1/2")) == law[4]
 
 
+def test_a_type_that_is_assumed_to_be_0_gives_dirichlets_formula():
+    assert gs.derive("E[K_n]", PITMAN_YOR, "sigma = 0") == gs.derive("E[K_n]", "Dirichlet(theta)")
+
+
+def test_what_is_given_is_taken_to_have_a_chance():
+    formula = gs.derive(r"E[L_m^{(n)} \mid K_n = k, K_m^{(n)} = j]", GNEDIN)
+    futures = urn.gnedin(sympy.S.Half).futures((2, 1), 3)
+    law = urn.law_of([each for each in futures if len(each[1]) == 4], lambda before, after: sum(after[2:]))
+    assert not formula.has(sympy.Piecewise)
+    assert gs.evaluate(formula, n=3, k=2, m=3, j=2) == urn.factorial_moment(law, 1) / sum(law.values())
+
+
 def test_an_infinite_mean_is_infinity():
     assert gs.derive(r"E[K_\infty]", PITMAN_YOR) is gs.derive(r"Var[K_\infty]", GNEDIN) is sympy.oo
     assert gs.derive(r"E[K_\infty \mid K_n = k]", GNEDIN).args[-1].expr is sympy.oo
@@ -51,6 +63,8 @@ def test_what_is_not_understood_gets_a_message():
         gs.derive("Cov[K_n, K_m]", PITMAN_YOR)
     with pytest.raises(OutOfScope, match="is random"):
         gs.derive("K_n", PITMAN_YOR)
+    with pytest.raises(OutOfScope, match="not a quantity"):
+        gs.derive("E[Y_n]", PITMAN_YOR)
     with pytest.raises(GibbsError, match="one quantity"):
         gs.derive("E[K_n] = 1", PITMAN_YOR)
 

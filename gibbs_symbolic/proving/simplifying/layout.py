@@ -24,7 +24,7 @@ REPEAT = 30
 # What a minus sign in front of a product costs: an author would take a negative factor out of a factorial.
 MINUS = 5
 # And a fraction within a fraction.
-NESTED = 6
+NESTED = 3
 
 
 def length(expr: Any) -> float:
