@@ -4,8 +4,9 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
+from .bounds import Rises, Slope
 from .tabulated import Table
 
 
@@ -34,6 +35,8 @@ class Bulk(NamedTuple):
 class Listed(Table):
     """Any law, from ``bulk(bits)``, whose error is near 2**-bits."""
 
+    high: int
+
     def __init__(self, low: int, high: int, bulk: Callable[[int], Bulk]) -> None:
         self.low, self.high, self._enclose, self._bits = low, high, bulk, 0
 
@@ -45,6 +48,11 @@ class Listed(Table):
             with ctx.workprec(2 * bits):
                 self._totals = list(accumulate(self._bulk.chances, initial=self._bulk.widened(arb(0))))
         return self._bulk.pmf(x), self._totals[min(max(x + 1 - self._bulk.first, 0), len(self._totals) - 1)]
+
+    def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
+        """The bulk is first made accurate enough to tell which values may be left out."""
+        self._row(self.low, 2 * (16 + (self.high / spare).floor().bit_length()))
+        return super().slopes(rises, spare)
 
     def start(self) -> int:
         self._row(self.low, 64)

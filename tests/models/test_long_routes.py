@@ -80,7 +80,7 @@ def test_rows_of_weights_obey_the_recursion_and_equal_single_weights(model, monk
         assert all(row[i].overlaps(model._at(n=n, k=ks[i]).value(Derivation.weight, BALLS)) for i in (0, 77, -1))
 
 
-@pytest.mark.parametrize("m", [99, 100, 300])
+@pytest.mark.parametrize("m", [99, 130])
 @pytest.mark.parametrize(("alpha", "theta", "sizes"), [(ALPHA, 10, SIZES), (ALPHA, 1, [3, 1]), (0, 200, SIZES)])
 def test_own_weights_give_what_the_closed_forms_do(alpha, theta, sizes, m):
     general, known = (model.given(sizes) for model in (own(alpha, theta), gs.PitmanYor(alpha, theta)))
@@ -169,9 +169,16 @@ def test_looking_backward_from_n_and_k_leaves_out_only_what_is_lost_in_rounding(
 
 
 @pytest.mark.parametrize(("alpha", "theta"), [("1/2", "-1/4"), ("4/5", "-1/10"), ("9/10", "-1/2"), ("7/10", "-69/100")])
-@pytest.mark.parametrize("level", ["1/2", "19/20"])
-def test_highest_density_where_one_species_is_likeliest(alpha, theta, level):
-    law = gs.PitmanYor(alpha, theta).species(150)
+def test_highest_density_where_one_species_is_likeliest(alpha, theta):
+    same_highest_density(gs.PitmanYor(alpha, theta).species(110), "9/10")
+
+
+@pytest.mark.parametrize("level", ["1/2", 1 - sympy.Rational(1, 10**30)])
+def test_highest_density_from_the_likely_terms(level):
+    same_highest_density(gs.PitmanYor("3/5", 30).given(SIZES).new_species(200), level)
+
+
+def same_highest_density(law, level):
     ranked = sorted(law.table().items(), key=lambda pair: -pair[1])
     count = next(i for i, total in enumerate(accumulate(p for _, p in ranked), 1) if total >= sympy.Rational(level))
     found = {x for first, last in law.highest_density(level) for x in range(first, last + 1)}

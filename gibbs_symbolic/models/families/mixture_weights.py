@@ -100,7 +100,8 @@ def _row(n: int, ks: range, alpha: Expr, prior: Lambda) -> Iterator[arb]:
     for the last. Where f is smooth, every h-th term is enough: see `_stride`.
     """
     first, last = (_extent(n, k, alpha, prior, ctx.prec) for k in (ks[0], ks[-1]))
-    low, end, k = first.blocks[0] * _BLOCK, last.blocks.stop * _BLOCK, ks[0]
+    low, end = min(first.blocks[0], last.blocks[0]) * _BLOCK, max(first.blocks.stop, last.blocks.stop) * _BLOCK
+    k = ks[0]
     share, half = first.below + last.above, fmpq(1, 2)
     points: list[Any]
     if (h := _stride(low, ks[-1], prior)) == 1:

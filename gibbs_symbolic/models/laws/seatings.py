@@ -185,18 +185,18 @@ def likely_individuals(state: State, bits: int) -> Bulk:
             weights, m, lambda z: (old * z.L, new.value(z)), lambda z: (log_radius(z), new.ceiling(z)), bits
         )
         least = -(bits + m.bit_length()) * arb.const_log2()
-        ranges = {part.circle: _likely_old(old, part.circle.s, m, least - part.log_size) for part in found}
-        require_points(found, lambda part: len(ranges[part.circle]) // 8)
+        ranges = [_likely_old(old, part.circle.s, m, least - part.log_size) for part in found]
+        require_points(found, lambda part: max(map(len, ranges)) // 8)
         total = arb_poly()
-        for part in found:
-            ts, s, nodes = ranges[part.circle], part.circle.s, weighted_nodes(part, m, new)
+        for part, ts in zip(found, ranges, strict=True):
+            s, nodes = part.circle.s, weighted_nodes(part, m, new)
             turns = [acb(0, -z.s.imag) for z, _ in nodes]
             firsts = [share * (ts[0] * turn).exp() for (_, share), turn in zip(nodes, turns, strict=True)]
             sums, radius = power_sums(firsts, [turn.exp() for turn in turns], len(ts)), (-s).exp()
             start = _log_old(old, s, ts[0]).exp()
             ways = accumulate(ts[:-1], lambda x, t: x * (old + t) * radius / (t + 1), initial=start)  # noqa: B023
             total += arb_poly(list(map(mul, sums, ways))[::-1]).left_shift(m - ts[-1])
-        first = m - max(ts[-1] for ts in ranges.values())
+        first = m - max(ts[-1] for ts in ranges)
         return Bulk(first, total.right_shift(first).coeffs(), error + outside + len(found) * (m + 1) * least.exp())
 
 
