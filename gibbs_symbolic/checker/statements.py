@@ -217,6 +217,7 @@ def read_statement(statement: Mapping[str, Any]) -> tuple[list[Expr], Cell, Scop
     )
     if "sequences" in statement:
         require(all(name.isidentifier() for name in [*declared, *statement["sequences"]]), "a name is not a word")
+        require(all(kind in ("integer", "real") for kind in statement["sequences"].values()), "an unknown kind")
     plan = Plan()
     while True:  # Entries and totals of sequences become variables, and each new one needs a new ring.
         with suppress(Again):

@@ -37,6 +37,7 @@ def _claim(statement: dict[str, Any]) -> dict[str, str]:
         return whole_text(to_expr(tree, symbols, frozenset(statement["integers"])))
 
     domain = [f"{name} {'integer' if name in statement['integers'] else 'real'}" for name in symbols]
+    domain += [f"the entries of {name} {kind}" for name, kind in statement.get("sequences", {}).items()]
     domain += [f"{text(form)} {relation} 0" for relation, form in statement["assuming"]]
     for name, known in statement["weights"].items():
         domain.append(f"{name} obeys the backward recursion for alpha = {text(known['alpha'])}")

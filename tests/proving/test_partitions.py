@@ -47,7 +47,8 @@ def test_a_certificate_states_the_claim_itself(tmp_path):
     certificate = gs.prove(MULTINOMIAL["statement"], assuming=MULTINOMIAL["assuming"]).certificate
     assert certificate["statement"]["lhs"][0] == "compositions"
     (path := tmp_path / "multinomial.json").write_text(json.dumps(certificate))
-    assert "sum_compositions(" in gibbs("prove", "--check", path).output
+    output = gibbs("prove", "--check", path).output
+    assert "sum_compositions(" in output and "the entries of a real" in output
 
 
 def _is_accepted(claim, *proof):
@@ -173,6 +174,7 @@ def test_no_name_in_a_statement_passes_for_a_constant():
 def test_an_entry_moves_with_the_variable_of_an_order():
     n = sympy.Symbol("n", integer=True, positive=True)
     assert gs.prove(sympy.Function("a")(n), BigO(1, n), timeout=1).status != "proved"
+    assert gs.prove("a_n/n = O(1/n)", timeout=1).status != "proved"
 
 
 def test_a_choice_outside_a_sum_does_not_decide_one_inside():
@@ -180,3 +182,26 @@ def test_a_choice_outside_a_sum_does_not_decide_one_inside():
     s, larger = sympy.Function("s", integer=True), sympy.Max(i, 2)
     with pytest.raises(OutOfScope):
         to_tree(2 ** (larger + sympy.Sum(larger * s(i), (i, 1, k))))
+
+
+@pytest.mark.parametrize("name", ["multinomial-law", "polya", "hypergeometric", "masses"])
+def test_a_slip_is_refuted_by_a_sequence_with_the_assumed_total(name):
+    old, new = STATEMENTS[name]["slip"]
+    verdict = gs.prove(new.join(STATEMENTS[name]["statement"].rsplit(old, 1)), assuming=STATEMENTS[name]["assuming"])
+    assert verdict.status == "refuted"
+    point = verdict.counterexample
+    (sequence,) = (value for value in point.values() if isinstance(value, sympy.Lambda))
+    entries = [sequence(i) for i in range(1, point["k"] + 1)]
+    assert min(entries) >= (name == "masses") and sum(entries) == point.get("N", point.get("t", 1))
+
+
+@pytest.mark.parametrize(
+    ("true", "assuming"),
+    [
+        ("sum(p_i^2, i, 1, k) <= 1", "k >= 1, p_i > 0, sum(p_i, i, 1, k) = 1"),
+        ("prod(n_i!, i, 1, k) = 1", "k >= 1, n_i >= 1, sum(n_i, i, 1, k) = k"),
+        ("prod(n_i!, i, 1, k) = 1", "k >= 1, n_i >= 0, n_i <= 1"),
+    ],
+)
+def test_what_holds_only_by_its_hypotheses_is_not_refuted(true, assuming):
+    assert gs.prove(true, assuming=assuming, timeout=1).status != "refuted"

@@ -23,6 +23,7 @@ from ..statements.hypotheses import backward_recursion, first_weight
 from ..statements.translation import name_of
 from .comparing import DIGITS, Outcome, Values, compare
 from .error_terms import ErrorTerm
+from .fitted_sequences import fitted_sequences
 from .points import Place, Point, Scatter, at, integer_points, parameter_point
 
 # The evaluator's limit of size for one point, about a second of work, and the share of the time that it may take.
@@ -98,25 +99,35 @@ class Refuter:
         return general is sympy.true
 
     @cached_property
+    def _hypotheses(self) -> list[Any]:
+        """Those that the weights do not meet by their making."""
+        claim = self.claim
+        return [x for x in claim.hypotheses if not (backward_recursion(x) or first_weight(x) in claim.weights)]
+
+    @cached_property
     def _sides(self) -> list[Formula]:
         """None at all if a definite function may not obey what is assumed."""
+        return self._sides_with(self._functions) if all(map(self._obeys, self._hypotheses)) else []
+
+    @cached_property
+    def _sequences(self) -> dict[str, bool] | None:
+        """The kinds of the claim's sequences, if these must be fitted to the hypotheses at each point."""
+        is_needed = self._hypotheses and not self._sides and not sympy.Tuple(self.claim.lhs, self.claim.rhs).has(BigO)
+        return self.claim.sequences if is_needed else None
+
+    def _sides_with(self, functions: dict[str, sympy.Lambda]) -> list[Formula]:
         claim = self.claim
-        understood = [
-            each
-            for each in claim.hypotheses
-            if backward_recursion(each) or first_weight(each) in claim.weights or self._obeys(each)
-        ]
         bound = {total.name for total in sympy.Tuple(claim.lhs, claim.rhs).atoms(PartitionSum)}
-        if len(understood) < len(claim.hypotheses) or bound & self._functions.keys():
+        if bound & functions.keys():
             return []
-        for call in self._calls:
+        for call in (*self._calls, *free_entries(sympy.Tuple(*self._hypotheses))):
             is_declared = call.func.default_assumptions.keys() - {"commutative"} or hasattr(call, "_imp_")
-            if is_declared or len(call.args) != len(self._functions[call.name].variables):
+            if is_declared or call.name not in functions or len(call.args) != len(functions[call.name].variables):
                 return []
         named = {symbol: sympy.Symbol(name_of(symbol)) for symbol in claim.free if isinstance(symbol, sympy.Dummy)}
         sides = [side.xreplace(named) if named else side for side in (claim.lhs, claim.rhs)]
         for function in dict.fromkeys(call.func for call in self._calls):
-            sides = [side.replace(function, self._functions[function.name]) for side in sides]
+            sides = [side.replace(function, functions[function.name]) for side in sides]
         return list(map(Formula, sides))
 
     def _origin(self, region: Cell) -> Whole:
@@ -152,7 +163,10 @@ class Refuter:
 
     def _compare(self, values: Values) -> Refuted | None:
         tick()
-        if not self._sides:
+        sides, functions = self._sides, self._functions
+        if self._sequences and (fitted := fitted_sequences(self._hypotheses, self._sequences, values)):
+            sides = self._sides_with(functions := functions | fitted)
+        if not sides:
             return None
         if self._error_term:
             if (others := self._error_term.others(values)) in self.agreed:
@@ -160,15 +174,15 @@ class Refuter:
             result, values = self._error_term.compare(values), others
         else:
             names = ("right", "left") if self.claim.is_swapped else ("left", "right")
-            result = compare(self._sides, self.claim.relation, values, names)
+            result = compare(sides, self.claim.relation, values, names)
         self.has_compared |= not result.undefined
         self.outcomes.add(result.outcome)
         if result.outcome in (Outcome.EXACT, Outcome.CLOSE) and values not in self.agreed:
             self.agreed.append(values)
         if result.outcome is not Outcome.FAILS or (result.undefined and self._functions):
             return None
-        functions = {f"{name}()" if name in values else name: each for name, each in self._functions.items()}
-        return Refuted(values | functions, result.reason, result.undefined)
+        named = {f"{name}()" if name in values else name: each for name, each in functions.items()}
+        return Refuted(values | named, result.reason, result.undefined)
 
     def evidence(self) -> str | None:
         """Where the claim was seen to hold, if that is enough to call it checked."""

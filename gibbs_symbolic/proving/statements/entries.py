@@ -30,7 +30,9 @@ class Form(NamedTuple):
 
 def forms(lhs: Any, rhs: Any, conditions: list[Any]) -> Iterator[Form]:
     """The forms to try, the one that is nearest to the given claim first."""
-    lhs, rhs, *conditions = unified([lhs, rhs, *conditions])
+    growing = {order.args[1].name for side in (lhs, rhs) for order in side.atoms(BigO)}
+    moving = {letter for letter, subscript in entries_in([lhs, rhs]).values() if subscript in growing}
+    lhs, rhs, *conditions = unified([lhs, rhs, *conditions], moving)
     given = _for_every_entry(Form(lhs, rhs, conditions))
     if tied := _tied(given):
         yield given._replace(is_exact=False)
@@ -85,7 +87,7 @@ def _tied(form: Form) -> set[str]:
 
 def _with_symbols(parts: list[Any]) -> Form | None:
     """The claim with symbols for the values of each unknown function that no sum runs over, if there is one."""
-    parts = [_written_out(part, MAX_TERMS) for part in parts]
+    parts = [written_out(part, MAX_TERMS) for part in parts]
     calls = {call for part in parts for call in _calls(part)}
     bound = {index for part in parts for big in part.atoms(sympy.Sum, sympy.Product) for index in big.variables}
     bound |= {limit.args[1] for part in parts for limit in part.atoms(sympy.Limit, BigO)}
@@ -112,7 +114,7 @@ def _symbol(call: Any) -> sympy.Symbol:
     return sympy.Symbol(name if entry_of(name) else f"{call.name}_({call.args[0]})", **kind_of(call))
 
 
-def _written_out(expr: Any, most: int) -> Any:
+def written_out(expr: Any, most: int) -> Any:
     """Sums and products of entries, term by term where their limits are numbers."""
     if not _calls(expr):
         return expr
@@ -122,5 +124,5 @@ def _written_out(expr: Any, most: int) -> Any:
             term = expr.func(expr.function, *inner) if inner else expr.function
             terms = (replaced(term, {index: low + step}) for step in range(count))
             join = add if isinstance(expr, sympy.Sum) else multiply
-            return join(*(_written_out(each, most // count) for each in terms))
-    return rebuilt(expr, [_written_out(argument, most) for argument in expr.args])
+            return join(*(written_out(each, most // count) for each in terms))
+    return rebuilt(expr, [written_out(argument, most) for argument in expr.args])
