@@ -192,7 +192,7 @@ def test_a_slip_is_refuted_by_a_sequence_with_the_assumed_total(name):
     point = verdict.counterexample
     (sequence,) = (value for value in point.values() if isinstance(value, sympy.Lambda))
     entries = [sequence(i) for i in range(1, point["k"] + 1)]
-    assert min(entries) >= (name == "masses") and sum(entries) == point.get("N", point.get("t", 1))
+    assert min(entries) >= int(name == "masses") and sum(entries) == point.get("N", point.get("t", 1))
 
 
 @pytest.mark.parametrize(

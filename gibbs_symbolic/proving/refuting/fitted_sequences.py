@@ -45,6 +45,13 @@ def fitted_sequences(
     return None
 
 
+def whole_totals(hypotheses: list[Any], is_integer: Mapping[str, bool]) -> set[str]:
+    """The symbols in equations on integer entries alone. They are tried at whole values, as N in n_1 + n_2 = N."""
+    equations = (each for each in hypotheses if isinstance(each, sympy.Eq))
+    whole = (each for each in equations if all(is_integer.get(call.name) for call in each.atoms(AppliedUndef)))
+    return {name_of(symbol) for each in whole for symbol in each.free_symbols}
+
+
 def _is_plain(relation: Any) -> bool:
     """Whether each index is a small number or the one free symbol, which stands nowhere but as an index."""
     calls, free = relation.atoms(AppliedUndef), relation.free_symbols

@@ -23,7 +23,7 @@ from ..statements.hypotheses import backward_recursion, first_weight
 from ..statements.translation import name_of
 from .comparing import DIGITS, Outcome, Values, compare
 from .error_terms import ErrorTerm
-from .fitted_sequences import fitted_sequences
+from .fitted_sequences import fitted_sequences, whole_totals
 from .points import Place, Point, Scatter, at, integer_points, parameter_point
 
 # The evaluator's limit of size for one point, about a second of work, and the share of the time that it may take.
@@ -145,6 +145,8 @@ class Refuter:
         values |= {
             fixed.ring.names[v]: to_sympy(x) for v, x in parameters.items() if fixed.ring.names[v] in claim.symbols
         }
+        for name in whole_totals(self._hypotheses, self._sequences or {}) & values.keys() - {*claim.integers}:
+            values[name] = sympy.ceiling(values[name]) + sum(whole)
         point = {symbol: values[name_of(symbol)] for symbol in claim.free if name_of(symbol) in values}
         values |= {name: value.xreplace(point) for name, value in claim.solved.items()}
         point = {symbol: values[name_of(symbol)] for symbol in claim.free}
