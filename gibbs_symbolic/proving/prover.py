@@ -89,6 +89,8 @@ def _look_further(claim: Claim, refuter: Refuter, failure: Exception) -> None:
 
 def _look_at_closed_forms(claim: Claim, refuter: Refuter) -> None:
     """The evaluator does not take every series, limit or huge sum; it can evaluate what they are proved to be."""
+    if claim.sequences:  # A closed form need not show that their entries are integers.
+        return
     with suppress(GibbsError, Inapplicable, RecursionError):
         sides, cell, scope = read_statement(claim.about(claim.lhs, claim.rhs).statement())
         closed = claim.about(*(claim.expr(tree(by_cases(Goal(side, cell), scope))) for side in sides))

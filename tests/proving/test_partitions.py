@@ -205,3 +205,9 @@ def test_a_slip_is_refuted_by_a_sequence_with_the_assumed_total(name):
 )
 def test_what_holds_only_by_its_hypotheses_is_not_refuted(true, assuming):
     assert gs.prove(true, assuming=assuming, timeout=1).status != "refuted"
+
+
+def test_whole_entries_stay_whole_where_the_evaluator_gives_up(monkeypatch):
+    monkeypatch.setattr(Refuter, "gave_up", property(lambda self: True, lambda self, value: None), raising=False)
+    true = "prod(rising(1-a, n_i-1), i, 1, k)*sum((n_i - 1)*(n_i - 2), i, 1, k) = 0"
+    assert gs.prove(true, assuming="k >= 1, n_i >= 1, n_i <= 2", timeout=5).status != "refuted"
