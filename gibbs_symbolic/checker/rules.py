@@ -61,7 +61,7 @@ def _new_index(goal: Goal, name: str, scope: Scope) -> int:
     return k
 
 
-def _gathered(goal: Goal, step: Step, scope: Scope) -> tuple[int, Poly, Poly | None, Expr, Expr]:
+def gathered(goal: Goal, step: Step, scope: Scope) -> tuple[int, Poly, Poly | None, Expr, Expr]:
     """Take a common range out of some sums: the index, its limits, the summand, and all that is left."""
     cell, k = goal.cell, _new_index(goal, step["index"], scope)
     low, high = scope.integer(step["low"]), None if step["high"] is None else scope.integer(step["high"])
@@ -90,13 +90,13 @@ def _gathered(goal: Goal, step: Step, scope: Scope) -> tuple[int, Poly, Poly | N
 
 
 def gather(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
-    k, low, high, summand, rest = _gathered(goal, step, scope)
+    k, low, high, summand, rest = gathered(goal, step, scope)
     return [Goal(add(sum_over(k, low, high, summand), rest), goal.cell)]
 
 
 def telescope(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     """If the summand is ``remainder(k) + G(k + 1) - G(k)``, its sum is the remainder's plus G at the two ends."""
-    k, low, high, summand, rest = _gathered(goal, step, scope)
+    k, low, high, summand, rest = gathered(goal, step, scope)
     ring, cell = scope.ring, goal.cell
     g, remainder = scope.expr(step["antidifference"]), scope.expr(step["remainder"])
     require_defined(g, cell.between(k, low, None if high is None else high + 1))
@@ -112,7 +112,7 @@ def telescope(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
 
 def compare(goal: Signed, step: Step, scope: Scope) -> list[Goal]:
     """No term of a range is negative, and nor is the rest. The terms are positive if `strict`, and else the rest is."""
-    k, low, high, summand, rest = _gathered(goal, step, scope)
+    k, low, high, summand, rest = gathered(goal, step, scope)
     strict = step["strict"] is True
     require(not strict or high is None or goal.cell.implies(high - low), "the range may be empty")
     return [
@@ -123,7 +123,7 @@ def compare(goal: Signed, step: Step, scope: Scope) -> list[Goal]:
 
 def swap(goal: Goal, step: Step, scope: Scope) -> list[Goal]:
     """Exchange the order of a finite double sum."""
-    k, low, high, summand, rest = _gathered(goal, step, scope)
+    k, low, high, summand, rest = gathered(goal, step, scope)
     inside = Goal(summand, goal.cell.between(k, low, high))
     j = _new_index(inside, step["inner"], scope)
     ((coefficient, node), *others), extra = flatten(*inside)

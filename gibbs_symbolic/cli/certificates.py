@@ -42,4 +42,5 @@ def _claim(statement: dict[str, Any]) -> dict[str, str]:
     for name, known in statement["weights"].items():
         domain.append(f"{name} obeys the backward recursion for alpha = {text(known['alpha'])}")
         domain += [f"{name}(1, 1) = 1"] * known["starts_at_one"]
-    return {"statement": f"{text(statement['lhs'])} = {text(statement['rhs'])}", "domain": ", ".join(domain)}
+    sign = statement.get("relation", "=")
+    return {"statement": f"{text(statement['lhs'])} {sign} {text(statement['rhs'])}", "domain": ", ".join(domain)}

@@ -9,9 +9,11 @@ import click
 import gibbs_symbolic as gs
 
 from ..errors import OutOfScope
+from ..proving.explaining.narration import BY_DERIVATION, lemma_lines
 from ..proving.prover import TIMEOUT
 from ..quantities.entry_points import derivation_of
-from ..text import link_text, whole_text
+from ..text import whole_text
+from ..text.writing.prose import Formula, Line, Prose
 from . import certificates
 from .exits import Exit, Failure, require_new
 from .options import FORMULA_SETTINGS, formula_text
@@ -74,9 +76,8 @@ def derive(
 
 def _record(derived: Any, recurrence: Any) -> dict[str, Any]:
     verdict = derived.verdict
-    steps = [f"By the general derivation, it is {whole_text(derived.meaning.formula)}."]
-    for lemma in derived.lemmas:
-        steps += [f"Lemma: {link_text(lemma.statement)}.", *(f"  {step}" for step in lemma.steps)]
+    meaning = Formula((verdict.statement.lhs, derived.meaning.formula))
+    steps = Prose((Line((BY_DERIVATION,), meaning), *lemma_lines(derived.lemmas))).text_lines()
     return {
         "version": JSON_VERSION,
         "quantity": whole_text(verdict.statement.lhs),

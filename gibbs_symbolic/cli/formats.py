@@ -36,7 +36,7 @@ def point_record(point: dict[str, Any] | None) -> dict[str, str] | None:
     return None if point is None else {str(name): whole_text(x) for name, x in point.items()}
 
 
-def verdict_record(verdict: Any) -> dict[str, Any]:
+def verdict_record(verdict: Any, with_steps: bool = False) -> dict[str, Any]:
     return {
         "status": verdict.status,
         "read_as": link_text(verdict.statement),
@@ -45,7 +45,7 @@ def verdict_record(verdict: Any) -> dict[str, Any]:
         "conditions": list(verdict.conditions),
         "counterexample": point_record(verdict.counterexample),
         "reason": verdict.reason,
-        "steps": list(verdict.steps) if verdict.certificate else [],
+        "steps": list(verdict.steps) if verdict.certificate and with_steps else [],
         "certificate": verdict.certificate,
     }
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,15 @@ from sympy.core.function import AppliedUndef
 import gibbs_symbolic as gs
 
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
+from ..papers.appendix import Appendix
 from ..proving.prover import TIMEOUT
 from ..text import is_named_quantity, whole_text
 from ..text.chains import Link
 from ..text.displays import Display, read_display
 from ..text.parsing import declared
 from ..text.subscripted import entry_of
-from . import certificates
-from .exits import Exit, require_new
+from . import appendices, certificates
+from .exits import Exit, Failure, require_new
 from .formats import verdict_record
 from .options import FORMULA_SETTINGS, formula_text
 from .output import printable
@@ -68,6 +70,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--save", type=_FILE, help="Write the certificate to this new file.")
 @click.option("--check", type=_FILE, help="Check a saved certificate, and show what it proves.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--latex", is_flag=True, help="Print the proof in LaTeX.")
+@click.option("--markdown", is_flag=True, help="Print the proof in Markdown.")
+@click.option("--output", "-o", type=_FILE, help="Write that to this new file, and the certificates beside it.")
 def prove(
     text: str | None,
     integer: tuple[str, ...],
@@ -84,6 +89,9 @@ def prove(
     save: Path | None,
     check: Path | None,
     as_json: bool,
+    latex: bool,
+    markdown: bool,
+    output: Path | None,
 ) -> None:
     """Prove or refute an equation or an inequality in plain text or LaTeX (- reads standard input).
 
@@ -98,6 +106,12 @@ def prove(
     """
     if (text is None) == (check is None) or (check and save):
         raise GibbsError("give either an equation, such as 'LHS = RHS', or --check FILE alone")
+    is_written = latex or markdown
+    if as_json + latex + markdown > 1 or (output and not is_written):
+        raise GibbsError("give at most one of --json, --latex and --markdown; --output goes with the last two")
+    if is_written and (check or recurrence or suggest or (output and save)):
+        raise GibbsError("--latex and --markdown take no --check, --recurrence or --suggest, nor --save with --output")
+    beside = appendices.file_beside(output)
     unchecked: tuple[str, ...] = ()
     if check:
         claims = certificates.checked(check)
@@ -121,7 +135,11 @@ def prove(
             raise GibbsError("an equation is needed, with a formula on each side; for one sum, try --closed-form")
         else:
             records = [_link(link, model, timeout, suggest) for link in display.links]
-    _finish(records, unchecked, steps, save, as_json)
+    if is_written:
+        _write_proofs(records, unchecked, latex, output, beside or save)
+    else:
+        _print([_with_verdict(record, steps or as_json) for record in records], unchecked, steps, as_json)
+    _finish(records, save)
 
 
 def _require_used(symbols: Collection[str], display: Display) -> None:
@@ -136,19 +154,20 @@ def _require_used(symbols: Collection[str], display: Display) -> None:
 
 def _link(link: Link, model: str | None, timeout: float, suggest: bool) -> Record:
     verdict = gs.prove(link.statement, assuming=link.conditions, timeout=timeout, model=model)
-    record = verdict_record(verdict)
+    record: Record = {"status": verdict.status, "verdict": verdict}
     if verdict.lemmas:
         record["lemmas"] = [lemma.certificate for lemma in verdict.lemmas]
     if suggest and record["status"] == "refuted" and link.statement.is_Equality and model is None:
         fixes = gs.suggest(*link.statement.args, link.conditions, timeout)
-        record["suggestions"] = [{"change": fix.change, **verdict_record(fix.verdict)} for fix in fixes]
+        record["suggestions"] = [{"change": fix.change, "verdict": fix.verdict} for fix in fixes]
     return record
 
 
 def _closed_form(expr: sympy.Expr, assuming: list[sympy.Rel], timeout: float) -> Record:
     result = gs.closed_form(expr, assuming, timeout)
-    verdict = verdict_record(gs.prove(expr, result, assuming, timeout))
-    return verdict | {"read_as": whole_text(expr), "closed_form": whole_text(result), "latex": gs.latex(result)}
+    verdict = gs.prove(expr, result, assuming, timeout)
+    found = {"read_as": whole_text(expr), "closed_form": whole_text(result), "latex": gs.latex(result)}
+    return {"status": verdict.status, "verdict": verdict, **found}
 
 
 def _recurrence(expr: sympy.Expr, name: str, assuming: list[sympy.Rel], timeout: float) -> Record:
@@ -178,8 +197,32 @@ def _derived(expr: sympy.Expr, name: str | None, assuming: list[sympy.Rel], time
         return {"status": status, "read_as": whole_text(expr), "reason": str(error)}
 
 
-def _finish(records: list[Record], unchecked: tuple[str, ...], steps: bool, save: Path | None, as_json: bool) -> None:
-    worst = min(records, key=lambda record: list(_EXITS).index(record["status"]))
+def _with_verdict(record: Record, with_steps: bool) -> Record:
+    """The record with the fields of its verdict, and of each suggestion's, in the place of the verdict itself."""
+    own = {key: value for key, value in record.items() if key != "verdict"}
+    if "suggestions" in own:
+        own["suggestions"] = [_with_verdict(fix, with_steps) for fix in own["suggestions"]]
+    return verdict_record(record["verdict"], with_steps) | own if "verdict" in record else own
+
+
+def _worst(records: list[Record]) -> Record:
+    return min(records, key=lambda record: list(_EXITS).index(record["status"]))
+
+
+def _write_proofs(
+    records: list[Record], unchecked: tuple[str, ...], is_latex: bool, output: Path | None, file: Path | None
+) -> None:
+    if "verdict" not in records[0]:
+        raise Failure(f"{records[0]['status']}: {records[0]['reason']}", _EXITS[records[0]["status"]])
+    is_saved = output or _worst(records)["status"] == "proved"
+    appendix = Appendix(file.name if file and is_saved else None)
+    *verdicts, last = (record["verdict"] for record in records)
+    appendix.add_verdicts([*verdicts, replace(last, unchecked=unchecked)])
+    appendices.write(appendix, is_latex, output, file if output else None)
+
+
+def _print(records: list[Record], unchecked: tuple[str, ...], steps: bool, as_json: bool) -> None:
+    worst = _worst(records)
     if as_json:
         links = {"links": records} if len(records) > 1 else {}
         click.echo(json.dumps({"version": JSON_VERSION, **worst, **links, "unchecked": unchecked}, indent=2))
@@ -188,10 +231,15 @@ def _finish(records: list[Record], unchecked: tuple[str, ...], steps: bool, save
         if worst["status"] != "proved" and len(records) > 1:
             blocks.append(f"The whole statement is {worst['status']}, as its worst link is.")
         click.echo("\n\n".join([*blocks, *(f"not checked: {each}" for each in unchecked)]))
+
+
+def _finish(records: list[Record], save: Path | None) -> None:
+    worst = _worst(records)
     if save and worst["status"] == "proved":
-        certificates.save(
-            [each for record in records for each in (*record.get("lemmas", ()), record["certificate"])], save
+        proofs = (
+            record["verdict"].certificates if "verdict" in record else [record["certificate"]] for record in records
         )
+        certificates.save([each for proof in proofs for each in proof], save)
     elif save:
         click.echo(printable(f"Nothing is proved, so {save} was not written."), err=True)
     raise SystemExit(int(_EXITS[worst["status"]]))

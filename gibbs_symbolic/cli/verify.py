@@ -11,12 +11,13 @@ import click
 
 from ..arithmetic import progress
 from ..errors import GibbsError
-from ..papers.appendix import Latex, Markdown, appendix, formula_latex
+from ..papers.appendix import Appendix
 from ..papers.catalogue import RECORDS
 from ..papers.report import report
-from ..papers.results import Result, detail_lines, formula_text, summary_lines
+from ..papers.results import Result, detail_lines, formula_latex, formula_text, summary_lines
 from ..papers.selection import declarations, is_file, results, selected
 from ..proving.prover import TIMEOUT
+from . import appendices
 from .exits import Exit, require_new, write_new
 from .formats import point_record
 
@@ -34,9 +35,14 @@ JSON_VERSION = 1
 @click.option("--assume", multiple=True, metavar="CONDITIONS", help="Conditions for a whole file.")
 @click.option("--timeout", type=float, default=TIMEOUT, show_default=True, help="Seconds for each identity.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with the certificates.")
-@click.option("--latex", is_flag=True, help="Print a LaTeX appendix, with the certificates.")
-@click.option("--markdown", is_flag=True, help="Print a Markdown appendix, with the certificates.")
-@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this new file.")
+@click.option("--latex", is_flag=True, help="Print a LaTeX appendix, with the proofs.")
+@click.option("--markdown", is_flag=True, help="Print a Markdown appendix, with the proofs.")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this new file, and the certificates of an appendix beside it.",
+)
 def verify(
     names: tuple[str, ...],
     steps: bool | None,
@@ -65,6 +71,7 @@ def verify(
         raise GibbsError("give at most one of --json, --latex and --markdown")
     if output:
         require_new(output)
+    beside = appendices.file_beside(output) if latex or markdown else None
     records = selected(names, declarations(model, define, assume))
     if steps is None:
         steps = bool(names) and all(name in RECORDS for name in names)
@@ -75,14 +82,15 @@ def verify(
     is_silent = is_report or as_json or latex or markdown or output  # until the end
     running, found = tee(progress(each, len(records), "displays") if is_silent else each)
     if as_json:
-        lines: Iterable[str] = [_json(running)]
+        _write([_json(running)], output)
     elif latex or markdown:
-        lines = [appendix(running, Latex() if latex else Markdown()).rstrip()]
+        appendix = Appendix(beside.name if beside else None)
+        appendix.add_results(running)
+        appendices.write(appendix, latex, output, beside)
     elif is_report:
-        lines = report(list(running))
+        _write(report(list(running)), output)
     else:
-        lines = _text(running, steps, max(len(record.id) for record in records))
-    _write(lines, output)
+        _write(_text(running, steps, max(len(record.id) for record in records)), output)
     raise SystemExit(int(_exit(found)))
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from .appendix import Markdown, formula_latex
+from ..text import markdown_text
 from .catalogue import PAPERS, named
+from .results import formula_latex
 
 _OPENING = """# Errata
 
@@ -19,17 +20,17 @@ def errata() -> str:
 
 
 def _blocks(paper: str) -> Iterator[str]:
-    style, records = Markdown(), named(paper)
-    yield style.heading(PAPERS[paper])
+    records = named(paper)
+    yield f"## {markdown_text(PAPERS[paper])}"
     for record in records:
         if record.correction:
-            yield style.heading(record.id, 3)
-            yield style.escaped(f"{record.title}. Printed:")
-            yield style.formula(formula_latex(record, record.printed))
-            yield style.escaped(f"{record.fault} Corrected:")
-            yield style.formula(formula_latex(record, record.correction))
-    yield style.heading(f"Readings in {paper}", 3)
-    rows = (f"| `{record.id}` | {style.escaped(record.reading)} |" for record in records if record.reading)
+            yield f"### {markdown_text(record.id)}"
+            yield markdown_text(f"{record.title}. Printed:")
+            yield f"$$\n{formula_latex(record, record.printed)}\n$$"
+            yield markdown_text(f"{record.fault} Corrected:")
+            yield f"$$\n{formula_latex(record, record.correction)}\n$$"
+    yield f"### Readings in {markdown_text(paper)}"
+    rows = (f"| `{record.id}` | {markdown_text(record.reading)} |" for record in records if record.reading)
     yield "\n".join(["| id | reading |", "| --- | --- |", *rows])
 
 

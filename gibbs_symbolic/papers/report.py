@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from .appendix import formula_latex
-from .results import Result, point_text
+from .results import Result, formula_latex, point_text
 
 _ORDER = ("refuted", "checked", "undecided", "unread", "proved", "definition", "skipped")
 # For the words that mark a reason: a comment, and what it does.

@@ -1,13 +1,18 @@
-"""What verifying a record gives, and how it reads as plain text."""
+"""What verifying a record gives, and how it reads."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import sympy
 
 from ..proving import Verdict
-from ..text import sign_of, whole_text
+from ..proving.explaining.narration import claim_lines
+from ..proving.verdicts import beyond_the_domain
+from ..text import markdown_text, whole_text
+from ..text.writing.plain_printing import one_line
+from ..text.writing.prose import Formula, Line, Prose, Spelled, Written, heading
 from .records import Link, Record, Sides, chain
 
 HOLDS = ("proved", "definition")
@@ -84,6 +89,28 @@ class Result:
     def __repr__(self) -> str:
         return "\n".join(summary_lines(self))
 
+    @property
+    def proof(self) -> Prose:
+        """The formula, its status and its proof, and the same for its fixes. It has `latex()` and `markdown()`."""
+        return Prose(tuple(result_lines(self, proof_lines)))
+
+    def _repr_markdown_(self) -> str:
+        return Prose(tuple(result_lines(self, lambda result: (), level=4))).markdown()
+
+
+class Results(tuple[Result, ...]):
+    """A tuple of results, which a notebook shows as a table."""
+
+    def _repr_markdown_(self) -> str:
+        rows = [["id", "status", "subject", "remarks"], ["---"] * 4]
+        for result in self:
+            remarks = "; ".join(line.strip() for line in list(summary_lines(result))[1:])
+            cells = (result.id, _status_text(result), result.record.title, remarks)
+            rows.append([markdown_text(one_line(cell)) for cell in cells])
+        counts = Counter(result.status for result in self).most_common()
+        table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        return f"{table}\n\n{', '.join(f'{count} {status}' for status, count in counts)}"
+
 
 @dataclass(frozen=True, repr=False)
 class Suggestion:
@@ -138,10 +165,13 @@ def notes(result: Result) -> Iterator[tuple[str, str]]:
     return ((label, text) for label, text in labelled.items() if text)
 
 
+def _status_text(result: Result) -> str:
+    return result.status + ("" if result.status == result.record.expected else f" (expected {result.record.expected})")
+
+
 def summary_lines(result: Result, width: int = 0) -> Iterator[str]:
     """One line with the status, and more only if the formula does not hold."""
-    surprise = "" if result.status == result.record.expected else f" (expected {result.record.expected})"
-    yield f"{result.id:{width}}  {result.status + surprise:10}  {result.record.title}".rstrip()
+    yield f"{result.id:{width}}  {_status_text(result):10}  {result.record.title}".rstrip()
     if result.reason:
         yield from (f"    {line}" for line in point_text(result).split("\n"))
     if result.correction is not None:
@@ -152,17 +182,54 @@ def summary_lines(result: Result, width: int = 0) -> Iterator[str]:
     yield from (f"    suggestion, proved: {suggestion}" for suggestion in result.suggestions)
 
 
-def proof_lines(result: Result) -> Iterator[str]:
-    """Each link with its verdict, and the prover's steps under it."""
+def claim_of(record: Record, sides: Sides) -> Formula:
+    """The whole display, from the quantity that it gives."""
+    named = (Written(record.quantity),) * bool(record.quantity)
+    signs = [sign for each in record.display.chains for sign in (",", *each.signs)] if record.display else []
+    return Formula((*named, *sides), (*"=" * len(named), *(signs[1:] or "=" * (len(sides) - 1))))
+
+
+def formula_latex(record: Record, sides: Sides) -> str:
+    return claim_of(record, sides).latex() if sides else ""
+
+
+def proof_lines(result: Result) -> Iterator[Line]:
+    """The proof of each link. A link that is the whole formula is not stated again."""
+    if len(result.steps) == 1 and result.steps[0].verdict.statement.args == result.sides:
+        yield from result.steps[0].verdict.argument() if result.steps[0].verdict else ()
+        return
     for number, step in enumerate(result.steps, 1):
-        yield f"{number}. {step.link.why} [{step.verdict.status}]"
-        for lead, side in zip(
-            ("     ", f"{sign_of(step.verdict.statement):>4} "), step.verdict.statement.args, strict=True
-        ):
-            yield lead + ("the formula" if (side,) == result.sides and not lead.strip() else whole_text(side))
-        if step.verdict.domain:
-            yield f"   for {step.verdict.domain}"
-        yield from (f"     {line}" for line in step.verdict.steps)
+        yield from claim_lines(f"Step {number}. {step.link.why}", step.verdict)
+        yield from (line.indented() for line in step.verdict.argument())
+
+
+def _statement_lines(result: Result, proof: Callable[[Result], Iterable[Line]]) -> Iterator[Line]:
+    if (claim := claim_of(result.record, result.sides)).is_trivial:
+        yield Line(("Each side is ", result.sides[0], "."))
+    elif result.sides:
+        yield Line((), claim)
+    labelled = dict(notes(result)) | {"provided": "; ".join(beyond_the_domain(result.conditions))}
+    for label, text in ((label, text) for label, text in labelled.items() if text):
+        yield Line((f"{label.capitalize()}: ", Spelled(text) if label in ("model", "for", "provided") else text))
+    if not result:
+        yield Line((f"{result.status.capitalize()}: ", (Spelled if result.steps else str)(point_text(result))))
+    if result.status != "refuted" and result.certificates:
+        yield from proof(result)
+
+
+def result_lines(result: Result, proof: Callable[[Result], Iterable[Line]], level: int = 2) -> Iterator[Line]:
+    """A section on a result and on each of its fixes, with the lines that `proof` gives for them."""
+    yield heading(f"{result.id}: {result.status}", level)
+    if result.record.title:
+        yield Line((f"Subject: {result.record.title}",))
+    yield from _statement_lines(result, proof)
+    if result.correction is not None:
+        yield heading(f"Correction: {result.correction.status}", level + 1)
+        yield from [Line((result.record.fault,))] * bool(result.record.fault)
+        yield from _statement_lines(result.correction, proof)
+    for suggestion in result.suggestions:
+        yield heading(f"Suggestion, proved: {suggestion.change}", level + 1)
+        yield from _statement_lines(suggestion.result, proof)
 
 
 def detail_lines(result: Result) -> Iterator[str]:
@@ -172,4 +239,4 @@ def detail_lines(result: Result) -> Iterator[str]:
         if each is not None:
             yield from ("", f"  {label}: {formula_text(each)}")
             yield from (f"  {name}: {text}" for name, text in notes(each))
-            yield from (f"  {line}" for line in proof_lines(each))
+            yield from (f"  {line}" for line in Prose(tuple(proof_lines(each))).text_lines())

@@ -20,7 +20,7 @@ from .document_records import document_records
 from .documents import SUFFIXES
 from .files import read_records
 from .records import Declarations, Record
-from .results import Result
+from .results import Result, Results
 from .suggestions import fixes
 from .verification import verify_each
 
@@ -97,7 +97,7 @@ def verify(
     model: str | None = None,
     define: Sequence[str] = (),
     assuming: Sequence[str] = (),
-) -> tuple[Result, ...]:
+) -> Results:
     """Verify records by id or by paper, or a file in TOML, LaTeX or Markdown; with no names, all that the toolkit has.
 
     With ``suggest``, a refuted result also has the small edits that are proved. ``timeout`` is for each identity.
@@ -108,7 +108,7 @@ def verify(
     ('refuted', {'k': 1, 'm': 1, 'n': 1, 'gamma': 1/2}, 'proved')
     """
     records = selected(names, declarations(model, define, assuming))
-    return tuple(progress(results(records, suggest, timeout), len(records), "displays"))
+    return Results(progress(results(records, suggest, timeout), len(records), "displays"))
 
 
 def assert_verified(*names: Name, timeout: float | None = TIMEOUT) -> None:

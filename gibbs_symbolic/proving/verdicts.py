@@ -1,15 +1,16 @@
 """What `prove` answers."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import sympy
 
 from ..checker.rules import cited
-from ..text import is_named_quantity, latex, link_text, markdown_text, sign_of, whole_text
-from .explaining import explain
+from ..text import is_named_quantity, latex, markdown_text, sign_of, whole_text
+from ..text.writing.prose import Line, Prose, Spelled
+from .explaining.narration import certificate_lines, claim_lines, derivation_lines, formula_of, lemma_lines
 
 _WORST_FIRST = ("refuted", "undecided", "checked", "proved")
 
@@ -35,21 +36,46 @@ class Verdict:
     lemmas: tuple["Verdict", ...] = ()
     unchecked: tuple[str, ...] = ()  # the approximations in the statement, on which the status says nothing
 
+    @property
+    def proof(self) -> Prose:
+        """The claim and its proof, or the reason why there is none. It has `latex()` and `markdown()`."""
+        unchecked = [Line(("Not checked: ", each)) for each in self.unchecked]
+        if self.links:
+            return Prose((*(line for link in self.links for line in link.proof.lines), *unchecked))
+        conditions = "; ".join(beyond_the_domain(self.conditions))
+        provided = [Line(("Provided: ", Spelled(conditions), "."))] * bool(conditions)
+        return Prose((*claim_lines("Claim.", self), *provided, *self.argument(), *unchecked))
+
+    @property
+    def certificates(self) -> tuple[dict[str, Any], ...]:
+        """All that a proof rests on: those of the lemmas and then its own, for each link that is proved."""
+        parts = (part for link in self.links or [self] for part in (*link.lemmas, link))
+        return tuple(part.certificate for part in parts if part.certificate)
+
+    def argument(self) -> Iterator[Line]:
+        """The lines of `proof` that follow the claim."""
+        if self.certificate is None:
+            point = ", ".join(f"{name} = {whole_text(x)}" for name, x in (self.counterexample or {}).items())
+            yield Line((f"{self.status.capitalize()}: ", Spelled(f"at {point}, " * bool(point) + self.reason), "."))
+            return
+        if formula_of(self.statement).is_trivial:
+            return
+        if self.derived is not None:
+            yield from derivation_lines(self.statement, self.derived)
+        yield from lemma_lines(self.lemmas)
+        if self.lemmas:
+            yield Line(("Put the values from the lemmas in the claim.",))
+        yield from certificate_lines(self.certificate, is_stated=self.derived is None)
+
     @cached_property
     def steps(self) -> tuple[str, ...]:
-        """The proof in words, one indented line a step; or the reason why there is none."""
-        if self.certificate is None:
-            return (self.reason,)
-        lines = [] if self.derived is None else [f"By the general derivation, this says {link_text(self.derived)}."]
-        for lemma in self.lemmas:
-            lines += [f"Lemma: {link_text(lemma.statement)}.", *(f"  {step}" for step in lemma.steps)]
-        return (*lines, *explain(self.certificate))
+        """The claim and its proof as lines of plain text; or the reason why there is none."""
+        return (self.reason,) if self.certificate is None else replace(self, links=(), unchecked=()).proof.text_lines()
 
     @property
     def cites(self) -> tuple[str, ...]:
         """The classical theorems that the certificate, or that of any link, uses without proving them."""
-        parts = [part for link in self.links or [self] for part in (*link.lemmas, link)]
-        return cited([step for each in parts if each.certificate for step in each.certificate["proof"]])
+        return cited([step for each in self.certificates for step in each["proof"]])
 
     def __bool__(self) -> bool:
         """True only if proved, so that ``assert gs.prove(...)`` means what it says."""
@@ -82,6 +108,11 @@ class Verdict:
             return "\n\n".join([heading, *(link._repr_markdown_() for link in self.links), *unchecked])
         notes = (f"- {label}: {markdown_text(' '.join(text.split()))}" for label, text in self._notes())
         return "\n".join([f"**{self.status}**", "", f"$${latex(self.statement)}$$", "", *notes])
+
+
+def beyond_the_domain(conditions: Iterable[str]) -> list[str]:
+    """The conditions, but for those that only repeat which symbols are integers."""
+    return [each for each in conditions if not each.endswith("is taken to be an integer")]
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:

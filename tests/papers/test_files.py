@@ -52,9 +52,9 @@ def test_json_and_exit_codes(paper):
 
 
 def test_steps_are_shown_for_an_id_and_not_for_a_paper():
-    assert "Induction on" in run("finite-types/19").stdout
+    assert "by induction on" in run("finite-types/19").stdout
     summary = run("models/general").stdout
-    assert "Induction on" not in summary and "2 proved" in summary
+    assert "induction on" not in summary and "2 proved" in summary
 
 
 @pytest.mark.parametrize(
@@ -121,8 +121,6 @@ def test_appendices_keep_text_as_text(paper):
     latex, markdown = run(path, "--latex").stdout, run(path, "--markdown").stdout
     assert r"\textbackslash{}input\{x\} \textless{}script\textgreater{} 100\% \$a\_b\$" in latex
     assert r"\\input\{x\} \<script\> 100% \$a\_b\$ \[x\](y)" in markdown
-    for text, pattern in ((latex, r'verbatim}\n({"format.*?)\\end'), (markdown, r"```json\n(.*?)```")):
-        assert gs.check(json.loads(re.search(pattern, text, re.DOTALL)[1]))
 
 
 def test_nothing_is_overwritten(paper, tmp_path):

@@ -41,7 +41,7 @@ def test_verify_names_the_link(tmp_path):
     for options in ([], ["--steps"], ["--latex"], ["--markdown"]):
         report = gibbs("verify", path, *options)
         assert report.exit_code == 3 and "was not checked" in report.stdout and "mathbb" in report.stdout
-    assert "Certificate of step 2" in report.stdout
+    assert "Step 2." in report.stdout and "by induction" in report.stdout
 
 
 @pytest.mark.parametrize(
@@ -75,5 +75,5 @@ def test_a_later_link_is_still_refuted_and_mended(tmp_path):
 def test_a_name_stays_text_in_an_appendix(tmp_path):
     path = paper(tmp_path, r"P(K \end{verbatim} ``` \input{x}) = n + n = 2n")
     latex, markdown = gibbs("verify", path, "--latex").stdout, gibbs("verify", path, "--markdown").stdout
-    assert latex.count(r"\end{verbatim}") == latex.count(r"\begin{verbatim}") == 2
-    assert markdown.count("\n```") == 4
+    assert r"\backslash{}input\{x\}" in latex and r"\input{x}" not in latex and r"\end{verbatim}" not in latex
+    assert "\n```" not in markdown

@@ -184,7 +184,7 @@ def test_a_divergent_integral_is_undefined():
 def test_a_verdict_cites_eulers_integrals_and_explains_itself():
     verdict = gs.prove("integrate(x^p*exp(-x^2), x, 0, oo) = gamma((p+1)/2)/2", assuming="p > -1")
     assert verdict.cites == ("Euler's beta and gamma integrals",)
-    assert "with x^(2) for a new variable" in verdict.steps[1]
+    assert "with a change of variable from u to u**2" in "".join(verdict.steps)
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_verdicts_and_recurrences_are_immutable_and_pickle():
 
 def test_steps_name_the_induction_and_its_start():
     text = "\n".join(gs.prove(read("Sum(C(n,k)**2,(k,0,n))"), read("C(2*n,n)")).steps)
-    assert "Induction on n" in text and "n = 0" in text and "telescopes" in text
+    assert "by induction on n" in text and "S(n) = T(n) = 1,  for n = 0" in text and "telescope" in text
 
 
 def deep():

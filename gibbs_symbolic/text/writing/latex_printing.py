@@ -18,7 +18,7 @@ from .tidying import tidied
 
 _ESCAPES = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
-    **{"\\": r"\backslash{}", "^": r"\wedge{}", "~": r"\sim{}", "<": r"\lt{}", ">": r"\gt{}", " ": r"\ "},
+    **{"\\": r"\backslash{}", "^": r"\wedge{}", "~": r"\sim{}", "<": "{<}", ">": "{>}", " ": r"\ "},
 }
 _TAKEN = {"pi", "Gamma"}  # read back as a constant and as a function
 
@@ -262,6 +262,8 @@ class _Printer(LatexPrinter):
 
     def _print_Function(self, expr: Expr) -> str:
         name = expr.func.__name__
+        if getattr(expr, "is_shorthand", False):  # a function that a proof defines
+            return self._called(_name(name), *expr.args)
         if not isinstance(expr, AppliedUndef) and "_" not in name:  # SymPy would take an underscore for a subscript
             return str(super()._print_Function(expr))
         if is_letter(name) and (len(expr.args) > 1 or self._is_entry(expr)):

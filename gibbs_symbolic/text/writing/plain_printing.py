@@ -28,6 +28,20 @@ class _WholePrinter(StrPrinter):
         return f"limit({self.stringify(arguments, ', ')})" if is_plain else str(super()._print_Limit(limit))
 
 
+class _ProofPrinter(_WholePrinter):
+    def _as_ordered_terms(self, expr: Any, order: Any = None) -> list[Any]:
+        is_arranged = any(getattr(call, "is_shorthand", False) for call in expr.atoms(sympy.Function))
+        terms = list(expr.args if is_arranged else expr.as_ordered_terms())
+        first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
+        terms.remove(first)
+        return [first, *terms]
+
+
+def proof_text(expr: Any) -> str:
+    """`whole_text`, with n - k for -k + n, and with the terms of a recurrence in the order that they were given in."""
+    return str(_ProofPrinter().doprint(expr))
+
+
 def whole_text(expr: Any) -> str:
     """Plain text with every digit."""
     return str(_WholePrinter().doprint(expr))

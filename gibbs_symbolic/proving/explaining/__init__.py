@@ -1,0 +1,1 @@
+"""A certificate's proof in sentences and equations. Start at `narration.py`."""
