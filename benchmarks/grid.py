@@ -5,7 +5,7 @@ With no option it prints the headline rows and then the grid at the first size, 
 other sizes too, and --exact takes exact values where a call has digits.
 
 Each cell runs in a new process, forked after the imports, and is stopped at the cap. Its model is built off the clock.
-A cell's peer is the float code of floats.py for the same kind of work at the same sizes, under Pitman-Yor.
+A cell's peer is the float code of float_peers.py for the same kind of work at the same sizes, under Pitman-Yor.
 """
 
 import argparse
@@ -19,7 +19,7 @@ import warnings
 from collections import Counter
 from functools import cache, partial
 
-import floats
+import float_peers
 import sympy
 
 import gibbs_symbolic as gs
@@ -118,12 +118,16 @@ class Case:
         self.post, self.totals = model.given(self.sample), model.given(n=n, k=k)
 
 
+def some_new_species(case):
+    return int(min(case.k // 3, (case.model.most_species - case.k) / 2))
+
+
 PEERS = {
-    "chain": lambda alpha, theta, n, k, m: floats.new_species_table(alpha, theta, n, k, m),
-    "sizes": lambda alpha, theta, n, k, m: floats.reobserved_interval(alpha, theta, histogram(n, k), m),
-    "totals": floats.reobserved_mean,
-    "singletons": floats.new_singletons_interval,
-    "simulate": lambda alpha, theta, n, k, m: floats.simulate(alpha, theta, m),
+    "chain": lambda alpha, theta, n, k, m: float_peers.new_species_table(alpha, theta, n, k, m),
+    "sizes": lambda alpha, theta, n, k, m: float_peers.reobserved_interval(alpha, theta, histogram(n, k), m),
+    "totals": float_peers.reobserved_mean,
+    "singletons": float_peers.new_singletons_interval,
+    "simulate": lambda alpha, theta, n, k, m: float_peers.simulate(alpha, theta, m),
 }
 # Each law, with the peer of its moments and that of its quantiles and chances. None is a formula, which takes no time.
 LAWS = {
@@ -132,7 +136,7 @@ LAWS = {
     "new_species": (lambda c: c.post.new_species(c.m), "chain", "chain"),
     "new_species_once": (lambda c: c.post.new_species(c.m, times=1), "chain", "singletons"),
     "new_individuals": (lambda c: c.post.new_individuals(c.m), None, "chain"),
-    "individuals_given": (lambda c: c.post.new_individuals(c.m, new_species=c.k // 3), "chain", "chain"),
+    "individuals_given": (lambda c: c.post.new_individuals(c.m, new_species=some_new_species(c)), "chain", "chain"),
     "reobserved": (lambda c: c.post.reobserved(c.m), "chain", "sizes"),
     "reobserved_once": (lambda c: c.post.reobserved(c.m, times=1), "chain", "sizes"),
     "reobserved_totals": (lambda c: c.totals.reobserved(c.m), "totals", "sizes"),
@@ -212,8 +216,8 @@ def headline():
     def half(theta):
         return gs.PitmanYor("1/2", theta)
 
-    ngg = partial(partial, floats.ngg_reobserved_mean, float(ALPHA), 700, tomato, n)
-    mixture = partial(partial, floats.mixture_mean, -float(ALPHA), 2 * k, n, k, n)
+    ngg = partial(partial, float_peers.ngg_reobserved_mean, float(ALPHA), 700, tomato, n)
+    mixture = partial(partial, float_peers.mixture_mean, -float(ALPHA), 2 * k, n, k, n)
     small, large = half(1).given([3, 1]).new_species(10**4), {"m": 100000, "size": (100000, 5000)}
     return [
         row("`reobserved(n).interval()` from sizes, Pitman-Yor", "pitman-yor", "reobserved.interval"),
