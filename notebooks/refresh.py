@@ -18,7 +18,7 @@ def executed(path: Path) -> nbformat.NotebookNode:
     # With no folder of kernels to search, the kernel is this Python's own.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport_encryption="auto")
     client = NotebookClient(notebook, km=kernel, timeout=300, record_timing=False, coalesce_streams=True)
-    client.execute(cleanup_kc=True, env=os.environ | {"TQDM_DISABLE": "1"})
+    client.execute(cleanup_kc=True, cwd=str(path.parent), env=os.environ | {"TQDM_DISABLE": "1"})
     notebook.metadata.language_info = {"name": "python"}
     return notebook
 
