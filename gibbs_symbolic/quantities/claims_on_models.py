@@ -85,7 +85,9 @@ def _by_derivation(meaning: Meaning) -> Verdict:
         with suppress(OutOfScope):  # The prover does not know these weights, but the claim may hold for all.
             return _by_derivation(replace(meaning, setting=meaning.setting.general())) or verdict
     conditions = (each for step in (*closing.lemmas, verdict) for each in step.conditions)
-    proof = {"lemmas": tuple(closing.lemmas), "conditions": tuple(dict.fromkeys(conditions))} if verdict else {}
+    proof: dict[str, Any] = (
+        {"lemmas": tuple(closing.lemmas), "conditions": tuple(dict.fromkeys(conditions))} if verdict else {}
+    )
     return replace(verdict, derived=formula, **proof)
 
 

@@ -191,9 +191,11 @@ class _Urn:
         if size is oo or size > MOST_INDIVIDUALS or any(x < 0 for count in names for x in count.args):
             raise OutOfScope("the sample is too large to enumerate")
         shapes: dict[tuple[int, ...], Counter[tuple[int, ...]]] = defaultdict(Counter)
-        readers = [(type(count), *map(int, count.args)) for count in names]
+        readers = [(type(count), [*map(int, count.args)]) for count in names]
         for path in _paths(start, int(size)):
-            shapes[tuple(_count(path, *each) for each in readers)][tuple(sorted(Counter(path).values()))] += 1
+            shapes[tuple(_count(path, kind, *args) for kind, args in readers)][
+                tuple(sorted(Counter(path).values()))
+            ] += 1
         law = []
         for values, shape in shapes.items():
             tick()

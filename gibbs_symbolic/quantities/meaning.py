@@ -330,7 +330,8 @@ def _own_symbols(expr: Any, stated: list[Any], setting: Setting) -> dict[Symbol,
     names |= set(Claim(sympy.Tuple(*expr.args) if expr.is_Relational else expr, S.Zero, stated).integers)
     names -= {x.name for x in setting.symbols - setting.most_species.free_symbols if not x.is_integer}
     symbols = sympy.Tuple(expr, *stated, *setting.symbols).atoms(Symbol)
-    rule, chosen = {}, {}
+    rule = {}
+    chosen: dict[str, Symbol] = {}
     for symbol in sorted(symbols, key=lambda x: (-len(x.assumptions0), x.name)):
         is_whole = symbol.name in names and symbol.is_integer is None and type(symbol) is Symbol
         ours = Symbol(symbol.name, **symbol.assumptions0, integer=True) if is_whole else symbol

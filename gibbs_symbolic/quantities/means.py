@@ -288,7 +288,7 @@ def _is_plain(factor: Expr, start: Start) -> bool:
     return all(isinstance(c, NewSpecies) and c.args[1] == start.n for c in counts) and factor.as_base_exp()[0] in counts
 
 
-def _random_factor(term: Expr, kind: type) -> Expr | None:
+def _random_factor(term: Expr, kind: Any) -> Expr | None:
     return next((factor for factor in Mul.make_args(term) if isinstance(factor, kind) and factor.has(Count)), None)
 
 
