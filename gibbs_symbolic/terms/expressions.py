@@ -127,12 +127,12 @@ def substitute(expr: Any, values: Mapping[int, Poly]) -> Any:
 
 
 def body_at(node: Binder, index: Poly) -> Expr:
+    tick()
     return substitute(node.body, {node.bound: index})
 
 
 def written_out(node: Sum) -> Expr:
     """A sum of a fixed length, term by term."""
-    tick()
     if node.length is None:
         raise Inapplicable("a sum whose length is not fixed cannot be written out")
     return add(node.low.ring.zero, *(body_at(node, node.low + i) for i in range(node.length)))

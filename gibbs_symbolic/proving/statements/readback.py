@@ -52,7 +52,8 @@ def to_expr(tree: Tree, symbols: Mapping[str, sympy.Symbol], integers: frozenset
             n, k, alpha, r, step = parts
             return connection(n, k, -step, -alpha, -r)
         case "call" if arguments[0] == ZETA:
-            return sympy.EulerGamma if parts[0] == 1 else sympy.zeta(parts[0])
+            is_large = parts[0].is_Integer and abs(parts[0]) > 1000  # SymPy would write out a Bernoulli number.
+            return sympy.EulerGamma if parts[0] == 1 else sympy.zeta(parts[0], evaluate=not is_large)
         case "call" if arguments[0] == FLOOR:
             return sympy.floor(*parts)
         case "call":

@@ -36,7 +36,7 @@ def _candidates(term: Term, x: Poly, cell: Cell) -> Iterator[Expr]:
         degree += poly.degree(v) * abs(e + (e < 0))
     logs = {key: e for key, e in term.of_kind(Log) if v in key.x.variables}
     for counts in product(*(range(e + 1) for e in logs.values())):
-        for i in range(degree + 1):
+        for i in range(min(degree, MAX_CANDIDATES) + 1):
             yield mul(
                 expression(kernel), *[x] * i, *(key for key, e in zip(logs, counts, strict=True) for _ in range(e))
             )
