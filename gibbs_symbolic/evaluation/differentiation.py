@@ -7,6 +7,7 @@ import sympy
 from ..errors import OutOfScope
 from ..notation import Notation
 from ..terms.deadline import tick
+from .written_sizes import size_of_derivative
 
 _NOT_SMOOTH = (sympy.Piecewise, sympy.floor, sympy.ceiling, sympy.Mod, sympy.Abs, sympy.sign, sympy.Max, sympy.Min)
 _BINDERS = (sympy.Integral, sympy.Limit, sympy.Product, sympy.Derivative)
@@ -22,9 +23,9 @@ def derivative(expr: Any, x: sympy.Symbol, order: int) -> sympy.Expr:
             raise OutOfScope(f"no derivative is known for {part}")
     for _ in range(order):
         tick()
-        expr = sympy.expand_mul(expr.diff(x), deep=False)
-        if sum(1 for _ in sympy.preorder_traversal(expr)) > MAX_PARTS:
+        if size_of_derivative(expr) > MAX_PARTS:
             raise OutOfScope(f"the derivative of order {order} is too long to write out")
+        expr = sympy.expand_mul(expr.diff(x), deep=False)
     if any(x in part.free_symbols for part in expr.atoms(sympy.Derivative, sympy.Subs)):
         raise OutOfScope(f"no derivative is known for {expr}")
     return expr
@@ -48,7 +49,8 @@ def power_series(expr: Any, x: sympy.Symbol) -> list[sympy.Sum]:
                 if base.has(index) or exponent.has(x) or not exponent.diff(index).is_Integer:
                     raise OutOfScope(f"no derivative is known for {total}, which is not a power series")
                 factor *= sympy.Rational(101, 100) ** index
-            term *= factor
+            if factor.has(index):  # Another factor could be 0 at the point, and so hide that the series diverges.
+                term *= factor
         if len(total.limits) > 1 or total.limits[0][1].has(x) or total.limits[0][2].has(x):
             raise OutOfScope(f"no derivative is known for {total}")
         found.append(sympy.Sum(term, *total.limits))

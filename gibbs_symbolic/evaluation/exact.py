@@ -26,9 +26,10 @@ from .nodes import Factorial, Linear, Node, Power, compiled, entries_key, factor
 from .partition_convolution import partition_sum
 from .segments import summands
 from .tables import SHORT, along, pointwise
+from .written_sizes import degree_bound
 
-# The precision at which the signs of constants are found, and the highest power that an exact integral multiplies out.
-SIGN_BITS, MAX_DEGREE = 200, 200
+# The precision at which the signs of constants are found, and the highest degree that an exact integral multiplies out.
+SIGN_BITS, MAX_DEGREE = 200, 1000
 
 
 def _value(node: Node, env: Env) -> Value:
@@ -229,9 +230,9 @@ def _integral(node: nodes.Integral, env: Env) -> Value:
     """The integral of a polynomial, or else the integral with the values put in, unless it is seen to diverge."""
     low, high = (to_sympy(argument(end, env)) for end in node.args[1:])
     body, x = function_of(node, env)
-    is_short = all(power.exp.is_Integer and power.exp <= MAX_DEGREE for power in body.atoms(sympy.Pow) if power.has(x))
-    if is_short and body.is_polynomial(x) and not (low.is_infinite or high.is_infinite):
-        primitive = body.as_poly(x).integrate().as_expr()
+    degree = degree_bound(body, x)
+    if degree is not None and degree <= MAX_DEGREE and not (low.is_infinite or high.is_infinite):
+        primitive = sympy.poly(body, x).integrate().as_expr()
         return from_sympy(primitive.xreplace({x: high}) - primitive.xreplace({x: low}))
     if not _has_symbols(node, env):
         with suppress(OutOfScope), working_precision(SIGN_BITS):
@@ -265,9 +266,8 @@ def _derivative(node: nodes.Derivative, env: Env) -> Value:
     body, x = function_of(node, env)
     if is_symbolic(order) or (_has_symbols(node, env) and body.has(sympy.Sum, sympy.Product, sympy.Integral)):
         written = sympy.Derivative(body, (x, to_sympy(order)))
-        return (
-            written.xreplace({x: point}) if isinstance(point, sympy.Symbol) else sympy.Subs(written, x, to_sympy(point))
-        )
+        is_new = isinstance(point, sympy.Symbol) and key_of(point) not in map(key_of, written.atoms(sympy.Symbol))
+        return written.xreplace({x: point}) if is_new else sympy.Subs(written, x, to_sympy(point))
     if type(order) is not int or order < 0:
         raise Undefined(f"there is no derivative of order {order}")
 

@@ -311,9 +311,11 @@ def _calculus(expr: Any) -> Node:
 
 def is_a_count(symbol: sympy.Symbol, expr: Any) -> bool:
     """Whether a variable that goes to infinity does so through the integers."""
-    counts = [power.exp for power in expr.atoms(sympy.Pow) if not power.base.is_positive]
+    counts = [power.exp for power in expr.atoms(sympy.Pow) if power.base.is_negative]
     counts += [limit for each in expr.atoms(sympy.Sum, sympy.Product) for limit in each.limits]
-    counts += expr.atoms(*_FACTORIALS, NamedSequence, *STAND_INS, sympy.Mod)
+    counts += [each.args[1] for each in expr.atoms(rising, falling, sympy.rf, sympy.ff, sympy.binomial)]
+    counts += [index for each in expr.atoms(NamedSequence) for index in each.counts]
+    counts += [each.args[0] for each in expr.atoms(*STAND_INS)]
     return bool(symbol.is_integer or symbol.name in set("ijklmn") or any(part.has(symbol) for part in counts))
 
 

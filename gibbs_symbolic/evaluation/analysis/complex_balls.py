@@ -45,8 +45,12 @@ _ON_THE_RIGHT: dict[Any, Callable[..., acb]] = {
     sympy.besselk: lambda order, x: x.bessel_k(order),
     Hurwitz: lambda s, x: -x.digamma() if s == 1 else s.zeta(x),
 }
-# These are analytic in the strips in which the real or the imaginary part is below 1 in size.
-_IN_A_STRIP = {sympy.asin: (acb.asin, "real"), sympy.acos: (acb.acos, "real"), sympy.atan: (acb.atan, "imag")}
+# Each of these comes with a test that a ball is off its branch cuts.
+_OFF_THE_CUTS: dict[Any, tuple[Callable[[acb], acb], Callable[[acb], bool]]] = {
+    sympy.asin: (acb.asin, lambda z: abs(z.real) < 1),
+    sympy.acos: (acb.acos, lambda z: abs(z.real) < 1),
+    sympy.atan: (acb.atan, lambda z: abs(z.imag) < 1 or not z.real.contains(0)),
+}
 _WITH_CORNERS = {
     sympy.Abs: acb.real_abs,
     sympy.sign: acb.real_sgn,
@@ -126,9 +130,9 @@ def _operation(function: Any, count: int) -> Callable[[list[acb], bool], acb] | 
         return lambda values, analytic: _MEROMORPHIC[function](*values)
     if function in _ON_THE_RIGHT and not (function in (sympy.log, sympy.LambertW) and count > 1):
         return lambda values, analytic: _ON_THE_RIGHT[function](*values) if values[-1].real > 0 else NAN
-    if function in _IN_A_STRIP:
-        apply, part = _IN_A_STRIP[function]
-        return lambda values, analytic: apply(values[0]) if abs(getattr(values[0], part)) < 1 else NAN
+    if function in _OFF_THE_CUTS:
+        apply, is_clear = _OFF_THE_CUTS[function]
+        return lambda values, analytic: apply(values[0]) if is_clear(values[0]) else NAN
     if function in _WITH_CORNERS:
         return lambda values, analytic: _WITH_CORNERS[function](values[0], analytic)
     if function in (sympy.Max, sympy.Min) and count == 2:

@@ -134,6 +134,7 @@ class Expander:
         if isinstance(expr, (sympy.Sum, sympy.Product)) and len(expr.limits) == 1:
             index, low, high = expr.limits[0]
             if low.is_integer and high.is_integer and self(high - low + 1).sign() >= 0:
+                rewriting.require_no_pole(expr.function, index, low, high, self)
                 if isinstance(expr, sympy.Sum):
                     return rewriting.partial_sum(expr.function, index, low, high, self)
                 return rewriting.partial_product(expr.function, index, low, high)

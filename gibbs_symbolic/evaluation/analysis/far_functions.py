@@ -12,11 +12,18 @@ from gmpy2 import mpq
 from ...arithmetic import to_mpq, to_sympy
 from ...arithmetic.products import rising_product
 from ...errors import OutOfScope
+from ...terms.deadline import tick
 from ..exact_values import from_sympy
-from .coefficients import Coefficient, TooCoarse, enclosure, gamma_constant, is_exact, plus, times
+from ..written_sizes import size_of_derivative
+from .coefficients import Coefficient, TooCoarse, enclosure, gamma_constant, is_exact, plus, raised, times
 from .complex_balls import on_balls
 from .expansions import Expansion
+from .rewriting import MAX_LENGTH
 
+# Taylor's formula takes no derivative of more parts than this.
+MAX_PARTS = 2000
+# Past this point the gamma function and its kin are only enclosed, since SymPy would write out their values.
+MAX_POINT = 5000
 Y = sympy.Dummy("y")  # the argument of a function that is expanded about a point
 
 
@@ -46,12 +53,14 @@ def gamma(x: Expansion, power: int) -> Expansion:
     growing, c, _ = x.split()
     if growing.terms:
         return (log_gamma(x) * power).exp() * (2 * sympy.pi) ** sympy.Rational(power, 2)
-    if is_exact(c) and to_sympy(c).is_Integer and c <= 0:  # a pole, which the recurrence takes out
+    if not enclosure(c) > -MAX_LENGTH:
+        raise OutOfScope("no expansion is known for the gamma function near a large negative number")
+    if not enclosure(c) > 0:  # The recurrence takes out the poles.
         return gamma(x + 1, power) * x.raised(-power)
-    if not is_exact(c):
-        return about_a_point(sympy.gamma(Y), x).raised(power)
-    relative = about_a_point(sympy.gamma(Y) / sympy.gamma(to_sympy(c)), x)
-    return (relative * gamma_constant(to_sympy(c))).raised(power)
+    if not (is_exact(c) and enclosure(c) < MAX_POINT):
+        return (about_a_point(sympy.loggamma(Y), x) * power).exp()
+    relative = about_a_point(sympy.loggamma(Y) - sympy.loggamma(to_sympy(c)), x)
+    return (relative * power).exp() * raised(gamma_constant(to_sympy(c)), power)
 
 
 def hurwitz(s: Any, x: Expansion) -> Expansion:
@@ -95,7 +104,8 @@ def about_a_point(function: sympy.Expr, x: Expansion) -> Expansion:
         value = on_balls(derivative, Y)(acb(enclosure(at)), True).real
         if not value.is_finite():
             raise TooCoarse(f"no expansion is known for {function.func} at this point")
-        if is_exact(at) and i <= x.frame.exact:
+        is_long = function.has(sympy.loggamma, sympy.polygamma, sympy.zeta) and not enclosure(at) < MAX_POINT
+        if is_exact(at) and i <= x.frame.exact and not is_long:
             value = from_sympy(derivative.subs(Y, to_sympy(at)))
         return times(value, mpq(1, math.factorial(i)))
 
@@ -104,7 +114,13 @@ def about_a_point(function: sympy.Expr, x: Expansion) -> Expansion:
 
 @lru_cache(maxsize=1024)
 def _derivative(function: sympy.Expr, order: int) -> sympy.Expr:
-    return sympy.expand_mul(_derivative(function, order - 1).diff(Y)) if order else function
+    if not order:
+        return function
+    before = _derivative(function, order - 1)
+    tick()
+    if size_of_derivative(before) > MAX_PARTS:
+        raise TooCoarse(f"the derivatives of {function.func} are too long to write out")
+    return sympy.expand_mul(before.diff(Y))
 
 
 def wave(function: Any, x: Expansion) -> Expansion:

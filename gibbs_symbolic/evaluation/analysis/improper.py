@@ -13,9 +13,10 @@ import sympy
 from flint import acb, arb, ctx
 
 from ...arithmetic import working_precision
-from ...errors import GibbsError, OutOfScope
-from ...terms.deadline import OutOfTime, tick
+from ...errors import OutOfScope
+from ...terms.deadline import tick
 from ..exact_values import from_sympy
+from ..written_sizes import degree_bound
 from .coefficients import TooCoarse, enclosure, sign_of
 from .complex_balls import on_balls
 from .expanding import Expander, X, eventually
@@ -26,7 +27,8 @@ from .remainders import accuracy, remainder, require_decay
 ORDER, SQUARINGS = 6, 8
 # Values of the integrand on one half, for each bit of precision.
 POINTS_PER_BIT = 200
-MAX_DEGREE = 20
+# Corners are sought among the roots of polynomials up to this degree.
+MAX_DEGREE = 40
 
 
 class Half(NamedTuple):
@@ -69,9 +71,9 @@ def _corners(f: sympy.Expr, x: sympy.Symbol) -> Iterator[sympy.Expr]:
     parts += [call.args[0] for call in f.atoms(sympy.log, sympy.Abs, sympy.sign)]
     parts += [each.args[0] - each.args[1] for each in f.atoms(sympy.Rel, sympy.Max, sympy.Min)]
     for part in parts:
-        if all(power.exp.is_Integer and power.exp <= MAX_DEGREE for power in part.atoms(sympy.Pow)):
-            polynomial = part.as_poly(x)
-            if polynomial is not None and polynomial.degree() > 0 and polynomial.domain in (sympy.ZZ, sympy.QQ):
+        if 0 < (degree_bound(part, x) or 0) <= MAX_DEGREE:
+            polynomial = sympy.poly(part, x)
+            if polynomial.domain in (sympy.ZZ, sympy.QQ):
                 factors = (factor for factor, _ in polynomial.factor_list()[1] if factor.degree() <= 2)
                 yield from (root for factor in factors for root in sympy.roots(factor) if root.is_real)
 
@@ -149,15 +151,15 @@ def _over_half(f: sympy.Expr, x: sympy.Symbol, half: Half, bits: int, tolerance:
 
 
 def _quadrature(integrand: Any, end: arb, bits: int, tolerance: arb) -> arb:
-    stopped: list[Exception] = []
+    stopped: list[BaseException] = []
 
     def guarded(u: acb, analytic: bool) -> acb:
         """An exception cannot pass through Arb, so it is kept, and the integrand becomes trivial."""
         try:
             tick()
             return acb(0) if stopped else integrand(u, analytic)
-        except (OutOfTime, GibbsError, KeyboardInterrupt) as error:
-            stopped.append(error)  # type: ignore[arg-type]
+        except BaseException as error:
+            stopped.append(error)
             return acb(0)
 
     value = acb.integral(

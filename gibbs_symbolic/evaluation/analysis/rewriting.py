@@ -50,7 +50,9 @@ def in_hurwitz(expr: Any) -> sympy.Expr:
     """A harmonic number, a polygamma function or a zeta function of two arguments."""
     if isinstance(expr, sympy.harmonic):
         s = (*expr.args, S.One)[1]
-        return (S.EulerGamma if s == 1 else sympy.zeta(s)) - Hurwitz(s, expr.args[0] + 1)
+        return (S.EulerGamma if s == 1 else sympy.zeta(s, evaluate=bool(s.is_Integer and s <= MAX_LENGTH))) - Hurwitz(
+            s, expr.args[0] + 1
+        )
     order, x = expr.args
     if isinstance(expr, sympy.zeta) and order != 1:
         return Hurwitz(order, x)
@@ -115,6 +117,15 @@ _COLUMNS: dict[str, Callable[..., sympy.Expr]] = {
     stirling2.__name__: _stirling2,
     "eulerian": lambda n, k: Add(*((-1) ** j * sympy.binomial(n + 1, j) * (k + 1 - j) ** n for j in range(k + 1))),
 }
+
+
+def require_no_pole(term: Any, index: sympy.Symbol, low: sympy.Expr, high: sympy.Expr, region: Region) -> None:
+    """Raise if a rational term divides by zero within the range. Cancelling its factors could hide that."""
+    if term.is_rational_function(index):
+        for base in (power.base for power in term.atoms(sympy.Pow) if power.exp.is_negative and power.has(index)):
+            for root in sympy.roots(sympy.numer(sympy.together(base)), index, cubics=False, quartics=False):
+                if root.is_integer and region.is_nonnegative(root - low) and region.is_nonnegative(high - root):
+                    raise Undefined("division by zero")
 
 
 def partial_sum(term: Any, index: sympy.Symbol, low: sympy.Expr, high: sympy.Expr, region: Region) -> sympy.Expr:
