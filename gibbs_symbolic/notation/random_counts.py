@@ -145,7 +145,7 @@ class Summary(ModelSymbol):
         inside = ", ".join(_event(printer, operand, is_latex) for operand in self.operands)
         if self.given is not sympy.true:
             inside += (r" \mid " if is_latex else " | ") + _event(printer, self.given, is_latex)
-        left, right = self.brackets
+        left, right = self.brackets[0], self.brackets[1]
         return (
             rf"{self.names[1]}\left{left}{inside}\right{right}" if is_latex else self.names[0] + left + inside + right
         )
