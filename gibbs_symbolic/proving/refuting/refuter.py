@@ -226,7 +226,7 @@ class Refuter:
     def _test(self, region: Cell, nearby: bool) -> None:
         """Test the statement's point under a region whose integers are fixed, and from a failure go down."""
         whole = self._origin(region)
-        if len(whole) < len(self.claim.integers) or len(self.tried) >= MAX_SUSPECTS:
+        if len(whole) < len(self.claim.integers) or (nearby and len(self.tried) >= MAX_SUSPECTS):
             return
         found = self._first_failure([whole, *_below(whole)] if nearby else [whole], region)
         with suppress(OutOfTime):
