@@ -7,11 +7,13 @@ from ..terms.cancellation import Algebra
 from ..terms.cases import Goal
 from ..terms.cells import Cell
 from ..terms.definedness import Binding, Listener, require_defined
-from ..terms.expressions import add, body_at, limit_over, reciprocal, subtract, variables_of
-from ..terms.regularity import require_regular
+from ..terms.expressions import add, body_at, limit_over, reciprocal, substitute, subtract, variables_of
+from ..terms.normal_form import Reader
+from ..terms.polynomials import Poly
+from ..terms.regularity import is_met, require_regular
 from ..terms.syntax import Add, Expr, If, Limit, Mul, Power, Sum
 from ..terms.term import Term
-from .statements import Scope, goal_of, require
+from .statements import REAL_INDEX, Scope, goal_of, require
 
 
 def outermost(expr: Any, kind: Any, change: Callable[[Any], Expr]) -> Any:
@@ -21,6 +23,31 @@ def outermost(expr: Any, kind: Any, change: Callable[[Any], Expr]) -> Any:
     if type(expr) not in (tuple, Add, Mul, Power, If):
         return expr
     return tuple.__new__(type(expr), [outermost(field, kind, change) for field in expr])
+
+
+def for_large(goal: Goal, node: Limit, k: int, where: list[Poly], scope: Scope, listen: Listener | None = None) -> Goal:
+    """The goal, shown to be defined, for the large values of the variable k of a limit.
+
+    What holds at the integers need not hold between them, so in a limit through the reals a parameter stands for k.
+    It must have no exceptional values, and then by continuity what holds for generic ones holds for all.
+    """
+    within = (Binding(node, k, goal.cell),)
+    if not node.real:
+        require_defined(*(large := Goal(goal.expr, goal.cell.given(*where))), listen, within)
+        return large
+    x = scope.variable(REAL_INDEX)
+    require(x not in variables_of(goal.expr) | goal.cell.variables, "the index is in use")
+    real = {k: scope.ring.variables[x]}
+    large = Goal(substitute(goal.expr, real), goal.cell.given(*(form.substitute(real) for form in where), strict=True))
+
+    def everywhere(reader: Reader, inside: tuple[Binding, ...]) -> None:
+        moving = (proviso for proviso in reader.provisos if x in variables_of(proviso.subject))
+        require(all(is_met(proviso, reader) for proviso in moving), "a sum in a limit may have poles however far out")
+        if listen:
+            listen(reader, inside)
+
+    require_defined(*large, everywhere, within)
+    return large
 
 
 def under_limit(goal: Goal, step: Mapping[str, Any], scope: Scope, listen: Listener | None = None) -> list[Goal]:
@@ -33,14 +60,13 @@ def under_limit(goal: Goal, step: Mapping[str, Any], scope: Scope, listen: Liste
     require(k in ring.open and k not in variables_of(goal.expr) | goal.cell.variables, "the index is in use")
     where, values, goals = list(map(scope.integer, step["where"])), list(step["values"]), []
     require(where and all(form.slope(k).constant > 0 for form in where), "a form does not grow with the index")
-    large = goal.cell.given(*where)
 
     def in_limit(node: Limit) -> Expr:
         def closed(moving: Sum) -> Expr:
             if k not in variables_of(moving) or (tree := values.pop(0)) is None:
                 return moving
-            goals.append(Goal(subtract(moving, value := scope.expr(tree), ring), large))
-            require_defined(goals[-1].expr, large, listen, (Binding(node, k, goal.cell),))
+            gap = Goal(subtract(moving, value := scope.expr(tree), ring), goal.cell)
+            goals.append(for_large(gap, node, k, where, scope, listen))
             return value
 
         return limit_over(ring, k, outermost(body_at(node, ring.variables[k]), Sum, closed), node)

@@ -89,6 +89,7 @@ def descend(goal: Signed, step: Step, scope: Scope) -> list[Goal]:
     """If a positive `scale` times E falls as a variable goes up by 1, and its limit is at least 0, so is E."""
     ring, cell, v = scope.ring, goal.cell, scope.variable(step["variable"])
     require(v in variables_of(goal.expr), "the variable is not in the goal")
+    require(v in ring.integers or not cell.weights, "the weights may depend on the variable")
     require(all(form.is_linear and form.slope(v).constant >= 0 for form, _ in cell.inequalities), "the cell is left")
     scaled, x = mul(scale := scope.expr(step["scale"]), goal.expr), ring.variables[v]
     far = limit_along(ring, v, fresh_index(scaled, cell), scaled)

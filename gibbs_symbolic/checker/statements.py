@@ -13,7 +13,19 @@ from ..errors import Inapplicable
 from ..terms.cases import Goal, signed
 from ..terms.cells import Cell, Inequality, Weights
 from ..terms.deadline import tick
-from ..terms.expressions import add, as_poly, bound_index, divisors, logarithm, mul, polynomial, subtract, unless_short
+from ..terms.expressions import (
+    add,
+    as_poly,
+    bound_index,
+    divisors,
+    logarithm,
+    mul,
+    polynomial,
+    reciprocal,
+    subtract,
+    unless_short,
+    variables_of,
+)
 from ..terms.integral_ends import INTEGRATION_VARIABLES, OPEN_VARIABLE, SPARE
 from ..terms.polynomials import Poly, Ring
 from ..terms.sequences import RULES_BY_HEAD
@@ -30,6 +42,7 @@ from ..terms.syntax import (
     If,
     Integral,
     Limit,
+    NestedGamma,
     NestedLog,
     Power,
     Rising,
@@ -42,6 +55,8 @@ from .unknowns import EVERY, Again, Condition, Plan, Unknowns, at_least_zero
 FORMAT = "gibbs_symbolic certificate"
 VERSION = 2  # It adds to version 1, and changes nothing of it.
 MAX_VARIABLES = 1000
+# The parameter that stands for the variable of a limit through the reals, while a proof looks inside that limit.
+REAL_INDEX = "#x"
 
 _FUNCTIONS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (Gamma, Rising, Falling, Binomial, Harmonic)}
 
@@ -70,6 +85,12 @@ def _integrals_deep(tree: Any) -> int:
     return max(map(_integrals_deep, tree), default=0) + (tree[:1] == ["integral"])
 
 
+def _has_real_limit(tree: Any) -> bool:
+    return isinstance(tree, list) and (
+        (tree[:1] == ["limit"] and tree[3:4] == [True]) or any(map(_has_real_limit, tree))
+    )
+
+
 class Scope:
     """The meaning of the names that an expression may use. `divisors` lists those of the polynomials it has read."""
 
@@ -77,6 +98,7 @@ class Scope:
         self.ring, self.names, self.floors = ring, names, floors
         self.divisors: list[Expr] = []
         self.relation = "="  # between the statement's sides
+        self.limit_variable: int | None = None  # of the limit whose body is being read
         self.blocks: Blocks | None = None  # It reads the parts of a statement that are about unknown sequences.
         self.unknowns: Unknowns | None = None
         self.sides: list[Expr] = []
@@ -139,14 +161,18 @@ class Scope:
                 index, inner = self._inside(name, body)
                 return unless_short(Sum(index, self.poly(low), None if high is None else self.poly(high), inner))
             case ["limit", str(name), body]:
-                return Limit(*self._inside(name, body))
+                return Limit(*self._under_limit(name, body))
             case ["integral", str(name), low, high, body]:
                 return self._integral(name, [None if end is None else self.poly(end) for end in (low, high)], body)
             case ["derivative", str(name), order, body]:
                 return Derivative(self.names[name], self.poly(order), self.expr(body))
             case ["limit", str(name), body, bool(real), bool(bounded)]:
-                return Limit(*self._inside(name, body), real, bounded)
+                return Limit(*self._under_limit(name, body), real, bounded)
             case [str(head), *arguments] if head in _FUNCTIONS and len(arguments) == len(_FUNCTIONS[head]._fields) - 1:
+                if self.limit_variable is not None and head != "harmonic":
+                    parts = list(map(self.argument, arguments))
+                    if self.limit_variable in variables_of(*(x for x in parts if not isinstance(x, Poly))):
+                        return _by_gammas(ring, head, *parts)
                 return _FUNCTIONS[head](*map(self.poly, arguments))
             case [str(head), *arguments] if head in RULES_BY_HEAD and len(arguments) == RULES_BY_HEAD[head].arity:
                 return Entry(tuple(map(self.poly, arguments)), head)
@@ -185,6 +211,28 @@ class Scope:
     def _inside(self, name: str, body: Any) -> tuple[int, Expr]:
         index = self.index_over(body)
         return index.variables[0], self.naming(name, index, body).expr(body)
+
+    def _under_limit(self, name: str, body: Any) -> tuple[int, Expr]:
+        inside = copy(self)
+        inside.limit_variable = self.index_over(body).variables[0]
+        return inside._inside(name, body)
+
+
+def _by_gammas(ring: Ring, head: str, x: Expr, n: Expr | None = None, step: Expr | None = None) -> Expr:
+    """A factorial or binomial as a quotient of gamma functions, which has its value wherever that is defined."""
+
+    def gamma(*parts: Expr) -> Expr:
+        return NestedGamma(add(*parts)) if (poly := as_poly(add(*parts))) is None else Gamma(poly)
+
+    if n is None:
+        return gamma(x)
+    if step is not None and step is not ring.one:
+        require(isinstance(n, Poly) and n.is_integer, "a factorial with a step, whose length is not whole")
+        return mul(Power(step, polynomial(n)), _by_gammas(ring, head, mul(x, reciprocal(step, ring)), n))
+    if head == "rising":
+        return mul(gamma(x, n), reciprocal(gamma(x), ring))
+    below = [gamma(subtract(x, n, ring), ring.one), *[gamma(n, ring.one)] * (head == "binomial")]
+    return mul(gamma(x, ring.one), reciprocal(mul(*below), ring))
 
 
 def _floors(tree: Any) -> list[Any]:
@@ -229,7 +277,11 @@ def _read(statement: Mapping[str, Any], declared: list[str], plan: Plan) -> tupl
     integers, floors = statement["integers"], quotients(statement)
     require(len(declared) + len(floors) <= MAX_VARIABLES, f"there are more than {MAX_VARIABLES} variables")
     has_integrals = _integrals_deep([statement["lhs"], statement["rhs"]]) > 0
-    parameters = [*statement["parameters"], *plan.names(False)]
+    parameters = [
+        *statement["parameters"],
+        *plan.names(False),
+        *[REAL_INDEX] * _has_real_limit([statement["lhs"], statement["rhs"]]),
+    ]
     ring = Ring(
         [*integers, *floors, *plan.names(True)],
         parameters,

@@ -139,7 +139,7 @@ def _needed(claim: Claim, form: Poly, reason: str, strict: bool) -> str:
 def _closed_body(limit: Limit, k: int, cell: Cell, scope: Scope) -> Expr:
     """With closed forms for the sums that have one."""
     body = body_at(limit, cell.ring.variables[k])
-    if (step := closing_step(Goal(limit, cell), lambda goal: by_cases(goal, scope))) is None:
+    if (step := closing_step(Goal(limit, cell), scope, lambda goal: by_cases(goal, scope))) is None:
         return body
     values = iter(step["values"])
 

@@ -44,7 +44,9 @@ def under_limits(sides: list[Expr], cell: Cell, scope: Scope) -> list[Step]:
     try:
         require_sides_defined(sides, cell, scope, [])
     except Inapplicable:
-        if scope.relation == "=" and (step := closing_step(goal_of(sides, cell), lambda goal: by_cases(goal, scope))):
+        if scope.relation == "=" and (
+            step := closing_step(goal_of(sides, cell), scope, lambda goal: by_cases(goal, scope))
+        ):
             return [step]
         raise
     return []

@@ -6,7 +6,7 @@ from typing import Any
 from ..checker import replay
 from ..checker.rules import apply
 from ..checker.statements import FORMAT, VERSION, goal_of, read_statement
-from ..errors import GibbsError, Inapplicable
+from ..errors import GibbsError, Inapplicable, OutOfScope
 from ..notation import BigO
 from ..terms.cases import Goal, UndefinedOn
 from ..terms.deadline import OutOfTime, time_left, time_limit
@@ -46,6 +46,10 @@ def decide(claim: Claim) -> Verdict:
     def verdict(status: str, **fields: Any) -> Verdict:
         return Verdict(status, claim.as_written, claim.domain, **fields)
 
+    try:
+        claim.require_free_growth()
+    except OutOfScope as error:
+        return verdict("undecided", reason=f"out of scope: {error}")
     failure: Exception = OutOfTime()
     refuter = None
     try:

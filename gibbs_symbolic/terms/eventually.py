@@ -4,12 +4,12 @@ from ..errors import Inapplicable
 from .cases import Split, UndefinedOn, forced
 from .cells import Cell
 from .collect import combined
-from .expressions import as_poly, variables_of
+from .expressions import add, as_poly, variables_of
 from .gammas import GammaForm
 from .normal_form import Reader
 from .polynomials import Poly
 from .signs import sign_of
-from .syntax import Add, Binomial, Expr, Falling, Gamma, Harmonic, Log, NestedLog, Power, Rising
+from .syntax import Add, Binomial, Exp, Expr, Falling, Gamma, Harmonic, Log, NestedGamma, NestedLog, Power, Rising
 from .term import Term
 
 
@@ -89,15 +89,17 @@ class Eventually(Reader):
                 self._require_one_sign(factor.lead(self.index))
 
     def _terms(self, expr: Expr, power: int) -> list[Term]:
-        if not isinstance(expr, (Add, Power, Log, NestedLog, Harmonic)):
+        if isinstance(expr, NestedGamma):
+            if (x := as_poly(add(self.ring.zero, *map(Term.expression, self.terms(expr.x))))) is not None:
+                return self.terms(Gamma(x), power)
+        elif not isinstance(expr, (Add, Power, Exp, Log, NestedLog, Harmonic)):
             return super()._terms(expr, power)
-        if not (isinstance(expr, Power) and self._may_not_be_real(expr)):
+        elif not (isinstance(expr, Power) and self._may_not_be_real(expr)):
             try:
                 return super()._terms(expr, power)
             except Inapplicable as error:
-                is_compound = (
-                    expr.exponent.whole is None if isinstance(expr, Power) else power < 0 or isinstance(expr, NestedLog)
-                )
+                is_nested = power < 0 or isinstance(expr, (Exp, NestedLog))
+                is_compound = expr.exponent.whole is None if isinstance(expr, Power) else is_nested
                 if isinstance(error, UndefinedOn) or not is_compound or self.index not in variables_of(expr):
                     raise
         self.unread.append((expr, power))

@@ -24,6 +24,7 @@ from .expressions import (
     mul,
     polynomial,
     reciprocal,
+    subtract,
     sum_over,
     variables_of,
 )
@@ -31,7 +32,7 @@ from .normal_form import Reader
 from .polynomials import Poly, coefficients
 from .scales import STEADY, Expansion, Rate, Scale
 from .sequences import rules_of
-from .syntax import Add, Entry, Exp, Expr, Gamma, Harmonic, Log, NestedLog, Power, Rising, Sum
+from .syntax import Add, Entry, Exp, Expr, Gamma, Harmonic, Log, NestedGamma, NestedLog, Power, Rising, Sum
 from .term import Term
 
 # This many leading terms of a divisor may cancel.
@@ -168,6 +169,8 @@ class Expander(Eventually):
                 return self._expanded_exponential(self.expansion(x, order + 1), order)
             case Log(x) | NestedLog(x):
                 return self._expanded_logarithm(x, order)
+            case NestedGamma(x):
+                return self._gamma_near_a_point(x, order)
             case Harmonic(x, r):
                 return self._harmonic_number(x, r.offset, order)
             case Entry(arguments, "stirling") if k not in variables_of(*arguments[1:]):
@@ -250,6 +253,26 @@ class Expander(Eventually):
         factorials = scale.factorials * start + scale.exponent * slope
         scale = Scale(factorials, Rate.of(rate), scale.exponent * start, scale.logs * start)
         return Expansion([(scale, [self.raised(lead, start)])]) * series
+
+    def _gamma_near_a_point(self, x: Expr, order: int) -> Expansion:
+        """For x = c + u with c > 0, by Taylor's series of log Gamma: u^i has (-1)^i (zeta(i) - H(c - 1, i))/i.
+
+        A pole at c is taken out by Gamma(x) = Gamma(x + 1)/x.
+        """
+        ring, whole = self.ring, self.expansion(x, order + 1)
+        c = polynomial(add(ring.zero, *map(Term.expression, whole.terms.get(self.one, []))))
+        u = Expansion((each for each in whole.terms.items() if each[0] != self.one), whole.errors)
+        if not all(map(self.falls, u.scales)):
+            raise Inapplicable("an argument in a limit neither grows linearly nor tends to a point")
+        if c.whole is not None and -MAX_BLOCK <= c.whole <= 0:
+            return self._gamma_near_a_point(add(x, ring.one), order) * self.expansion(reciprocal(x, ring), order)
+        self.require_positive(c, "a gamma function in a limit, of what may not tend to a positive number")
+        parts, power = [Expansion(errors=(self.one.times(scale, order) for scale in u.scales))], u
+        for i in range(1, order):
+            tail = subtract(zeta(ring.number(i)), Harmonic(c - 1, ring.number(i)), ring)
+            parts.append(power * Expansion.of(*self.terms(mul(ring.number(fmpq((-1) ** i, i)), tail))))
+            power *= u
+        return Expansion.of(*self.terms(Gamma(c))) * self._expanded_exponential(Expansion.total(parts), order)
 
     def _harmonic_number(self, x: Poly, r: int, order: int) -> Expansion:
         """A constant, the integral of x^-r, and the terms (-1)^i B_i/i! times its derivatives: DLMF 5.11.2, 5.15.8."""

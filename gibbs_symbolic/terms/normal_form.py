@@ -19,7 +19,7 @@ from .cases import Residues, Split, UndefinedOn
 from .cells import Cell
 from .collect import combined
 from .deadline import tick
-from .expressions import as_poly, divisors, logarithm, mul, polynomial
+from .expressions import as_poly, divisors, logarithm, mul, polynomial, variables_of
 from .polynomials import Poly
 from .sequences import rules_of
 from .signs import as_one_term, is_real, positive_part, require_nonzero_total
@@ -277,7 +277,7 @@ class Reader:
             return product([term], self.terms(mul(self.ring.one, *factors), power))
         earlier = len(self.provisos)
         terms = self._gammas(term, _FORMS[type(expr)](x, n, self), power)
-        if n.is_integer and (x.has_parameters or expr.x.has_parameters):
+        if n.is_integer and not variables_of(expr).isdisjoint(self.ring.reals):
             # With a whole length most poles of the gammas cancel, so the proviso is on the factorial itself.
             self.provisos[earlier:] = [Proviso(expr, power < 0)]
         return terms

@@ -100,6 +100,13 @@ class Gamma(NamedTuple):
     head: str = "gamma"
 
 
+class NestedGamma(NamedTuple):
+    """The gamma function of an expression that is not a polynomial. It stands only under a limit."""
+
+    x: Expr
+    head: str = "gamma"
+
+
 class Rising(NamedTuple):
     x: Poly
     n: Poly
@@ -160,6 +167,6 @@ class Call(NamedTuple):
     head: str = "call"
 
 
-Function = Gamma | Rising | Falling | Binomial | Harmonic | Log | NestedLog | Exp | Entry | Call
+Function = Gamma | NestedGamma | Rising | Falling | Binomial | Harmonic | Log | NestedLog | Exp | Entry | Call
 Binder = Sum | Limit
 Expr = Poly | Add | Mul | Power | If | ByRemainder | Binder | Integral | Derivative | Function

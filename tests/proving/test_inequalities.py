@@ -1,11 +1,16 @@
 """Inequalities: each true one is proved, and the search alone proves none that fails at a single point."""
 
+from itertools import product
+
 import pytest
+from flint import fmpq
 
 import gibbs_symbolic as gs
 from gibbs_symbolic.checker.rules import apply
 from gibbs_symbolic.checker.statements import goal_of, read_statement
+from gibbs_symbolic.checker.theorems.inequalities import BOUNDS
 from gibbs_symbolic.errors import Inapplicable
+from gibbs_symbolic.terms.polynomials import Ring
 from tests.proving.test_limits import is_found
 
 TRUE = """
@@ -29,10 +34,15 @@ rising(a,n)/rising(b,n) < 1; a>0; b>a; n>=1
 stirling2(n,k) <= k^n/factorial(k); k>=1; n>=1
 sqrt(x*y) <= (x+y)/2; x>0; y>0
 prod(1-i/m,i,0,n-1) <= exp(-n*(n-1)/(2*m)); m>=n; n>=1
+stirling(n,k-1,a)*stirling(n,k+1,a) <= stirling(n,k,a)^2; k>=1; a<=2/3
+binomial(n,k) <= 2^n
+binomial(n,k)*p^k*(1-p)^(n-k) <= 1; p>0; p<1
 """
 FALSE = """
 x^2 > 0
 x/x > 0
+a*rising(0,-1,a) < 0
+binomial(n,k) <= 2^(n-1)
 x*(1-x) < 1/4
 x*(1-x) > 0; x>=0; x<1
 log(1+x) < x; x>-1
@@ -44,7 +54,7 @@ rising(x,n) > 0; x>=0
 gamma(x+1)/gamma(x+s) > x^(1-s); x>0; s>0; s<=1
 sum(s/(s+i),i,0,n-1) < sum(t/(t+i),i,0,n-1); n>=1; s>0; s<t
 stirling(n,k,a) > 0; k>=1; k<=n; a<=1
-stirling(n,k-1,a)*stirling(n,k+1,a) <= stirling(n,k,a)^2; k>=1; a>0; a<3
+stirling(n,k-1,a)*stirling(n,k+1,a) <= stirling(n,k,a)^2; k>=1; a>0; a<9/10
 """
 
 
@@ -67,6 +77,38 @@ def test_a_parameter_below_the_line_moves_in_a_limit():
     power = ["exp", ["^", ["+", ["^", "x", 2], 1], -1]]
     sides, cell, scope = read_statement({**statement, "lhs": power, "rhs": 2})
     with pytest.raises(Inapplicable, match="below the line"):
+        apply(goal_of(sides, cell, ">="), {"rule": "descend", "variable": "x", "scale": 1}, scope)
+
+
+def test_rows_are_log_concave_wherever_the_theorem_is_allowed():
+    """By the recurrence, on a grid that has points on and just outside each condition."""
+    ring, allowed = Ring([], []), 0
+    for alpha, r, step in product([fmpq(i, 12) for i in range(-12, 25)], [fmpq(-i, 3) for i in range(-1, 7)], range(3)):
+        instance = BOUNDS["log_concave_rows"].at(*map(ring.number, (5, 1, 1, 1, alpha, r, step)))
+        if all(form.constant >= 0 for form in instance.nonnegative):
+            row, allowed = [1], allowed + 1
+            for n in range(7):
+                row = [
+                    a + (n * step - k * alpha - r) * b
+                    for k, (a, b) in enumerate(zip([0, *row], [*row, 0], strict=True))
+                ]
+                assert all(row[k - 1] * row[k + 1] <= row[k] ** 2 for k in range(1, n + 1)), (alpha, r, step)
+    assert allowed > 100
+
+
+def test_the_central_rows_are_not_log_concave_near_1():
+    """Row 3 is (1 - a)(2 - a), 3(1 - a), 1."""
+    verdict = gs.prove(
+        "stirling(n,k-1,a)*stirling(n,k+1,a) <= stirling(n,k,a)^2", assuming=["k >= 1", "a >= 0", "a < 1"]
+    )
+    assert verdict.status == "refuted" and verdict.counterexample["a"] > 0.875
+
+
+def test_a_descent_does_not_move_the_parameter_of_the_weights():
+    weights = {"V": {"alpha": "x", "starts_at_one": False}}
+    statement = {"integers": [], "parameters": ["x"], "assuming": [[">", "x"]], "weights": weights, "relation": ">="}
+    sides, cell, scope = read_statement({**statement, "lhs": ["*", ["call", "V", 1, 1], ["^", "x", -1]], "rhs": 0})
+    with pytest.raises(Inapplicable, match="weights"):
         apply(goal_of(sides, cell, ">="), {"rule": "descend", "variable": "x", "scale": 1}, scope)
 
 

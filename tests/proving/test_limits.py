@@ -3,6 +3,7 @@
 import copy
 
 import pytest
+import sympy
 
 import gibbs_symbolic as gs
 from gibbs_symbolic.errors import GibbsError, Inapplicable
@@ -33,6 +34,10 @@ n*(harmonic(n)-log(n)+polygamma(0,1)); 1/2
 n*polygamma(1,n+a); 1
 prod(4*k^2/(4*k^2-1),k,1,n); pi/2
 gamma(p*n+a)/(gamma(p*n)*n^a); p^a; p>0
+n*(1-rising(t-t/n,m)/rising(t,m)); sum(t/(t+i),i,0,m-1); t>0
+n*rising(t/n,m); t*factorial(m-1); m>=1; t>0
+factorial(n)^(1/n)/n; exp(-1)
+x^n+1; 1; x>-1; x<1
 """
 
 
@@ -69,6 +74,11 @@ def test_a_limit_is_proved_and_its_near_miss_is_not(line):
         "limit(sum(k^(-p),k,1,n)/n^(1-p), n, oo) = 1/(1-p); p>0",
         "limit((-1)^(j*n), n, oo) = 1",
         "limit(sqrt(x^2)/x, x, 0) = 1",
+        "limit(sum(1/gamma(-x),j,0,m), x, oo) = 0",  # A closed form of the sum at the integers only.
+        "limit(sum(binomial(m,j)*exp(x*log(-1))^2,j,0,m), x, oo) = 2^m",
+        "limit(x*gamma(a+x), x, 0) = 0; a>=0",
+        "limit(k*rising(t/k,n), k, oo) = t*gamma(n); t>0",
+        "limit(gamma(x)/gamma(2*x), x, 0) = 1",
     ],
 )
 def test_a_limit_that_fails_somewhere_is_not_proved(line):
@@ -80,6 +90,43 @@ def test_limits_at_a_finite_point():
     assert gs.prove("limit((1-(1-x)^n)/x, x, 0) = n")
     assert gs.prove("limit((1+a*x)^(1/x), x, 0) = exp(a)")
     assert not is_found("limit(log(1+x)/x, x, 0) = 0")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "limit(t/s*(rising(t+s,n)/rising(t,n)-1), s, 0) = sum(t/(t+i),i,0,n-1); t>0",
+        "limit(rising(t+s,k-1,s)/rising(t+1,n-1), s, 0) = t^k/rising(t,n); t>0; s>0; n>=1; k>=1",
+        "limit((gamma(a+x)+gamma(a-x)-2*gamma(a))/x^2, x, 0) = gamma(a)*(polygamma(1,a)+polygamma(0,a)^2); a>0",
+        "limit((x+2)*gamma(x), x, -2) = 1/2",
+        "limit(falling(3+x,2,1/x)*x, x, 0) = -3; x<0",
+        "limit(1+exp(-1/x), x, 0) = 1; x>0",
+        "limit(sum(x^j/j,j,1,oo)/x, x, 0) = 1",
+    ],
+)
+def test_a_limit_of_factorials_or_from_the_assumed_side(line):
+    statement, *assuming = line.split(";")
+    assert gs.prove(statement, assuming=assuming)
+    assert not is_found(f"{statement} + 1", assuming)
+
+
+def test_the_series_of_gamma_near_a_point_agrees_with_mpmath():
+    (a, n), point = sympy.symbols("a n"), {"a": sympy.Rational(7, 5)}
+    for c, terms in ((a, 4), (0, 2), (-1, 2)):
+        found = gs.asymptotic(sympy.gamma(c + 1 / n), n, terms=terms, assuming=a > 0)
+        rest = ((sympy.gamma(c + 1 / n) - found.expr) / found.error).subs(point)
+        near, far = (rest.evalf(30, subs={n: size}) for size in (1000, 2000))
+        assert abs(near / far - 1) < 0.01
+
+
+@pytest.mark.parametrize("line", ["m/n = O(1/n); m>=n", "limit(m/n, n, oo) = 0; m>n^2", "limit(m/n, n, oo) = 2; m=2*n"])
+def test_a_symbol_that_must_grow_too_is_not_held_fixed(line):
+    verdict = gs.prove(*line.split(";")[:1], assuming=line.split(";")[1])
+    assert verdict.status == "undecided" and "free to grow" in verdict.reason
+
+
+def test_an_order_that_is_not_uniform_says_what_is_fixed():
+    assert gs.prove("k/n = O(1/n)", assuming="k <= n").conditions == ("k stays fixed as n grows",)
 
 
 def test_the_order_of_a_rest():

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...errors import Inapplicable
 from ...terms.expressions import mul, reciprocal, subtract
 from ...terms.polynomials import Poly
-from ...terms.syntax import Entry, Expr, Gamma, Harmonic, Log, Power
+from ...terms.syntax import Binomial, Entry, Expr, Gamma, Harmonic, Log, Power
 
 
 class Instance(NamedTuple):
@@ -84,6 +85,13 @@ def _log_convex_gamma(x: Poly, a: Poly, b: Poly) -> Instance:
     return Instance(mul(Gamma(x + a), Gamma(x + b)), mul(Gamma(x), Gamma(x + a + b)), [x], [a, b], [a, b])
 
 
+def _binomial_term(n: Poly, k: Poly, x: Poly, y: Poly) -> Instance:
+    """No term of the binomial theorem is negative, so none is above their total."""
+    if not (n.is_integer and k.is_integer):
+        raise Inapplicable("the indices of a term of the binomial theorem are not whole")
+    return Instance(mul(Binomial(n, k), Power(x, k), Power(y, n - k)), Power(x + y, n), [x, y], [n])
+
+
 def _rising_harmonic(a: Poly, b: Poly, order: Poly) -> Instance:
     """H(x) is the sum of j^-order - (j + x)^-order over j >= 1, and each term grows with x."""
     return Instance(Harmonic(b, order), Harmonic(a, order), [b + 1, order], [a - b], [a - b])
@@ -92,7 +100,9 @@ def _rising_harmonic(a: Poly, b: Poly, order: Poly) -> Instance:
 def _log_concave_rows(n: Poly, k: Poly, i: Poly, j: Poly, alpha: Poly, r: Poly, step: Poly) -> Instance:
     """Kurtz, A note on concavity properties of triangular arrays of numbers, 1972.
 
-    The coefficients (n - 1) step - k alpha - r of the recurrence are linear, and at least 0 for 0 <= k <= n - 1.
+    The coefficients (n - 1) step - k alpha - r of the recurrence are linear, and must be at least 0 for 0 <= k <= n,
+    though the last multiplies a zero: row 3 of the central numbers is not log-concave for alpha > 7/8. That is needed
+    from the first row that has three entries other than 0, which is row 2, or row 3 if r is 0.
     A row then has no zero between two other entries, so its log-concavity reaches any distances i and j.
     """
 
@@ -100,7 +110,8 @@ def _log_concave_rows(n: Poly, k: Poly, i: Poly, j: Poly, alpha: Poly, r: Poly, 
         return Entry((n, column, alpha, r, step), "stirling")
 
     outer, inner = mul(entry(k), entry(k + i + j)), mul(entry(k + i), entry(k + j))
-    return Instance(outer, inner, [], [n, i, j, -r, step, step - alpha])
+    first = 2 if r else 3
+    return Instance(outer, inner, [], [n, i, j, -r, step, step - alpha, step * (first - 1) - alpha * first - r])
 
 
 def _log_convex_bell(n: Poly, i: Poly, j: Poly) -> Instance:
@@ -122,6 +133,7 @@ BOUNDS = {
         Bound("wendel_above", "Wendel's inequality", ("x", "s"), _wendel_above),
         Bound("wendel_below", "Wendel's inequality", ("x", "s"), _wendel_below),
         Bound("log_convex_gamma", "the log-convexity of the gamma function", ("x", "a", "b"), _log_convex_gamma),
+        Bound("binomial_term", "the binomial theorem", ("n", "k", "x", "y"), _binomial_term),
         Bound("rising_harmonic", "the monotonicity of the polygamma functions", ("a", "b", "order"), _rising_harmonic),
         Bound("log_concave_rows", _KURTZ, ("n", "k", "i", "j", "alpha", "r", "step"), _log_concave_rows),
         Bound(

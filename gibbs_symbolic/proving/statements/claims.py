@@ -21,7 +21,7 @@ from ...text import RELATIONS
 from .arguments import MAX_PARTS, conditions_of
 from .hypotheses import backward_recursion, first_weight, fixed_parameters
 from .json_trees import Tree, renamed, size
-from .orders import bounded_ratio, through_the_reals
+from .orders import bounded_ratio, from_assumed_side, through_the_reals
 from .readback import to_expr
 from .translation import ROWS, name_of, to_tree, with_real_floors
 from .unknown_sequences import assumed_of_entries, restored, sequences_of
@@ -97,9 +97,10 @@ class Claim:
 
     def __init__(self, lhs: Any, rhs: Any, assuming: Any, relation: str = "=") -> None:
         self.relation, self.is_swapped = relation.replace("<", ">"), "<" in relation
-        self.lhs, self.rhs = (rhs, lhs) if self.is_swapped else (lhs, rhs)
         require_indices_in_place(sympy.Tuple(lhs, rhs))
         given = list(conditions_of(assuming))
+        lhs, rhs = (from_assumed_side(side, given) for side in (lhs, rhs))
+        self.lhs, self.rhs = (rhs, lhs) if self.is_swapped else (lhs, rhs)
         self.hypotheses = [each for each in given if each.has(AppliedUndef)]
         self.assumptions = [each for each in given if not each.has(AppliedUndef)]
         self.weights = dict(filter(None, map(backward_recursion, self.hypotheses)))
@@ -182,9 +183,36 @@ class Claim:
         if point is not sympy.oo:
             return False
         needed, usual = _counts(body, self.weights)
+        # Between the integers, a power of what may be negative need not be real.
+        bases = (power.base for power in body.atoms(sympy.Pow) if power.exp.has(x) and not power.base.has(x))
+        usual |= _INDEX_LETTERS if any(base.free_symbols and not base.is_positive for base in bases) else set()
         return bool(x.is_integer or name_of(x) in {*needed, *self.integers, *(usual if x.is_real is None else ())})
 
+    def _bounds_on_growth(self) -> Iterator[tuple[sympy.Symbol, Any]]:
+        """Each variable that grows, in O() or in a limit, with each assumption that holds it."""
+        sides = sympy.Tuple(self.lhs, self.rhs)
+        growing = _names(x.args[1] for x in sides.atoms(sympy.Limit) if x.args[2] is sympy.oo) - _names([sides])
+        orders = _names(x.args[1] for x in sides.atoms(BigO))
+        # Inside O(), a parameter that an equation fixes is replaced by its value, and so moves with the variable.
+        values = {self.symbols[name]: value for name, value in self.solved.items() if orders}
+        for each in self.assumptions:
+            if values and isinstance(each, sympy.Rel):
+                each = each.func(*(side.xreplace(values) for side in each.args), evaluate=False)
+                if _form(each).expand().is_number:
+                    continue
+            yield from ((x, each) for x in self.free if name_of(x) in growing | orders and name_of(x) in _names([each]))
+
+    def require_free_growth(self) -> None:
+        """All else is fixed as a variable grows, which would misread an assumption such as m >= n."""
+        for x, each in self._bounds_on_growth():
+            if isinstance(each, sympy.Rel) and (each.rel_op == "!=" or each.has(sympy.Mod)):
+                continue
+            poly = _form(each).as_poly(x) if isinstance(each, sympy.Rel) and each.rel_op != "==" else None
+            if poly is None or not poly.LC().is_positive:
+                raise OutOfScope(f"{x} must be free to grow while the other symbols stay fixed, but {each} is assumed")
+
     def _sides(self) -> list[Tree]:
+        self.require_free_growth()
         if not sympy.Tuple(self.lhs, self.rhs).has(BigO):
             return [self._tree(self.lhs), self._tree(self.rhs)]
         ratio, variable = bounded_ratio(self.lhs, self.rhs)
@@ -294,7 +322,7 @@ class Claim:
 
     @property
     def readings(self) -> list[str]:
-        """What was taken to be an integer without being declared one."""
+        """What was taken to be an integer without being declared one, or to be fixed though its range grows."""
         limits = (
             x.args[1] for x in sympy.Tuple(self.lhs, self.rhs).atoms(sympy.Limit) if self._runs_through_integers(x)
         )
@@ -305,7 +333,9 @@ class Claim:
             for name, is_integer in (self.sequences or {}).items()
             if is_integer
         ]
-        return [*(f"{name} is taken to be an integer" for name in self.inferred), *entries, *through]
+        tied = ((x, _names([each]) - {name_of(x)}) for x, each in self._bounds_on_growth())
+        fixed = sorted({f"{name} stays fixed as {x} grows" for x, names in tied for name in names})
+        return [*(f"{name} is taken to be an integer" for name in self.inferred), *entries, *through, *fixed]
 
     @property
     def domain(self) -> str:

@@ -18,6 +18,21 @@ def through_the_reals(tree: Tree, names: Collection[str]) -> Tree:
     return [*parts, True, False] if tree[0] == "limit" and len(tree) == 3 and tree[1] in names else parts
 
 
+def from_assumed_side(expr: Any, assumptions: Collection[Any]) -> Any:
+    """A limit at a finite point is one from above if its variable is assumed to lie above, and likewise below."""
+    gaps = [each.gts - each.lts for each in assumptions if getattr(each, "rel_op", "")[:1] in ("<", ">")]
+    sided = {}
+    for limit in expr.atoms(sympy.Limit):
+        body, x, point, direction = limit.args
+        for sign, side in ((1, "+"), (-1, "-")) if str(direction) == "+-" and x not in expr.free_symbols else ():
+            distance = sign * (x - point)
+            ratios = ((gap / distance).cancel() for gap in gaps)
+            if distance.is_nonnegative or any(ratio.is_Rational and ratio > 0 for ratio in ratios):
+                sided[limit] = sympy.Limit(body, x, point, side)
+    with sympy.evaluate(False):
+        return expr.xreplace(sided)
+
+
 def limit_at(name: str, body: Tree, point: Tree | None, direction: str) -> Tree:
     """A limit at a finite point, or at minus infinity for `None`, as one at infinity through the reals.
 

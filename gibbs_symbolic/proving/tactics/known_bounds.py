@@ -12,10 +12,10 @@ from ...terms.cancellation import Algebra
 from ...terms.cases import Cases, Goal
 from ...terms.collect import combined
 from ...terms.deadline import tick
-from ...terms.expressions import nodes, subtract, variables_of
+from ...terms.expressions import as_poly, nodes, subtract, variables_of
 from ...terms.polynomials import Poly
 from ...terms.positivity import NONNEGATIVE, POSITIVE, Signer
-from ...terms.syntax import Entry, Gamma, Harmonic, Log, Power
+from ...terms.syntax import Binomial, Entry, Gamma, Harmonic, Log, Power
 from ...terms.term import Term
 from ..statements.json_trees import tree
 
@@ -62,6 +62,11 @@ def _uses(goal: Goal, terms: list[Term]) -> Iterator[Use]:
             shifts = ((x + i, y - x + j - i) for i in (0, -1, 1) for j in (0, -1, 1))
             yield from ((name, pair) for pair in shifts for name in ("wendel_above", "wendel_below"))
         yield from (("log_convex_gamma", (x, y - x, z - x)) for z in gammas if z is not x and y + z - x in gammas)
+    for n, k, _ in dict.fromkeys(nodes(goal.expr, Binomial)):
+        if n.is_integer and k.is_integer:
+            xs, ys = ([x.base for x in nodes(goal.expr, Power) if x.exponent is e] for e in (k, n - k))
+            if (x := as_poly([*xs, ring.one][0])) is not None and (y := as_poly([*ys, ring.one][0])) is not None:
+                yield "binomial_term", (n, k, x, y)
     for first, second in permutations(dict.fromkeys(nodes(goal.expr, Harmonic)), 2):
         if first.order is second.order and (first.x - second.x).whole is None:
             yield "rising_harmonic", (first.x, second.x, first.order)
