@@ -10,6 +10,7 @@ from gibbs_symbolic.checker.rules import apply
 from gibbs_symbolic.checker.statements import goal_of, read_statement
 from gibbs_symbolic.checker.theorems.inequalities import BOUNDS
 from gibbs_symbolic.errors import Inapplicable
+from gibbs_symbolic.proving.refuting import refuter
 from gibbs_symbolic.terms.polynomials import Ring
 from tests.proving.test_limits import is_found
 
@@ -96,12 +97,11 @@ def test_rows_are_log_concave_wherever_the_theorem_is_allowed():
     assert allowed > 100
 
 
-def test_the_central_rows_are_not_log_concave_near_1():
-    """Row 3 is (1 - a)(2 - a), 3(1 - a), 1."""
-    verdict = gs.prove(
-        "stirling(n,k-1,a)*stirling(n,k+1,a) <= stirling(n,k,a)^2", assuming=["k >= 1", "a >= 0", "a < 1"]
-    )
-    assert verdict.status == "refuted" and verdict.counterexample["a"] > 0.875
+def test_the_central_rows_are_not_log_concave_near_1(monkeypatch):
+    """Row 3 is (1 - a)(2 - a), 3(1 - a), 1. The cap on suspects must not stop the planned points."""
+    monkeypatch.setattr(refuter, "MAX_SUSPECTS", 0)
+    claim = "stirling(3,1,a)*stirling(3,3,a) <= stirling(3,2,a)^2"
+    assert gs.prove(claim, assuming=["a > 7/8", "a < 1"]).status == "refuted"
 
 
 def test_a_descent_does_not_move_the_parameter_of_the_weights():
