@@ -5,6 +5,8 @@ The arithmetic is Arb's, because in a large sample the digamma functions cancel 
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import fields
+from decimal import Context
 from typing import Any, TypeVar
 
 from flint import arb
@@ -76,8 +78,15 @@ def shortest(best: arb, build: Callable[[Expr], M], sample: Sample) -> M:
             model = build(decimal(best, digits))
             loss = most - model.log_likelihood(sample, MOST_DIGITS)
             if loss < (_NEGLIGIBLE_LOSS if digits < _SHORT else _SMALL_LOSS):
-                return model
-    return ideal
+                return _in_decimals(model)
+    return _in_decimals(ideal)
+
+
+def _in_decimals(model: M) -> M:
+    """The same model, which prints its estimates as decimals."""
+    exactly = Context(prec=MOST_DIGITS)
+    values = {field.name: getattr(model, field.name) for field in fields(model)}
+    return type(model)(**{name: exactly.divide(int(x.p), int(x.q)) for name, x in values.items()})
 
 
 def decimal(x: arb, digits: int) -> Expr:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
+from numbers import Rational
 from typing import TYPE_CHECKING, Any
 
 from sympy import Expr, log, oo
@@ -34,7 +35,7 @@ class GibbsPartition:
         def family(self) -> Family: ...
 
     def __post_init__(self) -> None:
-        vars(self).update({name: exact(value, name) for name, value in vars(self).items()})
+        vars(self).update({name: self._exact(value, name) for name, value in dict(vars(self)).items()})
         self._check_domain()
 
     @cached_property
@@ -48,7 +49,7 @@ class GibbsPartition:
         return oo
 
     def __repr__(self) -> str:
-        shown = ", ".join(f"{field.name}={getattr(self, field.name)}" for field in fields(self) if field.repr)
+        shown = ", ".join(f"{field.name}={self._shown(field.name)}" for field in fields(self) if field.repr)
         return f"{type(self).__name__}({shown})"
 
     def _repr_markdown_(self) -> str:
@@ -88,6 +89,16 @@ class GibbsPartition:
 
     def _at(self, **sizes: Any) -> State:
         return State(self.family, self.alpha, self.values | sizes)
+
+    def _exact(self, value: Any, name: str) -> Expr:
+        """A parameter's exact value. One that is given as a decimal will be printed as it was given."""
+        number = exact(value, name)
+        if not isinstance(value, Expr | Rational) and "/" not in (text := str(value).strip()):
+            vars(self).setdefault("_decimals", {})[name] = text
+        return number
+
+    def _shown(self, name: str) -> str:
+        return str(vars(self).get("_decimals", {}).get(name, getattr(self, name)))
 
     def _set(self, **attributes: Any) -> None:
         """Set attributes in a constructor, since models are frozen."""

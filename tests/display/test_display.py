@@ -74,3 +74,10 @@ def test_init_printing_uses_the_fields_notation(monkeypatch):
     assert r"\downarrow" in shown(sympy.ff(*sympy.symbols("x n")))
     assert r"\frac{1}{3}" in shown(sympy.Rational(1, 3))
     assert r"3.33333333333333 \cdot 10^{99}" in shown(sympy.Rational(10**100, 3))
+
+
+def test_a_model_prints_its_parameters_as_they_were_given():
+    assert repr(gs.PitmanYor(0.612, "1/3")) == "PitmanYor(alpha=0.612, theta=1/3)"
+    assert repr(gs.Fisher("-0.50", 3)) == "Fisher(alpha=-0.50, species=3)"
+    assert gs.Gnedin(0.5) == gs.Gnedin("1/2") and gs.Gnedin(0.5).gamma.q == 2
+    assert "Gnedin(gamma=0.5)" in repr(gs.Gnedin(0.5).species(3))

@@ -11,6 +11,11 @@ from gibbs_symbolic.text.writing.prose import Prose
 
 SIGNS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 REALS = [sympy.Rational(*pair) for pair in ((2, 7), (3, 11), (23, 13), (9, 17), (61, 19), (-4, 23), (173, 29))]
+NAMES = {
+    name: getattr(gs, name)
+    for name in ("rising", "falling", "stirling", "stirling2", "connection", "lah", "eulerian", "bernoulli")
+}
+NAMES |= {name: sympy.Symbol(name) for name in ("N", "beta")}
 DRAWS = 300
 
 
@@ -25,9 +30,28 @@ def pieces(text, pattern):
     return [*found, text[start:]]
 
 
-def links(text, define=()):
+def read(text, defined):
+    """A side, with the functions that the proof has defined written out."""
+    for number, name in enumerate(defined):
+        text = re.sub(rf"\b{name}\(", f"Y({number}, ", text)
+    expr = sympy.sympify(text, locals=NAMES) if "Piecewise" in text else gs.parse(text)  # Plain text has no cases.
+    return expr.replace(sympy.Function("Y"), lambda number, *values: [*defined.values()][number](*values))
+
+
+def defined_by(text, defined):
+    head, body = text.split(" := ")
+    name, *letters = re.findall(r"\w+", head)
+    body = read(body, defined)
+    indices = {x for part in body.atoms(sympy.Sum) for x in part.variables} - body.free_symbols
+    body = body.xreplace({index: sympy.Dummy() for index in indices})
+    return {
+        name: lambda *values: body.subs(dict(zip(map(sympy.Symbol, letters), values, strict=True)), simultaneous=True)
+    }
+
+
+def links(text, defined):
     parts = pieces(text, r" ([<>]=?|=) ")
-    sides = [gs.parse(side, define=list(define)) for side in parts[::2]]
+    sides = [read(side, defined) for side in parts[::2]]
     return list(zip(sides, parts[1::2], sides[1:], strict=False))
 
 
@@ -59,34 +83,25 @@ def points(claims, conditions, reals, count):
     return found
 
 
-def equations(verdict):
-    """Each display after the claim, with the conditions that are printed with it and the definitions before it."""
-    define = {}
+def displays(verdict):
+    """The text of each display after the claim, and the conditions that are printed with it."""
     for line in verdict.proof.lines[1:]:
         if line.display:
             text, _, where = Prose((line,)).text_lines()[-1].strip().partition(",  for ")
-            needed = [
-                each for name in re.findall(r"\b([A-Z]\w*)\(", text.split(" := ")[-1]) for each in define.get(name, ())
-            ]
-            if " := " in text:
-                define[text.split("(")[0]] = [*needed, text]
-            else:
-                yield text, pieces(where, ", ")[::2] if where else [], dict.fromkeys(needed)
+            yield text, pieces(where, ", ")[::2] if where else []
 
 
-def false_equations(verdict, count=3):
-    """The printed equations that fail at a point, and the number of evaluations that were made."""
-    statement = verdict.certificate["statement"]
-    domain = [
-        link
-        for each in pieces(verdict.domain.split("; ")[-1], ", ")[::2]
-        if re.search("[<>=]", each)
-        for link in links(each)
-    ]
-    wrong, made = [], 0
-    for text, where, define in equations(verdict):
-        claims, conditions = links(text, define), [*domain, *(link for each in where for link in links(each))]
-        reals = {*statement["parameters"], *({"x", "y"} - {*statement["integers"]})}
+def false_equations(shown, domain, count=3):
+    """The displays that fail at a point of the domain, and the number of evaluations that were made."""
+    reals = {"x", "y"} - {*re.findall(r"\w+", domain.partition(" integer")[0] if " integer" in domain else "")}
+    reals |= {name for part in domain.split("; ") if part.endswith(" real") for name in re.findall(r"\w+", part)}
+    always = [each for each in pieces(domain.split("; ")[-1], ", ")[::2] if re.search("[<>=]", each)]
+    wrong, made, defined = [], 0, {}
+    for text, where in shown:
+        if " := " in text:
+            defined |= defined_by(text, defined)
+            continue
+        claims, conditions = links(text, defined), [link for each in (*always, *where) for link in links(each, {})]
         for point in points(claims, conditions, reals, count):
             made += 1
             wrong += [(text, point) for claim in claims if not holds(claim, point)]

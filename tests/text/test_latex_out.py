@@ -101,3 +101,32 @@ def test_an_infinite_mean_reads_back():
     text = gs.latex(gs.Gnedin(x).given(n=n, k=k).unseen_species().mean())
     assert r"\text{if } k < n" in text
     assert gs.evaluate(gs.parse(text), n=4, k=2, x="1/2") == 2
+
+
+@pytest.mark.parametrize(
+    "text, sign",
+    [
+        ("t*harmonic(t + n - 1) - t*harmonic(t - 1) + t^2*(harmonic(t - 1, 2) - harmonic(t + n - 1, 2))", r"\psi'"),
+        ("harmonic(n, 3)^2 - sum(harmonic(k)/k, k, 1, n)", r"\psi^{(2)}"),
+        ("sum(t^(k - 1)*stirling(n, k, t), k, 1, n)", r"\frac{\mathcal{C}\left(n,k;t\right)}{t}"),
+        ("stirling(n, 2, t, -3) + stirling(n, 2, 0)", r"\mathcal{C}\left(n,2;t,-3\right)"),
+    ],
+)
+def test_psi_and_script_c_read_back_to_the_same_value(text, sign):
+    written = gs.latex(expr := gs.parse(text), psi=True, script_c=True)
+    assert sign in written and "H_" not in written and ("EulerGamma" in written) == ("harmonic(k)" in text)
+    for n in (2, 5):
+        values = [
+            gs.evaluate(each, digits=20, **{"n": n, "t": "2/7"} if "t" in str(each.free_symbols) else {"n": n})
+            for each in (expr, gs.parse(written))
+        ]
+        assert abs(values[0] / values[1] - 1) < 1e-17
+
+
+@pytest.mark.parametrize("width", [30, 45, 66])
+def test_a_long_formula_is_broken_and_reads_back(width):
+    total = " + ".join(f"x^{i}*y*rising(a + {i}, n)" for i in range(2, 9))
+    expr = gs.parse(f"({total})*n!/((x + y + n + m)*({total} + 1)) + sum(({total})*binomial(n, i), i, 0, n) - 7")
+    written = gs.latex(expr, tidy=False, width=width)
+    assert written.count(r"\\") >= 300 // width and gs.parse(written) == expr
+    assert gs.latex(gs.parse("x + 1"), width=width) == "x + 1"

@@ -9,7 +9,6 @@ import sympy
 from sympy import Dummy, Expr, KroneckerDelta, Mul, S, oo
 from sympy.core.function import AppliedUndef
 
-from ...arithmetic import exact
 from ...errors import GibbsError, OutOfScope
 from ...notation import rising
 from ..calculation import EXPRESSIONS
@@ -53,7 +52,7 @@ class Gibbs(UserModel):
     most_species: Any = field(default=oo, repr=False)
 
     def __init__(self, alpha: Any, weight: Weight) -> None:
-        self._set(alpha=exact(alpha, "alpha"))
+        self._set(alpha=self._exact(alpha, "alpha"))
         Condition(symbols.alpha < 1, "alpha", "it must be less than 1").check({"alpha": self.alpha})
         if not callable(weight):
             raise GibbsError(f"weight must be a function of n and k, not {weight!r}")
@@ -71,7 +70,7 @@ class Gibbs(UserModel):
     def __repr__(self) -> str:
         function = self.family.function if isinstance(self.family, CheckedFamily) else None
         weight = getattr(function, "__name__", "a function") if function else self.weight(n, k)
-        return f"Gibbs(alpha={self.alpha}, weight={weight})"
+        return f"Gibbs(alpha={self._shown('alpha')}, weight={weight})"
 
     def _agrees_with(self, weight: Weight) -> bool:
         """Whether the formula that the function gave at symbols has the function's values in the first rows."""

@@ -34,7 +34,7 @@ class Gnedin(Model):
     alpha = S.NegativeOne
 
     def __repr__(self) -> str:
-        return f"Gnedin(gamma={self.gamma})" if self.zeta is S.Zero else super().__repr__()
+        return f"Gnedin(gamma={self._shown('gamma')})" if self.zeta is S.Zero else super().__repr__()
 
     @cached_property
     def _roots(self) -> Values:

@@ -43,7 +43,7 @@ class Mixture(UserModel):
     prior: tuple[tuple[int, Expr], ...] | Expr
 
     def __init__(self, alpha: Any, prior: Mapping[Any, Any] | Callable[[Any], Any]) -> None:
-        self._set(alpha=exact(alpha, "alpha"))
+        self._set(alpha=self._exact(alpha, "alpha"))
         NEGATIVE_ALPHA.check({"alpha": self.alpha})
         if isinstance(prior, Mapping):
             self._finite(prior)
@@ -54,10 +54,10 @@ class Mixture(UserModel):
 
     def __repr__(self) -> str:
         if not isinstance(self.prior, tuple):
-            return f"Mixture(alpha={self.alpha}, prior={self.prior})"
+            return f"Mixture(alpha={self._shown('alpha')}, prior={self.prior})"
         shown = [f"{species}: {chance}" for species, chance in self.prior]
         shown = shown if len(shown) <= 4 else [*shown[:2], "...", shown[-1]]
-        return f"Mixture(alpha={self.alpha}, prior={{{', '.join(shown)}}})"
+        return f"Mixture(alpha={self._shown('alpha')}, prior={{{', '.join(shown)}}})"
 
     @property
     def most_species(self) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from flint import arb
 from sympy import Expr, Ne, S, Sum, binomial, harmonic
 
-from ...arithmetic import exact, to_ball, whole
+from ...arithmetic import to_ball, whole
 from ...errors import FitAtEdge, GibbsError
 from ...notation import falling, rising
 from ...samples import Sample
@@ -223,12 +223,12 @@ class Fisher(_StickBreaking):
     xi: Any
 
     def __init__(self, alpha: Any, species: Any) -> None:
-        self._set(alpha=exact(alpha, "alpha"), xi=whole(species, "species", least=1))
+        self._set(alpha=self._exact(alpha, "alpha"), xi=whole(species, "species", least=1))
         self._set(theta=-self.alpha * self.xi)
         NEGATIVE_ALPHA.check(self.values)
 
     def __repr__(self) -> str:
-        return f"Fisher(alpha={self.alpha}, species={self.xi})"
+        return f"Fisher(alpha={self._shown('alpha')}, species={self.xi})"
 
     @property
     def family(self) -> Family:

@@ -39,13 +39,7 @@ def _why(stage: Stage) -> str:
 
 
 def routine(stage: Stage) -> Told:
-    statement, some = stage.statement(), list(cases(stage.branch))
-    if statement and statement.is_trivial:
-        if not stage.is_stated:
-            yield stage.say("Then the two sides are the same.")
-        return
-    if not stage.is_stated:
-        yield stage.show("What is left is", display=statement)
+    some = list(cases(stage.branch))
     how: list[Part] = []
     if len(some) > 1:
         few = len(some) <= _MOST_LISTED
@@ -89,4 +83,6 @@ def equal(stage: Stage) -> Told:
     v, value = stage.scope.variable(stage.step["variable"]), stage.scope.integer(stage.step["value"])
     yield stage.say("Put ", Formula((stage.field("variable"), stage.field("value"))), ".")
     short = None if stage.short is None or v in stage.hidden else substitute(stage.short, {v: value})
-    yield replace(stage.then(short=short), moving=tuple(each for each in stage.moving if each != v))
+    yield replace(
+        stage.then(short=short, is_stated=stage.is_stated), moving=tuple(each for each in stage.moving if each != v)
+    )

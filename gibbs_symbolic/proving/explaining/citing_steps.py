@@ -49,7 +49,7 @@ def replace(stage: Stage) -> Told:
 
 
 def define(stage: Stage) -> Told:
-    yield stage.say(f"Write each {stage.step['name'].capitalize()} number as the sum that defines it.")
+    yield stage.say(f"Write each term of the {stage.step['name'].capitalize()} sequence as the sum that defines it.")
     yield stage.then()
 
 

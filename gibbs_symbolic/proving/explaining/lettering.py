@@ -101,9 +101,9 @@ class Lettering:
         symbols = {name: sympy.Symbol(name) for name in self.integers}
         return to_expr(node, symbols | self.shorthands, self.integers)
 
-    def of(self, expr: Expr, cell: Cell) -> Any:
-        """A SymPy expression with the same value on the cell."""
-        return self.of_tree(tree(_on_cell(expr, cell)), [cell.ring.names[v] for v in cell.variables])
+    def of(self, expr: Expr, cell: Cell, in_use: Collection[int] = ()) -> Any:
+        """A SymPy expression with the same value on the cell. No sum in it binds the letter of a variable in use."""
+        return self.of_tree(tree(_on_cell(expr, cell)), [cell.ring.names[v] for v in {*cell.variables, *in_use}])
 
     def conditions(self, cell: Cell, known: Cell) -> tuple[Formula, ...]:
         """What the cell adds to the known one, as in ``n >= 1`` and ``0 <= k <= n - 1``."""

@@ -51,8 +51,12 @@ def _told(stage: Stage) -> Told:
     if stage.cell.is_empty:
         return
     tell = case_steps.routine if stage.branch.is_routine else SENTENCES[stage.step["rule"]]
-    if tell in _ON_THE_GOAL and not stage.is_stated:
-        yield stage.show("It remains to show", display=stage.statement())
+    if tell is case_steps.routine or tell in _ON_THE_GOAL:
+        if (statement := stage.statement()) and statement.is_trivial:
+            yield from [] if stage.is_stated else [stage.say("Then the two sides are the same.")]
+            return
+        if not stage.is_stated:
+            yield stage.show("It remains to show", display=statement)
     yield from tell(stage)
 
 
@@ -69,7 +73,7 @@ def certificate_lines(certificate: dict[str, Any], is_stated: bool = True) -> It
             yield Line(("Write ", lettering.of_tree(name), " for ", lettering.of_tree(floor), "."))
         if floors := len(quotients(statement)):  # Their bounds are then shown with each equation.
             stage = replace(stage, known=replace(cell, inequalities=cell.inequalities[2 * floors :]))
-    elif is_stated and (shown := stage.statement()) and shown.is_trivial:
+    if is_stated and (shown := stage.statement()) and shown.is_trivial:
         yield Line(("The two sides are the same, once they are written out.",))
     waiting: list[Line | Stage] = [stage]
     while waiting:

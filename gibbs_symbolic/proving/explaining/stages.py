@@ -98,7 +98,7 @@ class Stage:
         return self.lettering.scope
 
     def of(self, expr: Expr, cell: Cell | None = None) -> Any:
-        return self.lettering.of(expr, cell or self.cell)
+        return self.lettering.of(expr, cell or self.cell, self.cell.variables | self.hidden)
 
     def field(self, key: str) -> Any:
         """A field of the step, as a SymPy expression."""

@@ -10,10 +10,13 @@ from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
 from ...arithmetic import exact, fraction_text
+from ...errors import GibbsError
 from ...notation import STAND_INS, falling, rising
 from ...notation.partition_sums import PartitionSum
 from ..algebra import is_polynomial, negate
 from ..names import could_name_family, could_name_function, could_name_operator, is_letter
+from .line_breaking import NARROWEST, rows_of, stacked
+from .other_notations import in_factorial_coefficients, in_polygammas
 from .tidying import tidied
 
 _ESCAPES = {
@@ -23,17 +26,26 @@ _ESCAPES = {
 _TAKEN = {"pi", "Gamma"}  # read back as a constant and as a function
 
 
-def latex(expr: Any, tidy: bool = True) -> str:
+def latex(expr: Any, tidy: bool = True, psi: bool = False, script_c: bool = False, width: int | None = None) -> str:
     r"""LaTeX for a number, an expression or an equation, with every digit.
 
     Unless ``tidy`` is false, ratios of gamma functions are written as rising factorials and binomial coefficients.
+    ``psi`` writes harmonic numbers by the digamma function, and ``script_c`` Stirling numbers by the generalized
+    factorial coefficients. With a ``width``, a formula that is more characters wide is broken into aligned rows.
 
     >>> x, n = sympy.symbols("x n")
     >>> print(latex(sympy.gamma(x + n) / sympy.gamma(x) / sympy.factorial(n)))
     \frac{\left(x\right)_{n}}{n!}
     """
     expr = expr if isinstance(expr, sympy.Basic) else exact(expr, "expr")
-    return str(_Printer(tidy, {symbol.name for symbol in expr.atoms(sympy.Symbol)}).doprint(expr))
+    expr = in_polygammas(expr) if psi else expr
+    expr = in_factorial_coefficients(expr) if script_c else expr
+    text = str(_Printer(tidy, psi, {symbol.name for symbol in expr.atoms(sympy.Symbol)}).doprint(expr))
+    if width is None:
+        return text
+    if type(width) is not int or width < NARROWEST:
+        raise GibbsError(f"width must be a whole number of characters, at least {NARROWEST}, not {width!r}")
+    return stacked(rows_of(text, width))
 
 
 def _name(name: str) -> str:
@@ -106,13 +118,15 @@ def _rank(factor: Expr) -> int:
 
 
 class _Printer(LatexPrinter):
-    def __init__(self, tidy: bool, names: set[str]) -> None:
+    def __init__(self, tidy: bool, psi: bool, names: set[str]) -> None:
         super().__init__({"order": "none"})
-        self.tidy, self.names = tidy, names
+        self.tidy, self.psi, self.names = tidy, psi, names
         self.bound: list[Any] = []  # the indices of the sums around this place, and the names of their parts
 
     def _print(self, expr: Any, **options: Any) -> str:
         """A long rational would print itself briefly, and a sum over partitions would not show its entries as such."""
+        if expr is S.EulerGamma:  # The usual letter is taken by Gnedin's parameter.
+            return r"\mathit{EulerGamma}"
         if isinstance(expr, PartitionSum):
             return rf"\sum_{{{expr.written_range(self)}}} {self._term(expr.function, [expr.name])}"
         return self._print_Rational(expr) if isinstance(expr, sympy.Rational) else str(super()._print(expr, **options))
@@ -128,10 +142,6 @@ class _Printer(LatexPrinter):
 
     def _print_Exp1(self, expr: Expr) -> str:
         return r"\mathrm{e}"
-
-    def _print_EulerGamma(self, expr: Expr) -> str:
-        """The usual letter is taken by Gnedin's parameter."""
-        return r"\mathit{EulerGamma}"
 
     def _print_Add(self, expr: Expr, order: None = None) -> str:
         terms = expr.as_ordered_terms() if is_polynomial(expr) else sorted(expr.args, key=lambda term: term.is_Number)
@@ -231,7 +241,13 @@ class _Printer(LatexPrinter):
     def _print_zeta(self, expr: Expr) -> str:
         return self._called(r"\operatorname{zeta}" if "zeta" in self.names else r"\zeta", *expr.args)
 
+    def _print_FactorialCoefficient(self, expr: Expr) -> str:
+        n, k, *parameters = map(self._print, expr.args[: 3 if expr.args[3] == 0 else 4])
+        return rf"\mathcal{{C}}{_bracketed(f'{n},{k};' + ','.join(parameters))}"
+
     def _print_polygamma(self, expr: Expr) -> str:
+        if self.psi and expr.args[0] in (0, 1) and "psi" not in self.names:
+            return self._called(r"\psi" + "'" * int(expr.args[0]), expr.args[1])
         return self._called(rf"\psi^{{({self._print(expr.args[0])})}}", expr.args[1])
 
     def _print_uppergamma(self, expr: Expr) -> str:
@@ -263,7 +279,7 @@ class _Printer(LatexPrinter):
     def _print_Function(self, expr: Expr) -> str:
         name = expr.func.__name__
         if getattr(expr, "is_shorthand", False):  # a function that a proof defines
-            return self._called(_name(name), *expr.args)
+            return f"{{{_name(name)}({self._listed(expr)})}}"
         if not isinstance(expr, AppliedUndef) and "_" not in name:  # SymPy would take an underscore for a subscript
             return str(super()._print_Function(expr))
         if is_letter(name) and (len(expr.args) > 1 or self._is_entry(expr)):

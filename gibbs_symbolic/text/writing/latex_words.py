@@ -50,20 +50,24 @@ def _word(word: str) -> str:
 
 def latex_words(text: str) -> str:
     """The text in one paragraph. A very long word may be broken."""
+    if text.isspace():
+        return " "
     words = one_line(unicodedata.normalize("NFC", text)).split(" ")
-    return " " * text[:1].isspace() + " ".join(map(_word, words)) + " " * (text[-1:].isspace() and not text.isspace())
+    return " " * text[:1].isspace() + " ".join(map(_word, words)) + " " * text[-1:].isspace()
 
 
 def latex_spelled(text: str) -> str:
     """Words among which plain formulas stand, as in ``n integer; 0 < gamma``: its letters and signs are set as such."""
-    parts = re.split(r"([A-Za-z_]+(?:['-][a-z]+)*(?<!-[a-z])\(?|[<>!]=|->|\*\*?|[<>=+-])", text)
-    for i, part in enumerate(parts):
-        is_article = part == "a" and re.match(" [a-z]{2}(?!teger|al)", "".join(parts[i + 1 : i + 3]))
-        is_letter = i % 2 and len(part) == 1 and part.isalpha() and not is_article
-        parts[i] = (
-            f"${_SPELLED.get(part, part)}$" if part in _SPELLED or is_letter else latex_words(part.replace("**", "^"))
-        )
-    return "".join(parts).replace("$$", "${}$")
+
+    def typeset(match: re.Match[str]) -> str:
+        letter, _, index = match[0].partition("_")
+        is_article = letter == "a" and re.match(" (?!integer|real)[a-z]{2}", text[match.end() :])
+        if is_article or not (letter in _SPELLED or (len(letter) == 1 and letter.isascii() and letter.isalpha())):
+            return latex_words(match[0].replace("**", "^"))
+        return "$" + _SPELLED.get(letter, letter) + f"_{{{index}}}" * bool(index) + "$"
+
+    pieces = r"[A-Za-z]+(?:_[A-Za-z0-9]+|'[a-z]+|(?:-[A-Za-z]{2,})+)?|[<>!]=|->|\*\*|\d+|."
+    return re.sub(pieces, typeset, text, flags=re.DOTALL).replace("$$", "${}$")
 
 
 def ascii_formula(formula: str) -> str:

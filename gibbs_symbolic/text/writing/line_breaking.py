@@ -32,6 +32,7 @@ _WIDTHS = {
     **dict.fromkeys([*"ijl!,;.|'()[]", r"\,", "\\ "], 0.85),
     **{r"\quad": 2.0, r"\qquad": 4.0, r"\infty": 2.0, r"\bmod": 5.0, " ": 0.0},
 }
+NARROWEST = 30
 _SCRIPT = 0.8  # the size of a subscript's letters
 _INDENT = 5.0  # a quad, and a multiplication sign
 _DIGITS = 40  # in one row of a number that needs several

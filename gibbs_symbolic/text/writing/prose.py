@@ -1,7 +1,9 @@
 """Sentences with formulas in them, written once and shown as plain text, Markdown or LaTeX."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import sympy
@@ -19,12 +21,24 @@ _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "~": r"\sim", "->": r"\to", 
 _OPENING = r"""% Compile this file by itself, or \input it in a document that uses amsmath and amssymb.
 \expandafter\ifx\csname @nodocument\endcsname\relax \def\gibbsend{}\else \def\gibbsend{\end{document}}
 \documentclass[a4paper]{article}\usepackage{amsmath,amssymb}\begin{document}\fi
-\begingroup\raggedright\allowdisplaybreaks\setlength{\parskip}{3pt}"""
+\begingroup\raggedright\allowdisplaybreaks\setlength{\parskip}{2pt}
+\setlength{\abovedisplayskip}{4pt}\setlength{\belowdisplayskip}{4pt}\setlength{\belowdisplayshortskip}{4pt}"""
 _CLOSING = r"\par\endgroup\gibbsend"
 
 
 class Spelled(str):
-    """Words that hold formulas in plain text, such as a verdict's domain."""
+    """Words that hold formulas in plain text, such as a verdict's domain. ``Eq(a, b)`` becomes ``a = b``."""
+
+    def __new__(cls, text: str) -> "Spelled":
+        while start := re.search(r"\b(Eq|Ne)\(", text):
+            inside = text[start.end() :]
+            depths = list(accumulate((sign == "(") - (sign == ")") for sign in inside))
+            end = depths.index(-1) if -1 in depths else 0
+            if not (comma := next((i for i in range(end) if inside[i] == "," and not depths[i]), 0)):
+                break
+            sign = "=" if start[1] == "Eq" else "!="
+            text = f"{text[: start.start()]}{inside[:comma]} {sign}{inside[comma + 1 : end]}{inside[end + 1 :]}"
+        return super().__new__(cls, text)
 
 
 class Written(str):
