@@ -10,7 +10,7 @@ from .printed import displays, false_equations, pieces
 from .test_corpus import CORPUS, verdict
 
 FROM_CORPUS = """binomial-01 binomial-03 binomial-05 binomial-17 harmonic-05 multi-06 multi-07 multi-10 stirling-03
-    stirling-18 sequences-09 abel-01 series-05 series-11 partitions-03 integral-05 limit-07
+    stirling-18 sequences-09 abel-01 series-05 series-14 partitions-03 integral-05 limit-07
     inequality-01 inequality-05"""
 STATEMENTS = {
     "sum(binomial(n, k)^2, k, 0, n) = binomial(2n, n)": "",

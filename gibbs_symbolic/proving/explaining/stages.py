@@ -158,7 +158,9 @@ class Stage:
         ring, terms = self.cell.ring, list(self._terms(self.goal.expr if self.short is None else self.short))
         is_signed = isinstance(self.goal, Signed)
         on_left = list(map(self._is_left, terms))
-        if is_signed or len(set(on_left)) < 2:
+        is_named = any(call.name in self.names for call in nodes(tuple(terms), Call))
+        rest = add(ring.zero, *(term for term in terms if not self._is_left(term)))
+        if is_signed or not any(on_left) or (not is_named and self.of(rest) == 0):
             on_left = [not is_negative(term) for term in terms]
         left, right = ([x for x, place in zip(terms, on_left, strict=True) if place is side] for side in (True, False))
         signs = [ring.one, ring.minus_one]
