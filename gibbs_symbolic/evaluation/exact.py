@@ -26,10 +26,12 @@ from .nodes import Factorial, Linear, Node, Power, compiled, entries_key, factor
 from .partition_convolution import partition_sum
 from .segments import summands
 from .tables import SHORT, along, pointwise
-from .written_sizes import degree_bound
+from .written_sizes import degree_bound, terms_bound
 
-# The precision at which the signs of constants are found, and the highest degree that an exact integral multiplies out.
-SIGN_BITS, MAX_DEGREE = 200, 1000
+# The precision at which the signs of constants are found.
+SIGN_BITS = 200
+# An exact integral multiplies out a polynomial of at most this degree, and of so many terms.
+MAX_DEGREE, MAX_TERMS = 400, 2000
 
 
 def _value(node: Node, env: Env) -> Value:
@@ -231,7 +233,8 @@ def _integral(node: nodes.Integral, env: Env) -> Value:
     low, high = (to_sympy(argument(end, env)) for end in node.args[1:])
     body, x = function_of(node, env)
     degree = degree_bound(body, x)
-    if degree is not None and degree <= MAX_DEGREE and not (low.is_infinite or high.is_infinite):
+    is_short = degree is not None and degree <= MAX_DEGREE and terms_bound(body, x) <= MAX_TERMS
+    if is_short and not (low.is_infinite or high.is_infinite):
         primitive = sympy.poly(body, x).integrate().as_expr()
         return from_sympy(primitive.xreplace({x: high}) - primitive.xreplace({x: low}))
     if not _has_symbols(node, env):

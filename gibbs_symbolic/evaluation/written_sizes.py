@@ -1,5 +1,6 @@
 """How long SymPy's results will be. Its calls cannot be stopped at a time limit, so they are judged beforehand."""
 
+import math
 from typing import Any
 
 import sympy
@@ -16,6 +17,22 @@ def degree_bound(expr: Any, x: sympy.Symbol) -> int | None:
     if None in degrees:
         return None
     return degrees[0] * int(expr.exp) if is_power else max(degrees) if expr.is_Add else sum(degrees)
+
+
+def terms_bound(expr: Any, x: sympy.Symbol) -> int:
+    """A bound on the terms of a polynomial in x of modest degree, once its coefficients too are multiplied out."""
+    if not expr.has(x) or expr == x:
+        return len(sympy.Add.make_args(expr))
+    if all(part.is_Rational for part in _coefficients(expr, x)):
+        return 1 + (degree_bound(expr, x) or 0)
+    counts = [terms_bound(part, x) for part in expr.args]
+    if expr.is_Pow:
+        return math.comb(counts[0] + int(expr.exp) - 1, int(expr.exp))
+    return sum(counts) if expr.is_Add else math.prod(counts)
+
+
+def _coefficients(expr: Any, x: sympy.Symbol) -> list[sympy.Expr]:
+    return [each for part in expr.args for each in _coefficients(part, x)] if expr.has(x) else [expr]
 
 
 def size_of_derivative(expr: sympy.Expr) -> int:

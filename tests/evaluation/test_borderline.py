@@ -50,7 +50,7 @@ def test_the_point_of_a_derivative_is_not_taken_for_its_variable():
         (Limit(gamma(x), x, Rational(-1, 2)), -2 * sympy.sqrt(pi)),
         (Limit(gamma(x) - 1 / x, x, 0), -sympy.EulerGamma),
         (Integral(sympy.atan(x) / x ** Rational(3, 2), (x, 0, oo)), pi * sympy.sqrt(2)),
-        (Integral(x**300 * (1 - x) ** 400, (x, 0, 1)), gamma(301) * gamma(401) / gamma(702)),
+        (Integral(x**100 * (1 - x) ** 300, (x, 0, 1)), gamma(101) * gamma(301) / gamma(402)),
     ],
 )
 def test_values(expr, value):
@@ -66,3 +66,14 @@ def test_what_sympy_would_write_out_at_length_is_refused(expr):
 def test_an_order_is_not_proved_in_a_variable_that_cannot_grow():
     assert gs.prove("x = O(x^2, x)", assuming="x > 0")
     assert gs.prove("x = O(x^2, x)", assuming="0 < x < 1").status == "undecided"
+
+
+def test_a_geometric_sequence_with_a_ratio_of_either_sign_goes_through_the_integers():
+    verdict = gs.prove("limit(n*x^n, n, oo) = 0", assuming="-1 < x < 1")
+    assert verdict and "n runs through the integers" in str(verdict)
+    assert gs.prove("limit(x^n, n, oo) = 0", assuming="-1 <= x < 1").counterexample == {"x": -1}
+
+
+def test_a_polynomial_of_too_many_terms_is_not_multiplied_out():
+    assert gs.evaluate(Integral((x + y) ** 2, (x, 0, 1))).subs(y, 1) == Rational(7, 3)
+    assert gs.evaluate(Integral((x + y + n + pi) ** 300, (x, 0, 1))).has(Integral)

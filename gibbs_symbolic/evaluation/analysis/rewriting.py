@@ -10,9 +10,12 @@ from ...errors import OutOfScope, Undefined
 from ...notation import falling, lah, rising, stirling, stirling2
 from ...terms.gammas import Region, is_pole
 from ..forms import form_of
+from ..written_sizes import degree_bound
 
 # A factorial or a column of a triangle is written out up to this length.
 MAX_LENGTH = 200
+# A divisor is factored up to this degree.
+MAX_DEGREE = 20
 FACTORIALS = (rising, falling, sympy.rf, sympy.ff, sympy.binomial, sympy.factorial, lah)
 
 
@@ -123,7 +126,10 @@ def require_no_pole(term: Any, index: sympy.Symbol, low: sympy.Expr, high: sympy
     """Raise if a rational term divides by zero within the range. Cancelling its factors could hide that."""
     if term.is_rational_function(index):
         for base in (power.base for power in term.atoms(sympy.Pow) if power.exp.is_negative and power.has(index)):
-            for root in sympy.roots(sympy.numer(sympy.together(base)), index, cubics=False, quartics=False):
+            divisor = sympy.numer(sympy.together(base))
+            if (degree_bound(divisor, index) or 0) > MAX_DEGREE:
+                raise OutOfScope(f"no expansion is known for a sum or product over {base}")
+            for root in sympy.roots(divisor, index, cubics=False, quartics=False):
                 if root.is_integer and region.is_nonnegative(root - low) and region.is_nonnegative(high - root):
                     raise Undefined("division by zero")
 

@@ -218,8 +218,6 @@ class Claim:
         ratio, variable = bounded_ratio(self.lhs, self.rhs)
         if self.relation != "=" or name_of(variable) in self.solved:
             raise OutOfScope("O() in an inequality, or in a variable that is fixed")
-        if self._bounds(name_of(variable))[1] is not sympy.oo:
-            raise OutOfScope(f"O() is meant as {variable} grows, and the assumptions bound it")
         return [["limit", name_of(variable), self._tree(ratio), name_of(variable) not in self.integers, True], 0]
 
     def _inequalities(self) -> Iterator[list[Any]]:
