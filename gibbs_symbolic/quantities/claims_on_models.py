@@ -74,7 +74,7 @@ def _by_derivation(meaning: Meaning) -> Verdict:
             verdict = _decided(formula, meaning)
         if verdict.status in _DECIDED:
             return replace(verdict, derived=formula)
-    closing = Closing(meaning.names)
+    closing = Closing(meaning.names, meaning.size)
     closed = formula if meaning.setting.unknown else closing.closed(formula, meaning.domain)
     is_equation = isinstance(closed, sympy.Eq) and not closed.has(sympy.Limit, BigO)
     found = _by_simplifying(closed, meaning, closing.lemmas) if is_equation and closed.has(Sum, Product) else None
@@ -112,7 +112,7 @@ def _by_simplifying(formula: sympy.Eq, meaning: Meaning, lemmas: list[Verdict]) 
     """The last step of a proof that the sides have one simplest form. The steps before it join the lemmas."""
     simplifier = Simplifier()
     sides = [sympy.expand_power_base(with_one_index(side, meaning.names)) for side in formula.args]
-    sides, domain, _ = with_linear_counts(sides, meaning.domain, meaning.names)
+    sides, domain, _ = with_linear_counts(sides, meaning.domain, meaning.names, meaning.size)
     with time_limit(time_left() / 2):
         left, right = (simplifier.simplified(side, domain) for side in sides)
     if verdict := equal_by_parts(left, right, domain):

@@ -27,9 +27,10 @@ SHARE = 0.25
 
 @dataclass
 class Closing:
-    """``names`` are the letters that a new index may not have."""
+    """``names`` are the letters that a new index may not have. ``size`` gives the sizes of a sample, if any."""
 
     names: set[str]
+    size: Any
     lemmas: list[Verdict] = field(default_factory=list)
 
     def closed(self, expr: Any, domain: Domain) -> Any:
@@ -78,7 +79,7 @@ class Closing:
         tick()
         taken = self.names | {symbol.name for symbol in sympy.Tuple(term, *limit).atoms(Symbol)}
         sides = [with_named_indices(side, taken) for side in (total(term, *limit), *guess)]
-        sides, domain, names = with_linear_counts(sides, domain, taken)
+        sides, domain, names = with_linear_counts(sides, domain, taken, self.size)
         with suppress(GibbsError, OutOfTime), time_limit(time_left() * SHARE):
             lemma = _lemma(domain, *sides)
             self.lemmas += [lemma] * (lemma not in self.lemmas)
@@ -88,13 +89,15 @@ class Closing:
         return None
 
 
-def with_linear_counts(sides: list[Any], domain: Domain, taken: set[str]) -> tuple[list[Any], Domain, dict[Any, Any]]:
-    """More general sides, with a symbol for each size of a block and each product of counts, and what those are."""
+def with_linear_counts(
+    sides: list[Any], domain: Domain, taken: set[str], size: Any
+) -> tuple[list[Any], Domain, dict[Any, Any]]:
+    """More general sides, with a symbol for each ``size`` of a block and each product of counts, and what those are."""
     parts = sympy.Tuple(*sides)
     counts = (factor.expand() for each in parts.atoms(rising, falling, factorial, stirling) for factor in each.args)
     terms = {term.as_coeff_Mul()[1] for each in counts for term in Add.make_args(each)}
     bound = {index for big in parts.atoms(Sum) for index in big.variables}
-    sizes = {call for call in parts.atoms(AppliedUndef) if len(call.args) == 1}
+    sizes = {call for call in parts.atoms(AppliedUndef) if call.func == size}
     found = [x for x in sympy.ordered(sizes | {x for x in terms if x.is_Mul and x.is_integer}) if not x.has(*bound)]
     letters = (x for x in sympy.numbered_symbols("T", integer=True) if x.name not in taken)
     names = dict(zip(found, letters, strict=False))

@@ -56,7 +56,7 @@ class Derived:
             raise OutOfScope(f"no formula for {quantity} is derived: out of time") from None
         if formula.has(sympy.zoo, sympy.nan):
             raise OutOfScope(f"{quantity} has no value on a part of the domain: what is given may have no chance")
-        closing, simplifier = Closing(meaning.names), Simplifier()
+        closing, simplifier = Closing(meaning.names, meaning.size), Simplifier()
         if not meaning.setting.unknown:
             with suppress(OutOfTime), time_limit(time_left() * CLOSING):
                 formula = closing.closed(formula, meaning.domain)

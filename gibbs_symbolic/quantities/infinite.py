@@ -15,15 +15,20 @@ _REACH = 3
 
 def where_finite(value: Expr, highest: Expr, domain: Domain, is_signed: bool) -> Expr:
     """The value where the series in the highest moment converge, and infinity elsewhere."""
-    if highest is oo and not is_signed:
-        return oo
-    if highest.has(oo, -oo) and not highest.has(Sum):
-        raise OutOfScope("the moment is not finite, and has no sign")
+    if infinite := [term for term in sympy.Add.make_args(highest) if _has_infinity(term)]:
+        if infinite == [oo] and not is_signed:
+            return oo
+        raise OutOfScope("the moment is not finite, or its sign is not known")
     edges = {big: _converges(big, domain) for big in highest.atoms(Sum) if outermost(big)[1][2] is oo}
     edges = {big: edge for big, edge in edges.items() if edge is not None and not domain.implies(edge)}
     if not edges or is_signed or not all(_grows_upward(highest, big, domain) for big in edges):
         return value
     return domain.cases(sympy.And(*edges.values()), lambda _: value, lambda _: oo)
+
+
+def _has_infinity(expr: Any) -> bool:
+    """Whether infinity stands as a value, and not only as the end of a sum."""
+    return expr in (oo, -oo) or any(map(_has_infinity, expr.args[:1] if isinstance(expr, Sum) else expr.args))
 
 
 def _grows_upward(moment: Expr, big: Sum, domain: Domain) -> bool:

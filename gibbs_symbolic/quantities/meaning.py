@@ -69,6 +69,7 @@ class Meaning:
     def of(cls, expr: Any, conditions: Iterable[Any], setting: Setting, is_claim: bool) -> "Meaning":
         """A claim may leave unsaid that the sample is large enough. A derived formula then has a case for it."""
         expr, *stated = _with_weights_and_sizes([expr, *conditions], setting)
+        _require_plain(expr, setting)
         rule = _own_symbols(expr, stated, setting)
         expr, *stated = (in_symbols(part, rule) for part in (expr, *stated))
         setting, letters = setting.xreplace(rule), {ours: theirs for theirs, ours in reversed(rule.items())}
@@ -87,6 +88,11 @@ class Meaning:
     @cached_property
     def _blocks(self) -> Any:
         return self.sizes.blocks if self.sizes else None
+
+    @property
+    def size(self) -> Any:
+        """The function that gives the sizes of the sample's blocks, if there is a sample."""
+        return self.sizes.function if self.sizes else None
 
     @cached_property
     def symbols(self) -> set[Symbol]:
@@ -293,6 +299,21 @@ def _without_repeats(domain: Domain, added: list[Any]) -> Domain:
     return domain
 
 
+def _require_plain(expr: Any, setting: Setting) -> None:
+    """Refuse what neither the derivation nor the enumeration would read as the author means it."""
+    for part in expr.atoms(Count, GivenSample):
+        if any(x.has(ModelSymbol) for x in part.args):
+            raise OutOfScope(f"{part} has a random size")
+    for outer in expr.atoms(Summary):
+        samples = sympy.Tuple(*outer.operands).atoms(GivenSample)
+        if not samples <= set(sympy.And.make_args(outer.given)):
+            raise OutOfScope("a mean given the sample is random, and its own mean is not derived")
+    for big in (big for big in expr.atoms(Sum, Product) if big.has(ModelSymbol)):
+        taken = {x.name for x in setting.symbols} | ({_BLOCKS} if big.has(GivenSample) else set())
+        if clash := taken & {index.name for index in big.variables}:
+            raise OutOfScope(f"the index {min(clash)} is also a letter of the model or of the sample: use another")
+
+
 def _with_weights_and_sizes(parts: list[Any], setting: Setting) -> list[Any]:
     """V(n, k) is a weight, and beside a sample n_1 is the size of a block."""
     expr, name = parts[0], getattr(setting.unknown, "name", "V")
@@ -320,7 +341,10 @@ def _own_symbols(expr: Any, stated: list[Any], setting: Setting) -> dict[Symbol,
     """One symbol for each name, which is declared whole if it counts."""
     counting = [*expr.atoms(Count, GivenSample, Weight, PartitionChance), setting.most_species]
     for summary in expr.atoms(Summary):
-        counting += [each for each in summary.atoms(sympy.Rel) if _is_count(each.lhs) or _is_count(each.rhs)]
+        # In K_n <= x - 1 the x counts, but in K_n <= x n it is a share.
+        sides = (each.args for each in summary.atoms(sympy.Rel) if _is_count(each.lhs) or _is_count(each.rhs))
+        terms = (pair for x, y in sides for pair in (x - y).expand().as_coefficients_dict().items())
+        counting += [term for term, c in terms if term.is_Symbol and c.is_Integer]
     counting += [limit for big in expr.atoms(Sum, Product) for limit in big.limits if not limit.has(sympy.floor)]
     names = {
         x.name for x in sympy.Tuple(*counting).free_symbols - (setting.symbols - setting.most_species.free_symbols)

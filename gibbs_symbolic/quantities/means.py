@@ -83,8 +83,9 @@ class Means:
         def written(count: Count) -> Expr:
             time = count.args[-1]
             more = oo if time is oo else (time - n).expand()
-            if count.looks_ahead and count.args[-2] == 0 and not isinstance(count, SeenAgainTimes | GrownTo):
-                return S.Zero
+            if count.looks_ahead and count.args[-2] == 0 and not isinstance(count, GrownTo):
+                is_every_species = equal(count.args[0], 0) if isinstance(count, SeenAgainTimes) else S.Zero
+                return is_every_species * written(Species(time))
             match count:
                 case FirstOfSpecies():
                     return written(NewSpecies(1, time - 1))
@@ -187,6 +188,8 @@ class Means:
         unseen = NewSpecies(oo, seating.start.n)
         if not self.domain.implies(at_least(self.setting.alpha, 0)):
             return seating.unseen_mean(lambda j: x.xreplace({unseen: j}))
+        if self.setting.unknown:
+            raise OutOfScope("general weights may give a single species, whatever their type")
         large = sympy.Dummy(positive=True)
         x = x.xreplace({unseen: large})
         events = {each: _holds_at_last(each.args[0], large) for each in x.atoms(Indicator) if each.has(large)}
@@ -237,7 +240,7 @@ class Means:
         most, r = _most(count, seating), index("r")
         base, exponent = own.as_base_exp()
         slope, is_alone = exponent.coeff(count), own.atoms(Count) == {count}
-        if is_alone and not base.has(count) and exponent == slope * count:
+        if is_alone and not (base.has(count) or slope.has(count)) and exponent == slope * count:
             yield total((base**slope - 1) ** r / factorial(r) * moment(rest, r), r, 0, most)
             return
         value = index("x")

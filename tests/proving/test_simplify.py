@@ -48,3 +48,13 @@ def test_a_case_stays_where_joining_it_would_leave_no_value():
     n, t = sympy.Symbol("n", integer=True, positive=True), sympy.Symbol("t", positive=True)
     for value in ((n - 1) / (t + n - 2), (n - 1) * sympy.Sum(sympy.Function("f")(t), (t, 3, n))):
         assert gs.simplify(sympy.Piecewise((value, n >= 2), (0, True))).has(sympy.Piecewise)
+
+
+def test_a_condition_on_a_symbol_does_not_hold_for_an_index_of_that_name():
+    n, k = sympy.symbols("n k", integer=True)
+    expr = k + sympy.Sum(sympy.Piecewise((k**k, k >= 2), (7, True)), (k, 0, n))
+    assert gs.evaluate(gs.simplify(expr, "k >= 2, n >= 0"), n=2, k=5) == 5 + 7 + 7 + 4
+
+
+def test_a_constant_stays_in_a_sum_that_is_empty_where_it_has_no_value():
+    assert gs.evaluate(gs.simplify("sum(x/(n j^j) + x/(n j^j), j, 1, n)", "n >= 0"), n=0, x=1) == 0

@@ -64,9 +64,9 @@ class Simplifier:
         if isinstance(expr, Sum | Product) and not self.keeps_terms:
             term, limit = outermost(expr)
             term = self.simplified(term, domain.within(*limit))
-            if isinstance(expr, Product) or term.has(Piecewise):
-                return over_range(Sum if isinstance(expr, Sum) else Product, term, limit)
             outside, inside = term.as_independent(limit[0], as_Add=False)
+            if isinstance(expr, Product) or term.has(Piecewise) or not _may_leave(outside, limit, domain):
+                return over_range(Sum if isinstance(expr, Sum) else Product, term, limit)
             return outside * self._widened(inside, limit, domain)
         is_plain = expr.is_Add or expr.is_Mul or expr.is_Pow
         return domain.mapped(expr, self._inside) if is_plain and expr.has(Sum, Product, Piecewise) else expr
@@ -153,6 +153,15 @@ def _spelled_out(text: str, names: dict[Any, Symbol]) -> str:
 
 def _folded(expr: Expr, cases: Piecewise) -> Expr:
     return piecewise([(expr.xreplace({cases: value}), holds) for value, holds in cases.args])
+
+
+def _may_leave(factor: Expr, limit: tuple[Any, ...], domain: Domain) -> bool:
+    """Whether a constant may stand before its sum. An empty sum is 0 even where the constant has no value."""
+    _, low, high = limit
+    if factor.is_number or high is sympy.oo or domain.implies(at_least(high, low)):
+        return True
+    empty = domain.given(at_least(low - 1, high))
+    return not adds_poles(S.One, factor, empty) and _is_defined(factor, empty)
 
 
 def _is_defined(expr: Expr, domain: Domain) -> bool:

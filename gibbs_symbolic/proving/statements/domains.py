@@ -54,12 +54,15 @@ class Domain:
         return Domain(tuple(dict.fromkeys((*self.conditions, *parts))))
 
     def within(self, index: sympy.Symbol, low: Any, high: Any) -> "Domain":
-        """The domain of the term of a sum."""
+        """The domain of the term of a sum. What is known of an outer symbol of the same name does not hold there."""
+        outer = Domain(tuple(each for each in self.conditions if not each.has(index)))
+        if sympy.Tuple(low, high).has(index):
+            return outer
         if isinstance(high, sympy.floor):
             above, below = high.args[0].as_numer_denom()
             if self.implies(at_least(below, 1)):
-                return self.given(at_least(index, low), at_least(above, below * index))
-        return self.given(at_least(index, low), *([] if high is sympy.oo else [at_least(high, index)]))
+                return outer.given(at_least(index, low), at_least(above, below * index))
+        return outer.given(at_least(index, low), *([] if high is sympy.oo else [at_least(high, index)]))
 
     @property
     def is_empty(self) -> bool:

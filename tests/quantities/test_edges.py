@@ -1,0 +1,51 @@
+"""Statements at the edge of the language, which a careless reading would prove or refute wrongly."""
+
+import pytest
+import sympy
+
+import gibbs_symbolic as gs
+from gibbs_symbolic.errors import OutOfScope
+from tests import urn
+
+DIRICHLET, PITMAN_YOR = "Dirichlet(theta)", "PitmanYor(sigma, theta)"
+
+
+@pytest.mark.parametrize(
+    ("model", "statement", "reason"),
+    [
+        (DIRICHLET, r"E[E[K_{n+1} \mid X_{1:n}]] = E[K_{n+1}]", "is random"),
+        (DIRICHLET, "E[M_{K_n,n}] = 1", "random size"),
+        ("Fisher(a, s)", r"\sum_{s=0}^{m} P(L_m^{(n)} = s \mid K_n = k) = 1", "index s"),
+        (DIRICHLET, r"\sum_{k=1}^2 E[K_n \mid X_{1:n}] = 3", "index k"),
+        ("Gibbs(1/2, V)", r"P(K_\infty = 1) = 0", "single species"),
+    ],
+)
+def test_what_has_no_plain_meaning_is_undecided(model, statement, reason):
+    verdict = gs.prove(statement, model=model)
+    assert verdict.status == "undecided" and reason in verdict.reason
+
+
+def test_with_nobody_more_every_species_is_seen_again_0_times():
+    assert gs.prove("E[R_{0,0}^{(n)}] = 0", model=DIRICHLET).status == "refuted"
+    assert gs.prove(r"E[R_{0,0}^{(n)} \mid K_n = k] = k", model=DIRICHLET)
+
+
+def test_an_exponent_need_not_be_linear():
+    formula = gs.derive("E[2^{M_{1,3} (M_{1,3} - 1)}]", "Dirichlet(1)")
+    law = urn.law_of(urn.pitman_yor(0, 1).futures((), 3), lambda before, after: after.count(1))
+    assert gs.evaluate(formula) == sum(2 ** (x * (x - 1)) * chance for x, chance in law.items())
+
+
+def test_a_share_of_the_sample_is_not_a_whole_number():
+    assert gs.prove(r"P(K_n \le x n) = 1", "x > 0", DIRICHLET).status == "refuted"
+
+
+def test_a_condition_on_a_letter_does_not_bind_an_index_of_that_name():
+    statement = r"E[K_n \mid K_n = k] + \sum_{k=0}^{n} E[K_k] = k + \sum_{j=0}^{n} E[K_j]"
+    assert gs.prove(statement, model="Gnedin(1/2)").status in ("proved", "checked")
+
+
+def test_infinity_absorbs_what_is_finite():
+    assert gs.derive(r"E[K_\infty - K_n]", PITMAN_YOR) is sympy.oo
+    with pytest.raises(OutOfScope, match="not finite"):
+        gs.derive(r"E[K_\infty M_{2,n}]", PITMAN_YOR)
