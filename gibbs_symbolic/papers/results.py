@@ -211,7 +211,7 @@ def _statement_lines(result: Result, proof: Callable[[Result], Iterable[Line]]) 
     labelled = dict(notes(result)) | {"provided": "; ".join(beyond_the_domain(result.conditions))}
     for label, text in ((label, text) for label, text in labelled.items() if text):
         yield Line((f"{label.capitalize()}: ", Spelled(text) if label in ("model", "for", "provided") else text))
-    if not result:
+    if not result and result.reason:
         yield Line((f"{result.status.capitalize()}: ", (Spelled if result.steps else str)(point_text(result))))
     if result.status != "refuted" and result.certificates:
         yield from proof(result)

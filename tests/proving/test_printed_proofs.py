@@ -1,5 +1,7 @@
 """A proof as a referee reads it: each printed equation is read back from its text, and evaluated."""
 
+from dataclasses import replace
+
 import pytest
 
 import gibbs_symbolic as gs
@@ -17,6 +19,12 @@ STATEMENTS = {
     "2^n = sum(binomial(n, k), k, 0, n)": "",
     "sum(binomial(n, 2k), k, 0, floor(n/2)) = 2^(n - 1)": "n >= 1",
     "sum(binomial(n, k) rising(x, k) rising(y, n - k), k, 0, n) = rising(x + y, n)": "",
+    "sum(rising(a, k) rising(b, k)/(rising(c, k) k!), k, 0, oo) = gamma(c) gamma(c-a-b)/(gamma(c-a) gamma(c-b))": (
+        "a > 0, b > 0, c > a + b"
+    ),
+    "integral(exp(-x) x^(a-1), x, 0, t) + integral(exp(-x) x^(a-1), x, t, oo) = gamma(a)": "a > 0, t > 0",
+    "(1 + 1/n)^n < exp(1)": "n >= 1",
+    "limit(sum(k binomial(n, k), k, 0, n)/(n 2^n), n, oo) = 1/2": "",
     "n! >= 2^(n - 1)": "n >= 1",
     "binomial(2n, n) < 4^n/sqrt(pi*n)": "n >= 1",
     "sum(1/k^2, k, 1, n) <= 2 - 1/n": "n >= 1",
@@ -49,6 +57,33 @@ def test_equations_in_other_proofs(text):
 def test_a_misprint_would_be_found(old, new):
     found = gs.prove("sum(binomial(n, k)^2, k, 0, n) = binomial(2n, n)")
     assert false_equations([(text.replace(old, new), where) for text, where in displays(found)], found.domain)[0]
+
+
+def telescoping(high):
+    ends = {"index": "#1", "low": 1, "high": high, "sums": [[0, 1, 0]], "remainder": 0}
+    return [{"rule": "telescope", **ends, "antidifference": ["^", ["+", "#1", -1], 2]}, *[{"rule": "algebra"}] * 2]
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        [
+            {"rule": "residues", "variable": "n", "modulus": 2},
+            *telescoping(["*", 2, "n"]),
+            *telescoping(["+", ["*", 2, "n"], 1]),
+        ],
+        [
+            {"rule": "rewrite", "lemma": ["+", ["rising", "n", 2, 1], ["*", -1, "n", ["+", "n", 1]]]},
+            {"rule": "algebra"},
+            *telescoping("n"),
+        ],
+    ],
+    ids=lambda proof: proof[0]["rule"],
+)
+def test_equations_in_proofs_that_the_search_does_not_make(proof):
+    found = gs.prove("sum(2k - 1, k, 1, n) = n^2")
+    assert gs.check(certificate := found.certificate | {"proof": proof})
+    require_true(replace(found, certificate=certificate))
 
 
 def test_every_rule_has_its_sentence():

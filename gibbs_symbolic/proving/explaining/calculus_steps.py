@@ -59,6 +59,11 @@ def rescale(stage: Stage) -> Told:
 
 def antiderivative(stage: Stage) -> Told:
     scope, x = stage.scope, stage.scope.variable("#x")
+    if stage.step["antiderivative"] == 0:
+        if not stage.branch.parts[0].is_routine:
+            yield from stage.aside(0, "The integrands are related by")
+        yield from _replacement(stage, "By linearity,")
+        return
     named, _, definition = stage.define("G", [x], scope.expr(stage.step["antiderivative"]))
     yield stage.show("Take the antiderivative", display=definition)
     rest = ", but for multiples of other integrands" * bool(stage.step["others"])

@@ -110,9 +110,10 @@ class Lettering:
         new = [each for each in dict.fromkeys(cell.inequalities) if not known.implies(*each)]
         for each in list(new):
             others = known
-            for form, strict in (other for other in new if other != each and not self._is_range(other.form)):
-                others = others.given(form, strict=strict)
-            if others.implies(*each) and not self._is_range(each.form):
+            for other in new:
+                if other != each and self._index_of(other.form) in (None, self._index_of(each.form)):
+                    others = others.given(other.form, strict=other.strict)
+            if others.implies(*each):
                 new.remove(each)
         return tuple(dict.fromkeys(self._relations(new, cell)))
 
@@ -124,8 +125,9 @@ class Lettering:
             key=lambda v: (ring.names[v][0] in "#%", v in ring.integers, abs(form.slope(v).constant) == 1, v),
         )
 
-    def _is_range(self, form: Poly) -> bool:
-        return bool(form.variables) and self._subject(form) in form.ring.open
+    def _index_of(self, form: Poly) -> int | None:
+        """The index whose range this is a bound of. What a range implies for other variables is still said."""
+        return v if form.variables and (v := self._subject(form)) in form.ring.open else None
 
     def _relations(self, inequalities: list[Inequality], cell: Cell) -> Iterator[Formula]:
         bounds: dict[Any, tuple[list[tuple[Any, str]], list[tuple[Any, str]]]] = {}

@@ -133,7 +133,7 @@ class Stage:
         if display is None:
             return self.say(*parts, " [a formula that is too long to show; the certificate gives it].")
         if display.is_trivial:
-            return self.say(*parts, " an equation whose two sides are the same.")
+            return self.say(*parts, " a statement that holds as it stands.")
         return self.say(*parts, display=display)
 
     def _is_left(self, term: Expr) -> bool:
@@ -153,10 +153,22 @@ class Stage:
             elif term is not self.cell.ring.zero:
                 yield term
 
+    def _without_opposites(self, terms: list[Expr]) -> list[Expr]:
+        kept: list[tuple[Expr, Any]] = []
+        for term, value in zip(terms, map(self.of, terms), strict=True):
+            opposite = next((pair for pair in kept if pair[1] == -value), None)
+            if opposite is None:
+                kept.append((term, value))
+            else:
+                kept.remove(opposite)
+        return [term for term, _ in kept]
+
     def statement(self) -> Formula | None:
         """The goal with its sums on the left, or else with its negative terms on the right."""
         ring, terms = self.cell.ring, list(self._terms(self.goal.expr if self.short is None else self.short))
         is_signed = isinstance(self.goal, Signed)
+        if is_signed:  # A term and its opposite would stand on both sides.
+            terms = self._without_opposites(terms)
         on_left = list(map(self._is_left, terms))
         is_named = any(call.name in self.names for call in nodes(tuple(terms), Call))
         rest = add(ring.zero, *(term for term in terms if not self._is_left(term)))

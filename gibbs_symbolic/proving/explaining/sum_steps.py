@@ -54,14 +54,18 @@ def _why_not_zero(stage: Stage, lead: Expr, cell: Cell) -> list[Part]:
     """The end of a sentence: the sign of each factor, or else what the checker has found of it."""
     bases = (x.base if isinstance(x, Power) else x for x in factors_of(lead))
     factors = dict.fromkeys(y for x in bases for y in ([f for f, _ in x.factors[1]] if isinstance(x, Poly) else [x]))
-    signs, generic, others = [], [], []
+    signs, generic, unknown, others = [], [], [], []
     for x in factors:
         if isinstance(x, Poly) and (cell.implies(x, strict=True) or cell.implies(-x, strict=True)):
             sign = ">" if cell.implies(x, strict=True) else "<"
             signs.append(stage.formula((x, cell.ring.zero), sign, cell))
+        elif isinstance(x, Call):
+            unknown.append(stage.of(x, cell))
         else:
             (generic if isinstance(x, Poly) and x.has_parameters else others).append(stage.of(x, cell))
     reasons: list[list[Part]] = [listed(filter(None, signs))] if signs else []
+    if unknown:
+        reasons.append(["we assume that of ", *listed(unknown)])
     if others:
         reasons.append(["no such point is a zero of ", *listed(others, " or ")])
     if generic:
@@ -198,6 +202,8 @@ def telescope(stage: Stage) -> Told:
         if not (termwise and termwise.is_trivial):
             yield stage.show("Term by term," if g is ring.zero else "Then the summands telescope:", display=termwise)
             yield replace(first, depth=stage.depth + 1)
+        else:
+            yield stage.say("Term by term, the two sides are the same.")
     after = stage.then(short=add(*ends, rest), is_stated=True)
     if (left := after.statement()) and left.is_trivial:
         yield stage.say("Add this up over ", span(stage), ". Nothing else is left.")

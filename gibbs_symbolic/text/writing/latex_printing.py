@@ -14,7 +14,7 @@ from ...errors import GibbsError
 from ...notation import STAND_INS, falling, rising
 from ...notation.partition_sums import PartitionSum
 from ..algebra import is_polynomial, negate
-from ..names import could_name_family, could_name_function, could_name_operator, is_letter
+from ..names import LETTERS, could_name_family, could_name_function, could_name_operator, is_letter
 from .line_breaking import NARROWEST, rows_of, stacked
 from .other_notations import in_factorial_coefficients, in_polygammas
 from .tidying import tidied
@@ -23,6 +23,10 @@ _ESCAPES = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
     **{"\\": r"\backslash{}", "^": r"\wedge{}", "~": r"\sim{}", "<": "{<}", ">": "{>}", " ": r"\ "},
 }
+# The name of a quantity is set as a formula only if it is no more than letters and brackets, with scripts.
+_SIGN = rf"(?:[A-Za-z0-9()\[\],=+|-]|\\(?:{'|'.join(sorted(LETTERS))})(?![A-Za-z]))"
+_SCRIPT = rf"(?:{_SIGN}|\{{(?:{_SIGN}| ){{1,12}}\}})"
+_PLAIN_NAME = re.compile(rf"(?:{_SIGN} ?(?:_{_SCRIPT} ?)?(?:\^{_SCRIPT} ?)?){{1,20}}")
 _TAKEN = {"pi", "Gamma"}  # read back as a constant and as a function
 
 
@@ -282,6 +286,8 @@ class _Printer(LatexPrinter):
             return f"{{{_name(name)}({self._listed(expr)})}}"
         if not isinstance(expr, AppliedUndef) and "_" not in name:  # SymPy would take an underscore for a subscript
             return str(super()._print_Function(expr))
+        if not expr.args and _PLAIN_NAME.fullmatch(name):
+            return f"{{{name}}}"
         if is_letter(name) and (len(expr.args) > 1 or self._is_entry(expr)):
             return f"{_name(name)}_{{{self._listed(expr)}}}"
         return rf"\operatorname{{{_escaped(name)}}}" + (_bracketed(self._listed(expr)) if expr.args else "")

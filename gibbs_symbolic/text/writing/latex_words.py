@@ -61,13 +61,15 @@ def latex_spelled(text: str) -> str:
 
     def typeset(match: re.Match[str]) -> str:
         letter, _, index = match[0].partition("_")
+        if letter.isascii() and letter.isdigit() and len(letter) <= _LONGEST_WORD:
+            return f"${letter}$"
         is_article = letter == "a" and re.match(" (?!integer|real)[a-z]{2}", text[match.end() :])
         if is_article or not (letter in _SPELLED or (len(letter) == 1 and letter.isascii() and letter.isalpha())):
             return latex_words(match[0].replace("**", "^"))
         return "$" + _SPELLED.get(letter, letter) + f"_{{{index}}}" * bool(index) + "$"
 
     pieces = r"[A-Za-z]+(?:_[A-Za-z0-9]+|'[a-z]+|(?:-[A-Za-z]{2,})+)?|[<>!]=|->|\*\*|\d+|."
-    return re.sub(pieces, typeset, text, flags=re.DOTALL).replace("$$", "${}$")
+    return re.sub(r"(?<!\\)\$ ?\$", " ", re.sub(pieces, typeset, text, flags=re.DOTALL))
 
 
 def ascii_formula(formula: str) -> str:

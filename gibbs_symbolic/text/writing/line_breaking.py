@@ -187,7 +187,7 @@ def _rows(items: list[_Item], width: float) -> list[str]:
     """Each row ends at the cheapest break that fits, where a short row costs more."""
     if _width(items) <= width:
         return [_text(items).strip()]
-    pieces, rows = list(_pieces(items, width - _INDENT - 3, 0)), list[str]()
+    pieces, rows = list(_pieces(items, width - _INDENT, 0)), list[str]()
     while pieces:
         used, end, best = _INDENT * bool(rows), len(pieces), float("inf")
         for i, piece in enumerate(pieces):

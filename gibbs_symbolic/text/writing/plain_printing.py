@@ -29,6 +29,9 @@ class _WholePrinter(StrPrinter):
 
 
 class _ProofPrinter(_WholePrinter):
+    def _print_Exp1(self, expr: Any) -> str:
+        return "exp(1)"
+
     def _as_ordered_terms(self, expr: Any, order: Any = None) -> list[Any]:
         is_arranged = any(getattr(call, "is_shorthand", False) for call in expr.atoms(sympy.Function))
         terms = list(expr.args if is_arranged else expr.as_ordered_terms())

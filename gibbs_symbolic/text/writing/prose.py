@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy
 
+from ...notation import lah
 from .latex_printing import latex
 from .latex_words import ascii_formula, latex_spelled, latex_words
 from .line_breaking import rows_of, stacked
@@ -68,8 +69,11 @@ class Formula:
 
     @property
     def is_trivial(self) -> bool:
-        """Whether it sets a formula equal to itself."""
-        return set(self.signs) <= {"=", "<=", ">="} and bool(self.signs) and len(set(map(proof_text, self.sides))) == 1
+        """Whether it sets a formula equal to itself. In LaTeX a Lah number is written as the Stirling number it is."""
+        if not self.signs or not set(self.signs) <= {"=", "<=", ">="}:
+            return False
+        has_lah = all(isinstance(side, sympy.Basic) for side in self.sides) and sympy.Tuple(*self.sides).has(lah)
+        return len(set(map(_inline if has_lah else proof_text, self.sides))) == 1
 
 
 Part = str | sympy.Basic | Formula
@@ -140,6 +144,7 @@ def _latex(line: Line) -> str:
     if line.level:
         return f"\\{'sub' * (line.level - 1)}section*{{{words}}}"
     if line.display:
+        words = words or r"\nopagebreak"
         rows = list(map(ascii_formula, _rows(line.display)))
         aligned = "\\begin{align*}\n& " + " \\\\\n& ".join(rows) + "\n\\end{align*}"
         words += f"\n\\[ {rows[0]} \\]" if len(rows) == 1 else f"\n{aligned}"
