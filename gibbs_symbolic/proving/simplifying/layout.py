@@ -192,7 +192,7 @@ def _merged(product: Expr) -> Expr:
             x, n, _ = base.args
             binomial = sympy.binomial((x + n - 1).expand() if isinstance(base, rising) else x, n)
             if _length(binomial) <= _length(base):
-                return _merged(product * (binomial * sympy.factorial(n) / base) ** power)
+                return _merged(product * binomial**power * sympy.factorial(n) ** power / base**power)
     return product
 
 
