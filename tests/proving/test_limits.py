@@ -150,3 +150,18 @@ def test_the_growth_of_a_models_mean():
     claim = r"\mathbb{E}[K_n] \sim \frac{\Gamma(\theta+%d)}{\sigma\Gamma(\theta+\sigma)} n^{\sigma}"
     assert gs.prove(claim % 1, assuming="sigma > 0", model="PitmanYor(sigma, theta)")
     assert not gs.prove(claim % 2, assuming="sigma > 0", model="PitmanYor(sigma, theta)")
+
+
+@pytest.mark.parametrize(
+    ("body", "point", "value", "holds"),
+    [
+        ("stirling(n, j, a)", "-1", "lah(n, j)", True),
+        ("factorial_coefficient(n, j, a)/a^j", "0", "stirling(n, j, 0)", True),
+        ("factorial_coefficient(n, j, a)", "0", "stirling(n, j, 0)", False),
+        ("stirling(n, j, a)/a", "0", "stirling(n, j, 0)", False),
+        ("stirling(n, j, 1/a)", "0", "stirling(n, j, 0)", False),
+        ("stirling(n, j, a)", "1", "stirling(n, j, 0)", False),
+    ],
+)
+def test_a_stirling_number_is_continuous_in_its_parameter(body, point, value, holds):
+    assert bool(gs.prove(f"limit({body}, a, {point}) = {value}", assuming="1 <= j <= n", timeout=5)) == holds

@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from ...errors import OutOfScope
-from ...notation import BigO
+from ...notation import BigO, stirling
 from .json_trees import Tree, renamed
 
 
@@ -44,6 +44,26 @@ def limit_at(name: str, body: Tree, point: Tree | None, direction: str) -> Tree:
     limit = ["limit", name, below if direction == "-" else above, True, False]
     gap = ["*", ["+", above, ["*", -1, below]], ["^", name, ["number", "1/100"]]]
     return ["+", limit, ["limit", name, gap, True, True]] if direction == "+-" else limit
+
+
+def as_polynomial(body: Any, x: sympy.Symbol) -> Any:
+    """A product with a Stirling number in x, as the polynomial that it equals wherever x is not 0; or else `None`.
+
+    A polynomial is continuous, so its value is the limit. Each Stirling number is a polynomial in its parameters.
+    """
+    factors = list(sympy.Mul.make_args(body))
+    powers = [each for each in factors if each == x or (each.is_Pow and each.base == x and not each.exp.has(x))]
+    exponents = [each.as_base_exp()[1] for each in powers]
+    rest = [each for each in factors if each not in powers]
+    moving = [each for each in rest if each.has(x)]
+    if sympy.Add(*exponents) != 0 or not moving or not all(isinstance(each, stirling) for each in moving):
+        return None
+    arguments = [*exponents, *(argument for each in moving for argument in each.args)]
+    nodes = (node for argument in arguments for node in sympy.preorder_traversal(argument))
+    is_plain = all(node.is_Add or node.is_Mul or node.is_Symbol or node.is_Rational for node in nodes)
+    if not is_plain or any(count.has(x) for each in moving for count in each.args[:2]):
+        return None
+    return sympy.Mul(*rest, evaluate=False)
 
 
 def bounded_ratio(lhs: Any, rhs: Any) -> tuple[Any, sympy.Symbol]:

@@ -17,7 +17,7 @@ from ...notation import falling, rising
 from ...notation.partition_sums import PartitionSum, sum_compositions
 from ...terms.sequences import SEQUENCES
 from .json_trees import Tree, number_tree, renamed
-from .orders import limit_at
+from .orders import as_polynomial, limit_at
 from .special_series import ZETA, special_tree
 
 _UNDEFINED: Tree = ["^", 0, -1]
@@ -257,6 +257,8 @@ def to_tree(expr: Any) -> Tree:
         return reduce(partial(_derivative, {*map(name_of, expr.free_symbols)}), expr.variable_count, to_tree(expr.expr))
     if isinstance(expr, sympy.Limit) and not expr.args[1].is_integer and not expr.args[2].has(expr.args[1]):
         point = None if expr.args[2] is -sympy.oo else to_tree(expr.args[2])
+        if point is not None and (polynomial := as_polynomial(*expr.args[:2])) is not None:
+            return renamed(to_tree(polynomial), {name_of(expr.args[1]): point})
         return limit_at(name_of(expr.args[1]), to_tree(expr.args[0]), point, str(expr.args[3]))
     if isinstance(expr, _CHOICES):
         return _chosen(expr, [expr], to_tree)
