@@ -77,6 +77,8 @@ class PartitionSum(Special):
     def _xreplace(self, rule: Mapping[Any, Any]) -> tuple[Any, bool]:
         if self in rule:
             return rule[self], True
+        if not isinstance(rule, Mapping):  # SymPy's own Transform, which rewrites parts in their places
+            return super()._xreplace(rule)
         inside = {old: new for old, new in rule.items() if not self.binds(old) and self.function.has(old)}
         total = self._apart_from(*inside.values())
         result = self.func(total.function.xreplace(inside), total.name, *(x.xreplace(rule) for x in self.args[2:]))

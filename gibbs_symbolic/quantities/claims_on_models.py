@@ -19,13 +19,14 @@ from ..proving.statements.domains import at_least, in_symbols
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..text import whole_text
 from .closing import Closing, with_linear_counts
-from .enumeration import enumerated
+from .enumeration import MOST_INDIVIDUALS, enumerated
 from .indicators import with_one_index
 from .meaning import Meaning
 from .setting import Setting
+from .term_by_term import equal_term_by_term, without_dividing_sums
 
-# The shares of the time that is left for a proof straight from the derivation, and for all proofs.
-DIRECT, PROOFS = 0.25, 0.8
+# The shares of the time that is left for a proof straight from the derivation, after rearranging, and for all.
+DIRECT, REARRANGED, PROOFS = 0.25, 0.6, 0.8
 _POINTS_NAMED = 3
 _DECIDED = ("proved", "refuted")
 
@@ -43,6 +44,8 @@ def decide_on_model(link: Any, conditions: list[Any], setting: Setting) -> Verdi
         verdict = Verdict("undecided", link, "", _reason(error))
     if verdict.status == "refuted" and not _is_a_model(verdict, meaning):
         verdict = Verdict("undecided", link, "", "no proof found")
+    if verdict.status == "refuted":
+        verdict = _without_idle_weights(verdict, meaning)
     if verdict.status in ("undecided", "checked") and link.has(ModelSymbol) and not link.has(BigO):
         verdict = _by_enumeration(meaning, verdict)
     return as_stated(verdict, meaning, link)
@@ -69,11 +72,11 @@ def _by_derivation(meaning: Meaning) -> Verdict:
     if any(side is oo for side in meaning.formula.args):
         return _infinite(meaning.formula)
     formula, meaning = _finite_part(meaning)
-    if _is_linear(formula):
-        with time_limit(time_left() * DIRECT):
-            verdict = _decided(formula, meaning)
-        if verdict.status in _DECIDED:
-            return replace(verdict, derived=formula)
+    ways = [(_directly, DIRECT), (_by_rearranging, REARRANGED)]
+    for way, share in ways[::-1] if any(big.function.has(Sum) for big in formula.atoms(Sum)) else ways:
+        with suppress(OutOfTime), time_limit(time_left() * share):
+            if (verdict := way(formula, meaning)) is not None and verdict.status in _DECIDED:
+                return replace(verdict, derived=formula)
     closing = Closing(meaning.names, meaning.size)
     closed = formula if meaning.setting.unknown else closing.closed(formula, meaning.domain)
     is_equation = isinstance(closed, sympy.Eq) and not closed.has(sympy.Limit, BigO)
@@ -89,6 +92,23 @@ def _by_derivation(meaning: Meaning) -> Verdict:
         {"lemmas": tuple(closing.lemmas), "conditions": tuple(dict.fromkeys(conditions))} if verdict else {}
     )
     return replace(verdict, derived=formula, **proof)
+
+
+def _directly(formula: Any, meaning: Meaning) -> Verdict | None:
+    return _decided(formula, meaning) if _is_linear(formula) else None
+
+
+def _by_rearranging(formula: Any, meaning: Meaning) -> Verdict | None:
+    """A proof with the denominators cleared if the author divides by a sum, and else term by term."""
+    if not isinstance(formula, sympy.Eq) or not all(side.has(Sum) for side in formula.args):
+        return None
+    if isinstance(meaning.expr, sympy.Eq) and without_dividing_sums(meaning.expr)[1]:
+        cleared, divisors = without_dividing_sums(formula)
+        verdict = _decided(cleared, meaning)
+        return replace(verdict, conditions=(*verdict.conditions, *(f"{whole_text(x)} != 0" for x in divisors))) or None
+    return equal_term_by_term(
+        formula, meaning.domain, meaning.names, lambda claim, part: _decided(claim, replace(meaning, domain=part))
+    )
 
 
 def _finite_part(meaning: Meaning) -> tuple[Any, Meaning]:
@@ -156,6 +176,19 @@ def _is_a_model(verdict: Verdict, meaning: Meaning) -> bool:
         return True
     alpha = meaning.setting.alpha
     return (alpha.xreplace({x: point[x.name] for x in alpha.free_symbols}) >= 0) is sympy.true  # Pitman-Yor's weights
+
+
+def _without_idle_weights(verdict: Verdict, meaning: Meaning) -> Verdict:
+    """The counterexample without its weights, if they cancel there, so that it is one in every Gibbs model."""
+    weights, point = meaning.setting.unknown, dict(verdict.counterexample or {})
+    if weights is None or point.pop(weights.name, None) is None:
+        return verdict
+    values = {x: point[x.name] for x in verdict.derived.free_symbols if x.name in point}
+    sides = [side.xreplace(values) for side in verdict.derived.args]
+    is_short = all(not x.is_Integer or abs(x) <= MOST_INDIVIDUALS for x in values.values())
+    is_finite = not any(side.has(oo, sympy.Integral, sympy.Limit) for side in sides)
+    is_idle = is_short and is_finite and not any(side.doit().has(weights) for side in sides)
+    return replace(verdict, counterexample=point) if is_idle else verdict
 
 
 def _by_enumeration(meaning: Meaning, verdict: Verdict) -> Verdict:

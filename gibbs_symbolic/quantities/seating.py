@@ -102,7 +102,8 @@ class Seating:
         (n, k, _), ways, j, s = self.start, self.setting.ways, index("j"), index("s")
         weight = self.setting.ratio(n, k, self.m, j)
         if by_individuals:
-            inner = total(f(j, held + s) * weight * ways(s, j - chosen), j, chosen, chosen + s)
+            of_s, of_j = f(j, held + s).as_independent(j, as_Add=False)
+            inner = of_s * total(of_j * weight * ways(s, j - chosen), j, chosen, chosen + s)
             return total(binomial(left, s) * rising(mass.expand(), left - s) * inner, s, 0, left)
         term = f(j, None) * weight * ways(left, j - chosen, mass)
         if n == 0 and (chosen == 0 or not (chosen.is_number or self.setting.weighs_no_species)):
