@@ -1,6 +1,6 @@
 """Papers as records: the two that the toolkit rests on, the models' shortcuts, and users' own files.
 
-A `Record` holds a formula as printed and an argument, which turns that formula into identities for the prover.
+The two papers are files in ``data/``, in the format that users write.
 """
 
 from .results import Result, Suggestion

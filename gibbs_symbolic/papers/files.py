@@ -1,10 +1,12 @@
-"""A user's own records, from a TOML file."""
+"""Records from a TOML file: a user's own, or one of the two papers."""
 
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +32,14 @@ KEYS = (
     "correction",
     "model",
     "define",
+    "also",
+    "fault",
+    "follows_from",
 )
-SHARED = ("model", "define")  # These may also stand at the top, for all the records.
-STATUSES = ("proved", "refuted", "checked", "undecided", "unread")
+_NEVER_IDS = KEYS[: KEYS.index("model")]  # An inner table with one of these names is a misused key, not a record.
+SHARED = ("model", "define", "integers")  # These may also stand at the top, for all the records.
+STATUSES = ("proved", "refuted", "checked", "undecided", "unread", "definition")
+PROSE = ("title", "note", "fault")  # These may have lines, and are never read as formulas.
 QUOTES = "write LaTeX between single quotes, since TOML reads a backslash between double ones as an escape"
 # Between double quotes, the start of \nu, \rho or \theta is an escape. A pair of backslashes is matched to skip it.
 _ESCAPE = re.compile(r"(\\\\)|\\[nrt](?=[A-Za-z])")
@@ -41,23 +48,40 @@ _KIND = re.compile(r"(?:^|(?<=[,;])) ?((?:[\w\\]{1,30}, ?){0,30}[\w\\]{1,30}) (i
 
 
 def read_records(path: Path, given: Declarations) -> list[Record]:
-    """The records of the file: an array of tables such as ``[[record]]``, or tables named by their ids."""
-    try:
+    return [read() for read in record_readers(path, given).values()]
+
+
+def record_readers(path: Path, given: Declarations) -> dict[str, Callable[[], Record]]:
+    """What reads each record, by id. The file has an array of tables such as ``[[record]]``, or tables named by ids."""
+
+    def read(name: str, table: dict[str, Any], marked: dict[str, Any]) -> Record:
+        with _errors_of(f"{path}: record {name}"):
+            record = _record(name, table, marked, given.assume)
+            if unknown := [each for each in record.follows_from if places.get(each, len(names)) >= places[name]]:
+                raise GibbsError(f"it follows from {unknown[0]}, which is not the id of an earlier record")
+            return record
+
+    with _errors_of(str(path)):
         text = _content(path)
         tables = list(_with_shared(_loaded(text), given))
         # With each such escape written as \b, a text holds a backspace only if it stood between double quotes.
         marked = _with_shared(_loaded(_ESCAPE.sub(lambda match: match[1] or r"\b", text)), given)
-        records = [
-            _record(*pair, place, given.assume) for place, pair in enumerate(zip(tables, marked, strict=True), 1)
-        ]
-        if not records:
+        names = [_id(table, place) for place, table in enumerate(tables, 1)]
+        if not names:
             raise GibbsError("it has no records; each starts with [[record]], and has an id and a statement")
-        name, count = Counter(record.id for record in records).most_common(1)[0]
+        name, count = Counter(names).most_common(1)[0]
         if count > 1:
             raise GibbsError(f"{count} records have the id {name}")
+    places = {name: place for place, name in enumerate(names)}
+    return {each[0]: partial(read, *each) for each in zip(names, tables, marked, strict=True)}
+
+
+@contextmanager
+def _errors_of(subject: str) -> Iterator[None]:
+    try:
+        yield
     except GibbsError as error:
-        raise GibbsError(f"{path}: {error}") from None
-    return records
+        raise GibbsError(f"{subject}: {error}") from None
 
 
 def _content(path: Path) -> str:
@@ -82,7 +106,7 @@ def _loaded(text: str) -> dict[str, Any]:
 
 
 def _with_shared(document: dict[str, Any], given: Declarations) -> Iterator[Any]:
-    """The records' tables. A record's own model replaces that at the top, and its definitions follow those there."""
+    """The records' tables. A record's own key replaces that at the top, but its definitions follow those there."""
     shared = {key: document.pop(key) for key in SHARED if key in document and not _is_record(document[key])}
     shared = {"model": given.model} | shared | {"define": [*given.define, *_listed(shared, "define")]}
     for table in _tables(document):
@@ -101,7 +125,8 @@ def _listed(table: dict[str, Any], key: str) -> list[Any]:
 
 
 def _tables(document: dict[str, Any]) -> Iterator[Any]:
-    if stray := [key for key in document if key in KEYS and key not in ("title", "note", *SHARED)]:
+    keys = [key for key, value in document.items() if key in _NEVER_IDS or (key in KEYS and not _is_record(value))]
+    if stray := [key for key in keys if key not in ("title", "note")]:
         raise GibbsError(f"{stray[0]} stands outside any record; each record starts with [[record]]")
     # The word in [records.a] only gathers the records, unless it tells [lemma.1] from [theorem.1].
     groups = [name for name, value in document.items() if _is_group(value) and re.fullmatch("[A-Za-z][a-z_-]+", name)]
@@ -120,42 +145,51 @@ def _named_tables(table: dict[str, Any], path: tuple[str, ...]) -> Iterator[dict
     """TOML reads [3.1] as the table 1 inside the table 3. Its id is the whole of 3.1."""
     if len(path) > MAX_ID_PARTS:
         raise GibbsError("it is nested too deep")
-    inner = {
-        key: value for key, value in table.items() if isinstance(value, dict) and (key not in KEYS or key in SHARED)
-    }
+    inner = {key: value for key, value in table.items() if isinstance(value, dict) and (key not in _NEVER_IDS)}
     if len(inner) < len(table) or not table:
         yield {"id": ".".join(path)} | {key: value for key, value in table.items() if key not in inner}
     for key, value in inner.items():
         yield from _named_tables(value, (*path, key))
 
 
-def _record(table: Any, marked: Any, place: int, assume: tuple[str, ...]) -> Record:
+def _id(table: Any, place: int) -> str:
     name = table.get("id") if isinstance(table, dict) else None
     if type(name) not in (str, int) or not str(name).strip() or not str(name).isprintable():
         raise GibbsError(f"record {place} must be a table with an id, which is one line of text")
+    return str(name)
+
+
+def _record(name: str, table: dict[str, Any], marked: dict[str, Any], assume: tuple[str, ...]) -> Record:
+    if unknown := [key for key in table if key not in KEYS]:
+        raise GibbsError(f"{unknown[0]!r} is not among the keys {', '.join(KEYS)}")
+    for key in marked:
+        texts = _listed(table if key in PROSE else marked, key)
+        if any(isinstance(text, str) and re.search(r"[\b\f]|\t(heta|au|imes)|\rho", text) for text in texts):
+            raise GibbsError(f"{key} holds a control character; {QUOTES}")
+    model = _text(table, "model").strip() or None
+    title, note, fault = (one_line(_text(table, key)) for key in PROSE)
     try:
-        if unknown := [key for key in table if key not in KEYS]:
-            raise GibbsError(f"{unknown[0]!r} is not among the keys {', '.join(KEYS)}")
-        for key, value in marked.items():
-            # A title or a note may have lines, and is never read as a formula.
-            texts = [table[key]] if key in ("title", "note") else value if isinstance(value, list) else [value]
-            if any(isinstance(text, str) and re.search(r"[\b\f]|\t(heta|au|imes)|\rho", text) for text in texts):
-                raise GibbsError(f"{key} holds a control character; {QUOTES}")
-        model = _text(table, "model").strip() or None
-        try:
-            display = _display(table, "statement", model, assume)
-            correction = _display(table, "correction", model, assume) if "correction" in table else None
-        except (ParseError, TooLarge) as error:
-            expected = "unread" if table.get("expect") == "unread" else "proved"
-            return Record(str(name), one_line(_text(table, "title")), (), expected=expected, unread=str(error))
-        expected = table.get("expect", "refuted" if correction else "proved")
-        if expected not in STATUSES:
-            raise GibbsError(f"expect must be one of {', '.join(STATUSES)}, not {expected!r}")
-        title, note = (one_line(_text(table, key)) for key in ("title", "note"))
-    except GibbsError as error:
-        raise GibbsError(f"record {name}: {error}") from None
-    domain, sides = display.chains[0].conditions, correction.sides if correction else ()
-    record = Record(str(name), title, display.sides, domain, reading=note, expected=expected, correction=sides)
+        display = _display(table, "statement", model, assume)
+        correction = _display(table, "correction", model, assume) if "correction" in table else None
+        also = [_display(table | {"also": text}, "also", model, assume) for text in _listed(table, "also")]
+    except (ParseError, TooLarge) as error:
+        expected = "unread" if table.get("expect") == "unread" else "proved"
+        return Record(name, title, (), expected=expected, unread=str(error))
+    expected = table.get("expect", "refuted" if correction else "proved")
+    if expected not in STATUSES:
+        raise GibbsError(f"expect must be one of {', '.join(STATUSES)}, not {expected!r}")
+    record = Record(
+        name,
+        title,
+        display.sides,
+        domain := display.chains[0].conditions,
+        follows_from=tuple(map(str, _listed(table, "follows_from"))),
+        reading=note,
+        expected=expected,
+        fault=fault,
+        correction=correction.sides if correction else (),
+        also=tuple(link for each in also for link in each.links),
+    )
     is_plain = all(_is_plain(each, domain) for each in (display, correction) if each) and model is None
     return record if is_plain else replace(record, display=display, corrected=correction, model=model)
 

@@ -4,29 +4,50 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from sympy import Expr, Mul, S, Sum, binomial, oo
+from sympy import Eq, Expr, Function, Mul, S, Sum, binomial, oo
 from sympy import gamma as gamma_function
 
+from ..errors import OutOfScope
 from ..models import claims
 from ..models.families.gnedin_formulas import TWO_PARAMETERS, TWO_ROOTS, gamma_pair, u, v
 from ..models.families.mixture_weights import ANY_MIXTURE, mixture_weight
 from ..models.formulas.derivation import Derivation
 from ..models.formulas.family import FAMILIES, Family
 from ..models.formulas.shortcuts import Claim
-from ..models.formulas.symbols import a, alpha, gamma, i, j, k, m, r, theta, xi, zeta
+from ..models.formulas.symbols import a, alpha, gamma, i, j, k, m, n, r, theta, xi, zeta
 from ..notation import rising, stirling
-from .block_products import summand
-from .common_symbols import GENERAL, GIBBS, SAMPLE
-from .inductions import BY_SAMPLE_SIZE, new_species_links
 from .records import Domain, Link, Record
 
+V = Function("V")
+GENERAL = Derivation(alpha, V(n, k))
+# A sample from any Gibbs model. The recursion holds for all 1 <= k <= n, whatever n and k stand for in a statement.
+GIBBS = (alpha < 1, Eq(V(n, k), (n - k * alpha) * V(n + 1, k) + V(n + 1, k + 1)), Eq(V(1, 1), 1), k >= 1, k <= n)
+BY_SAMPLE_SIZE = (
+    "Induction on the individuals: the number of species is a Markov chain whose steps are the one-step rules."
+)
 
-def _new_species(formula: Expr) -> Iterator[Link]:
-    return new_species_links(formula, GENERAL, S.Zero, (*GIBBS, *SAMPLE))
+
+def _summand(formula: Expr, index: Expr, high: Expr) -> Expr:
+    """For a multiple of one sum from 0 to ``high``, the same multiple of its term."""
+    sums = [part for part in Mul.make_args(formula) if isinstance(part, Sum) and part.limits[-1][0] == index]
+    if len(sums) != 1 or sums[0].limits != ((index, 0, high),):
+        raise OutOfScope(f"the formula is not a sum over {index} from 0 to {high}")
+    return formula / sums[0] * sums[0].function
+
+
+def _new_species(law: Expr, avoided: Expr = S.Zero) -> Iterator[Link]:
+    """The law is the chance that m more individuals bring j species, and miss old ones of mass ``avoided``."""
+    stays = (GENERAL.old() - avoided + m - j * alpha) * V(n + m + 1, k + j) / V(n + m, k + j)
+    later, kept, grown = law.xreplace({m: m + 1}), law * stays, law * V(n + m + 1, k + j + 1) / V(n + m, k + j)
+    above, kept_above = (each.xreplace({j: j + 1}) for each in (later, kept))
+    yield Link("Base: the first state is certain.", law, 1, (*GIBBS, Eq(m, 0), Eq(j, 0)), instance=True)
+    yield Link("Step, to the least count.", later, kept, (*GIBBS, m >= 0, Eq(j, 0)))
+    yield Link("Step, to a count between.", above, grown + kept_above, (*GIBBS, j >= 0, j < m))
+    yield Link("Step, to the greatest count.", above, grown, (*GIBBS, j >= 0, Eq(j, m)))
 
 
 def _avoid(formula: Expr) -> Iterator[Link]:
-    return new_species_links(summand(formula, j, 0, m), GENERAL, a, (*GIBBS, *SAMPLE))
+    return _new_species(_summand(formula, j, m), a)
 
 
 def _equal(general: Expr, shortcut: Expr) -> Link:
@@ -51,8 +72,8 @@ def _by_rising_moments(family: Family, domain: Domain, general: Expr, shortcut: 
     term *= family.derivation.new_species()
     over_j, over_i = Sum(term, (j, 0, m)), Sum(term, (i, 0, r))
     why = "Term {} of the {} is a sum over {}."
-    yield Link(why.format(i, "shortcut", j), summand(shortcut, i, 0, r), over_j, (*domain, i >= 0, i <= r))
-    yield Link(why.format(j, "derivation", i), summand(general, j, 0, m), over_i, (*domain, j >= 0, j <= m))
+    yield Link(why.format(i, "shortcut", j), _summand(shortcut, i, r), over_j, (*domain, i >= 0, i <= r))
+    yield Link(why.format(j, "derivation", i), _summand(general, j, m), over_i, (*domain, j >= 0, j <= m))
 
 
 def _divisor(expression: Expr) -> Expr:
@@ -124,7 +145,7 @@ RECORDS = (
         "models/general/new-species",
         "The law of the number of new species, for any weights",
         (GENERAL.new_species(),),
-        (*GIBBS, *SAMPLE, j >= 0, j <= m),
+        (*GIBBS, j >= 0, j <= m),
         _new_species,
         r"P(K_{m} = j \mid K_{n} = k)",
         BY_SAMPLE_SIZE,
@@ -133,7 +154,7 @@ RECORDS = (
         "models/general/avoid",
         "The chance that m more individuals miss old species whose sizes less alpha add up to a",
         (GENERAL.avoid(),),
-        (*GIBBS, *SAMPLE, m >= 0),
+        (*GIBBS, m >= 0),
         _avoid,
         scheme=f"Term j is the chance of that event with j new species. {BY_SAMPLE_SIZE}",
     ),

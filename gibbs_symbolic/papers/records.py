@@ -47,10 +47,10 @@ def chain(*sides: Expr) -> Iterable[Link]:
 class Record:
     """One displayed formula.
 
-    ``quantity`` is the LaTeX of a left side that only names what the ``printed`` sides give. ``scheme`` says why the
-    links of the ``argument``, with the records that it ``follows_from``, prove the formula. ``witness`` gives an
-    instance that is beyond the prover, and is only searched for a counterexample. ``expected`` is the status on
-    record: no verdict comes from it, except that a ``definition`` whose links are proved is called one.
+    It holds only if the claims in ``also`` are proved, and the records that it ``follows_from`` hold. ``expected`` is
+    the status on record: no verdict comes from it, except that a ``definition`` whose links are proved is called one.
+    Only the records of the models have an ``argument``, with the ``scheme`` that joins its links, the LaTeX of the
+    ``quantity`` that they give, and a ``witness``: an instance that is only searched for a counterexample.
     A file's record has its `display`, and the `corrected` one, if it says more than that the sides are equal.
     A document's has its `passage`. One that could not be read has no sides, and the reason in `unread`.
     """
@@ -73,6 +73,7 @@ class Record:
     model: str | None = None
     passage: Passage | None = field(default=None, hash=False)
     unread: str = ""
+    also: tuple[tuple[Any, Domain], ...] = ()
 
     def joined(self, sides: Iterable[str], spelled: Mapping[str, str]) -> str:
         """The texts of the sides, with the signs between them. A sign that is not `spelled` otherwise is plain."""

@@ -55,7 +55,8 @@ class Result:
     def domain(self) -> str:
         """In words. A plain identity has the prover's account, which says what it took for integers."""
         if self.record.argument is chain:
-            return " and ".join(dict.fromkeys(filter(None, (step.verdict.domain for step in self.steps))))
+            domains = (step.verdict.domain for step in self.steps if step.link.instance)
+            return " and ".join(dict.fromkeys(filter(None, domains)))
         return ", ".join(map(whole_text, self.record.domain))
 
     @property

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -15,18 +15,18 @@ from ..errors import GibbsError
 from ..proving.prover import TIMEOUT
 from ..quantities.model_text import read_model
 from ..terms.deadline import seconds
-from .catalogue import PAPERS, RECORDS, named
+from .catalogue import PARTS, RECORDS, named
 from .document_records import document_records
 from .documents import SUFFIXES
 from .files import read_records
 from .records import Declarations, Record
 from .results import Result, Results
 from .suggestions import fixes
-from .verification import verify_each
+from .verification import grounded, verified
 
 Name = str | PathLike[str]
 
-# Fewer of a file's records than this are verified in the time that it takes to start more processes.
+# Fewer records than this are verified in the time that it takes to start more processes.
 FEWEST_TO_SHARE = 8
 
 
@@ -34,9 +34,8 @@ def is_file(name: Name) -> bool:
     """Whether a name stands for a file. The toolkit's own ids come first."""
     if not isinstance(name, str):
         return True
-    return name not in (*RECORDS, *PAPERS, "models") and (
-        name.lower().endswith((".toml", *SUFFIXES)) or Path(name).is_file()
-    )
+    is_own = name in PARTS or name in RECORDS
+    return not is_own and (name.lower().endswith((".toml", *SUFFIXES)) or Path(name).is_file())
 
 
 def declarations(model: Any, define: Any, assume: Any) -> Declarations:
@@ -65,29 +64,41 @@ def selected(names: Sequence[Name], declared: Declarations) -> list[Record]:
     return list(dict.fromkeys(each for name in names for each in records(name)) if names else RECORDS.values())
 
 
-def _with_fixes(result: Result, suggest: bool, timeout: float | None) -> Result:
-    return replace(result, suggestions=fixes(result, timeout)) if suggest else result
-
-
 def _alone(record: Record, suggest: bool, timeout: float | None) -> Result:
-    return _with_fixes(next(verify_each([record], {}, timeout)), suggest, timeout)
+    result = verified(record, timeout)
+    return replace(result, suggestions=fixes(result, timeout)) if suggest else result
 
 
 def results(
     records: Sequence[Record], suggest: bool, timeout: float | None, is_command: bool = False
 ) -> Iterator[Result]:
-    """The results one by one, as they are found. A file's records are shared among the processor's cores.
+    """The results one by one, as they are found."""
+    seconds(timeout)
+    sound: dict[str, bool] = {}
+
+    def is_sound(name: str) -> bool:
+        if name not in sound:  # Only of the toolkit's own records can one be chosen without the earlier ones.
+            sound[name] = name in RECORDS and grounded(verified(RECORDS[name], timeout), is_sound).is_sound
+        return sound[name]
+
+    for result in _shared(partial(_alone, suggest=suggest, timeout=timeout), records, is_command):
+        result = grounded(result, is_sound)
+        sound[result.id] = result.is_sound
+        yield result
+
+
+def _shared(work: Callable[[Record], Result], records: Sequence[Record], is_command: bool) -> Iterator[Result]:
+    """The work on each record, shared among the processor's cores.
 
     Except on Linux, a new process starts by running the caller's script again, so there only the command shares them.
     """
-    seconds(timeout)
     cores = min(os.cpu_count() or 1, len(records) // FEWEST_TO_SHARE + 1)
     may_start = (is_command or sys.platform == "linux") and not multiprocessing.current_process().daemon
-    if cores == 1 or not may_start or any(RECORDS.get(record.id) is record for record in records):
-        yield from (_with_fixes(result, suggest, timeout) for result in verify_each(records, RECORDS, timeout))
+    if cores == 1 or not may_start:
+        yield from map(work, records)
         return
     with multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn").Pool(cores) as pool:
-        yield from pool.imap(partial(_alone, suggest=suggest, timeout=timeout), records)
+        yield from pool.imap(work, records)
 
 
 def verify(

@@ -1,6 +1,6 @@
 """From records to verdicts. Nothing is stored between runs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..errors import GibbsError, OutOfScope
@@ -15,6 +15,39 @@ from .results import Result, Step
 
 class Unreadable(GibbsError):
     """The prover refuses a record, as when its conditions leave no point."""
+
+
+def verified(record: Record, timeout: float | None) -> Result:
+    """The result of a record and of its correction, whatever becomes of those that it follows from."""
+    try:
+        result = _with_also(decide(record, record.printed, timeout), timeout)
+    except Unreadable as error:
+        return Result(record, record.printed, "unread", reason=str(error))
+    if not record.correction:
+        return result
+    corrected = decide(replace(record, display=record.corrected), record.correction, timeout)
+    return replace(result, correction=_with_also(corrected, timeout))
+
+
+def _with_also(result: Result, timeout: float | None) -> Result:
+    """A further claim that fails does not refute the formula, but leaves it undecided."""
+    for number, (claim, domain) in enumerate(result.record.also, 1):
+        if result:
+            step = _step(result.record, Link("This holds too.", claim, None, domain), timeout)
+            result = replace(result, steps=(*result.steps, step))
+            if not step.verdict:
+                reason = f"claim {number} of 'also' is {step.verdict.status}: {step.verdict.reason}"
+                result = replace(result, status="undecided", reason=reason)
+    return result
+
+
+def grounded(result: Result, is_sound: Callable[[str], bool]) -> Result:
+    """The result, left undecided if a record that it follows from does not hold, and its correction does not either."""
+    if result.correction is not None:
+        result = replace(result, correction=grounded(result.correction, is_sound))
+    if result and (missing := [name for name in result.record.follows_from if not is_sound(name)]):
+        return replace(result, status="undecided", reason=f"it follows from {missing[0]}, which is not proved")
+    return result
 
 
 def decide(record: Record, sides: Sides, timeout: float | None = TIMEOUT) -> Result:
@@ -93,30 +126,3 @@ def _with_witness(result: Result, timeout: float | None) -> Result:
     if step.verdict.status != "refuted":
         return result
     return replace(result, status="refuted", steps=(step,), reason=step.verdict.reason)
-
-
-def verify_each(records: Iterable[Record], known: Mapping[str, Record], timeout: float | None) -> Iterator[Result]:
-    """The result of each record. Those that it follows from are found in ``known``, and are verified first."""
-    done: dict[Record, Result] = {}
-
-    def grounded(result: Result) -> Result:
-        if not result:
-            return result
-        missing = [name for name in result.record.follows_from if not verified(known[name]).is_sound]
-        if missing:
-            return replace(result, status="undecided", reason=f"it follows from {missing[0]}, which is not proved")
-        return result
-
-    def verified(record: Record) -> Result:
-        if record not in done:
-            try:
-                result = grounded(decide(record, record.printed, timeout))
-            except Unreadable as error:
-                return Result(record, record.printed, "unread", reason=str(error))
-            if record.correction:
-                corrected = decide(replace(record, display=record.corrected), record.correction, timeout)
-                result = replace(result, correction=grounded(corrected))
-            done[record] = result
-        return done[record]
-
-    return map(verified, records)

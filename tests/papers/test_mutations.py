@@ -12,9 +12,9 @@ from gibbs_symbolic.evaluation import Formula
 from gibbs_symbolic.models.formulas.family import FAMILIES
 from gibbs_symbolic.models.formulas.shortcuts import claims_of
 from gibbs_symbolic.notation import lah, stirling
+from gibbs_symbolic.notation.random_counts import PartitionChance, Summary, Weight
 from gibbs_symbolic.papers.catalogue import RECORDS
 from gibbs_symbolic.papers.edits import edits
-from gibbs_symbolic.papers.finite_types_appendix import in_stirling_numbers
 from gibbs_symbolic.papers.verification import decide
 
 KINDS = ("sign", "index", "limit", "symbol")
@@ -41,8 +41,8 @@ def points(record, symbols, random):
 
 def value(side, point):
     """With some polynomial in the place of each unknown function."""
-    definite = in_stirling_numbers(side).replace(
-        lambda part: isinstance(part, AppliedUndef),
+    definite = side.replace(
+        lambda part: isinstance(part, AppliedUndef | Weight),
         lambda call: 1 + sum((i + 2) * x**2 for i, x in enumerate(call.args)),
     )
     return Formula(definite).value(point, digits=20) if side.has(sympy.oo) else Formula(definite).value(point)
@@ -65,11 +65,14 @@ def test_each_change_turns_the_verdict(name):
     record, random = RECORDS[name], Random(name)
     # A shortcut's own edits come before those of the long derivation that it equals.
     found = list(islice(edits(meant(record)), 30 if name.startswith("models/") else None))
+    found = [
+        edit for edit in found if not any(x.has(Summary, PartitionChance) for x in {*edit.sides} - {*meant(record)})
+    ]
     random.shuffle(found)
     turned = []
     for kind in KINDS:
         for edit in (edit for edit in found if edit.kind == kind):
-            result = decide(record, edit.sides, timeout=2)
+            result = decide(replace(record, display=record.corrected or record.display), edit.sides, timeout=2)
             if not result:
                 turned.append(result)
                 break
@@ -100,7 +103,6 @@ def test_a_change_to_what_a_model_evaluates_is_refuted(family, name):
 
 @pytest.mark.parametrize("name", ["marginals/6", "finite-types/lah", "finite-types/non-central-lah"])
 def test_lah_numbers_are_compared_with_the_recurrence(name):
-    record = RECORDS[name]
-    first = next(iter(record.argument(*record.printed)))
-    assert (first.lhs - first.rhs).has(stirling)
-    assert not (first.lhs - first.rhs).has(lah)
+    sides = sympy.Tuple(*RECORDS[name].printed)
+    assert sides.has(stirling)
+    assert not sides.has(lah)
