@@ -8,6 +8,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from .algebra import multiply, reciprocal
+from .little_o import LITTLE_O, vanishing
 from .subscripted import entry_of
 from .writing.plain_printing import one_line, whole_text
 
@@ -35,7 +36,9 @@ class Chain(NamedTuple):
         return [Link(self._claim(self.sides[i], sign, self.sides[j]), self.conditions) for i, j, sign in signs if sign]
 
     def _claim(self, left: sympy.Expr, sign: str, right: sympy.Expr) -> sympy.Rel:
-        if sign in RELATIONS:
+        if self.growing is not None and (left.has(LITTLE_O) or right.has(LITTLE_O)):
+            left, right = vanishing(left, right), sympy.S.Zero
+        elif sign in RELATIONS:
             return RELATIONS[sign](left, right, evaluate=False)
         if sign == "~":
             left, right = multiply(left, reciprocal(right)), sympy.S.One
@@ -67,6 +70,10 @@ def is_named_quantity(side: sympy.Basic) -> bool:
     return isinstance(side, AppliedUndef) and not side.args
 
 
+def names_within(expr: sympy.Basic) -> list[sympy.Expr]:
+    return [part for part in sympy.preorder_traversal(expr) if is_named_quantity(part)]
+
+
 def with_names(sides: Sequence[sympy.Expr], conditions: Sequence[Any]) -> list[sympy.Expr]:
     """The sides, with a first one such as S_n as a name if nothing else speaks of its letter.
 
@@ -80,7 +87,7 @@ def with_names(sides: Sequence[sympy.Expr], conditions: Sequence[Any]) -> list[s
 
 def links_of(sides: Sequence[sympy.Expr]) -> list[tuple[int, int]]:
     """The places of the sides to compare: neighbours, and formulas that have only names between them."""
-    formulas = [place for place, side in enumerate(sides) if not is_named_quantity(side)]
+    formulas = [place for place, side in enumerate(sides) if not names_within(side)]
     return sorted({*pairwise(range(len(sides))), *pairwise(formulas)})
 
 

@@ -4,7 +4,7 @@ r"""A display as it is printed: its claims, the conditions that go with each, an
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -13,21 +13,24 @@ from sympy import Expr
 
 from ..errors import GibbsError, TooLarge
 from .algebra import add, negate
-from .chains import Chain, Link, is_named_quantity, named_quantity, symbols_in, with_names
+from .chains import Chain, Link, named_quantity, names_within, symbols_in, with_names
+from .little_o import LITTLE_O, vanishing
 from .reading import clauses
 from .reading.clauses import Clause
 from .reading.formulas import Source, definitions_of, pointing_into
 from .reading.growth import growing_variable
 from .reading.reader import Notation
 from .reading.trees import Node, kind, start, tokens_of
+from .reading.unknown_notation import shape_at
 from .scanning.pieces import Piece, Pieces, flat, names_in, spelled, split
 from .scanning.quantities import names_quantity
-from .source import Misread
+from .source import Misread, ParseError, UnknownNotation
 from .subscripted import entries_in, unified
 from .writing.plain_printing import one_line
 
 MAX_CLAUSES = 40  # Each claim has its conditions read again.
-_DEFINING = re.compile(r":=|≔|coloneq|triangleq|def|(?P<right>=:|eqqcolon)")
+MAX_UNKNOWN = 20  # notations with no definition in one claim, which is read again for each
+_DEFINING = re.compile(r":\W*=|≔|colon(?:eq|\W*=)|triangle|Delta|def\b(?!:)|(?P<right>=:|eqqcolon)")
 _DIGAMMA_LIKE = (sympy.harmonic, sympy.Sum, sympy.EulerGamma, sympy.zeta, sympy.polygamma, sympy.Derivative, sympy.pi)
 Symbols = Mapping[str, sympy.Symbol]
 
@@ -63,17 +66,21 @@ def read_display(
     falling: bool = False,
     symbols: Symbols | None = None,
     given: Sequence[sympy.Basic] = (),
+    parameters: Collection[str] | None = None,
+    in_document: bool = False,
 ) -> Display:
     r"""What a display claims. A lone expression is a chain with no links.
 
     `conditions` are texts that hold for the whole display, and so do the SymPy conditions that are `given`. `define`
-    has texts ``left := right``. P, E and the random counts are only names, unless it `has_model`.
+    has texts ``left := right``. P, E and the random counts are only names, unless it `has_model`. They stay names
+    if they are given letters that are not the model's `parameters`. A function with no definition is an error, but
+    `in_document` it is a name too.
 
     >>> display = read_display(r"a_n = n!, \quad \binom{n}{k} \le 2^n \approx e^n, \qquad k = 0, \dots, n")
     >>> display.links[1].statement, display.links[1].conditions, display.unchecked
     (binomial(n, k) <= 2**n, (0 <= k, k <= n), ('\\approx e^n',))
     """
-    notation = Notation(falling, definitions_of(define, has_model), has_model, allows_names=True)
+    notation = Notation(falling, definitions_of(define, has_model), has_model, True, in_document, parameters)
     apart = [_clauses(each, notation, condition=True) for each in conditions]
     source, found = _clauses(text, notation)
     with pointing_into(text):
@@ -82,10 +89,10 @@ def read_display(
     chains, unchecked, definitions = [], [], []
     for claim, own in groups:
         with pointing_into(text):
-            parts, loose = _exact_parts(source, claim.pieces)
+            parts, loose = _exact_parts(source, _without_skipped_steps(claim.pieces))
             unchecked += loose
             definitions += [each for part in parts for each in _definitions(source, part)]
-            read = [chain_of(source, part, known) for part in parts]
+            read = [_chain_with_names(source, part, known) for part in parts]
         sides = [side for chain in read for side in chain.sides]
         relations = [*_conditions([(source, own), *apart], {**symbols_in(sides), **known}, sides), *given]
         chains += [_completed(chain, relations, has_model) for chain in read]
@@ -194,6 +201,14 @@ def _declared(found: Iterable[tuple[Source, list[Clause]]], notation: Notation) 
     return symbols
 
 
+def _without_skipped_steps(pieces: Pieces) -> Pieces:
+    r"""a = \dots = b is a = b."""
+    for place in reversed(range(len(pieces) - 2)):
+        if spelled(pieces[place : place + 3]) == "= ... =":
+            pieces = pieces[:place] + pieces[place + 2 :]
+    return pieces
+
+
 def _exact_parts(source: Source, pieces: Pieces) -> tuple[list[Pieces], list[str]]:
     """The chains between the signs of approximation, and each such sign with the side after it."""
     places = [place for place, piece in enumerate(pieces) if piece.is_a("APPROX")]
@@ -233,6 +248,21 @@ def with_quantities_named(source: Source, pieces: Pieces, defined: Iterable[int]
     return [piece for side, sign in zip(sides, [*signs, None], strict=True) for piece in (*side, sign) if piece]
 
 
+def _chain_with_names(source: Source, pieces: Pieces, symbols: Symbols) -> Chain:
+    """In a document, each notation at which the reading stops becomes a name, wherever it stands in the chain."""
+    while True:
+        try:
+            return chain_of(source, pieces, symbols)
+        except Misread as fault:
+            is_unknown = source.notation.in_document and fault.kind is UnknownNotation
+            shape = shape_at(pieces, fault.position) if is_unknown and len(source.unknown) < MAX_UNKNOWN else None
+            if shape is None or shape in source.unknown:
+                raise Misread(
+                    fault.cause, fault.position, ParseError if is_unknown and not shape else fault.kind
+                ) from None
+            source = replace(source, unknown=source.unknown | {shape})
+
+
 def chain_of(source: Source, pieces: Pieces, symbols: Symbols) -> Chain:
     defined = {left for left, _ in _defining_signs(source, pieces)}
     reader, (node, *rest) = source.parsed(with_quantities_named(source, pieces, defined), source.reader(symbols))
@@ -266,16 +296,21 @@ def _is_psi(node: Node) -> bool:
 def _growing(source: Source, sides: list[Expr], signs: list[Node], symbols: Symbols) -> sympy.Symbol | None:
     """The variable of the limits in a chain, if it has any."""
     places = [place for place, sign in enumerate(signs) if sign in ("~", "->")]
-    if not places:
+    small = [place for place in range(len(signs)) if sympy.Tuple(*sides[place : place + 2]).has(LITTLE_O)]
+    if not places and not small:
         return None
     known = {**symbols, **symbols_in(sides)}
     try:
         name = source.notation.growing or growing_variable(_letters(sides) or source.names)
+        for place in small:
+            if signs[place] != "=":
+                raise GibbsError("o() is read only in an equation")
+            vanishing(*sides[place : place + 2])
     except GibbsError as error:
-        raise Misread(str(error), signs[places[0]].start_pos) from None
+        raise Misread(str(error), signs[(places or small)[0]].start_pos) from None
     for place in places:
         left, right = sides[place : place + 2]
-        is_name = is_named_quantity(left) or (place == 0 and left.is_Symbol and left.name.endswith(f"_{name}"))
+        is_name = names_within(left) or (place == 0 and left.is_Symbol and left.name.endswith(f"_{name}"))
         if not (is_name or name in _letters([left])) or (signs[place] == "->" and name in _letters([right])):
             cause = f"as {name} grows, the left of this sign must move with it, and a limit must not"
             raise Misread(f"{cause}; 'is distributed as' cannot be checked", signs[place].start_pos)
@@ -304,6 +339,8 @@ def _conditions(found: list[tuple[Source, list[Clause]]], symbols: Symbols, side
             for clause in listed:
                 if not clause.growing and not (sides and clause.is_range and spelled(clause.sides[0]) in indices):
                     relations += _relations(source, clause, symbols)
+                    if names := names_within(sympy.Tuple(*relations)):
+                        raise Misread(f"a condition cannot rest on {names[0].name}", clause.pieces[0].start)
     return relations
 
 

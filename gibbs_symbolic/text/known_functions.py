@@ -12,6 +12,7 @@ from ..notation import falling, rising, sums
 from ..terms.sequences import SEQUENCES, Sequence
 from .algebra import add, multiply, negate, power, reciprocal
 from .names import is_letter
+from .source import UnknownNotation
 
 # A factorial of more than this takes seconds. Given as a symbol's value instead, it meets the evaluator's own limit.
 MAX_COUNT = 10**7
@@ -37,9 +38,10 @@ def call(name: str, arguments: list[Expr]) -> Expr:
 def unknown_function(name: str, arguments: list[Expr], **kind: bool) -> Expr:
     """An undefined function, such as the weights V(n, k)."""
     if name in RIVAL_MEANINGS and len(arguments) > 1:
-        raise GibbsError(f"authors use {name} for different numbers: write {RIVAL_MEANINGS[name]}")
+        raise UnknownNotation(f"authors use {name} for different numbers: write {RIVAL_MEANINGS[name]}")
     if not is_letter(name.split("_")[0]):
-        raise GibbsError(f"{name} is not a known function; one of your own must have a single letter, as in V(n, k)")
+        cause = "one of your own must have a single letter, as in V(n, k)"
+        raise UnknownNotation(f"{name} is not a known function; {cause}")
     return sympy.Function(name, **kind)(*arguments)
 
 

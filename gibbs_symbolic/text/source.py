@@ -9,6 +9,10 @@ class ParseError(GibbsError):
     """The text is not a formula, or could mean more than one."""
 
 
+class UnknownNotation(ParseError):
+    """The text has a function or a sign that only its author can give a meaning."""
+
+
 class Misread(Exception):
     """A fault at an offset in the text. It leaves this package as the error that `pointing_into` makes."""
 

@@ -8,7 +8,10 @@ _PARTS = re.compile(
     r"(?P<code>(?P<ticks>`+)[^\n]*?(?P=ticks))|\\\$"
     r"|<!--(?P<comment>.*?)(?:-->|\Z)"
     r"|\$\$(?P<display>.*?)(?:\$\$(?:[ \t]*(?:\{#(?P<quarto>[^\s}]+)[^}\n]*\}|\((?P<myst>[\w:.-]+)\)(?=[ \t]*$)))?|\Z)"
-    r"|(?P<latex>^[ \t]*\\\[.*?(?:\\\]|\Z)|\\begin\{(?P<name>[a-zA-Z*]+)\}.*?(?:\\end\{(?P=name)\}|\Z)"
+    r"|\\\\\[(?P<escaped>(?:(?!\n\n).){0,5000}?)\\\\\]"
+    # Within a line, \[ and \] may only be brackets that make no link.
+    r"|(?P<latex>^[ \t]*\\\[(?![\w ,.-]*\\\]).*?(?:\\\]|\Z)|\\\[(?=[^\]]{0,500}(?:=|\\[a-z]))(?:(?!\n\n).){0,5000}?\\\]"
+    r"|\\begin\{(?P<name>[a-zA-Z*]+)\}.*?(?:\\end\{(?P=name)\}|\Z)"
     r"|\\(?:(?:re)?newcommand|DeclareMathOperator|def\\)[^\n$]*)",
     re.DOTALL | re.MULTILINE,
 )
@@ -25,7 +28,9 @@ def as_latex(text: str) -> str:
     text, kept, position = "\n".join(lines), [], 0
     for match in _PARTS.finditer(text):
         part = match["latex"] or ""
-        if match["display"] is not None:
+        if match["escaped"] is not None:
+            part = f"\\[{match['escaped']}\\]"
+        elif match["display"] is not None:
             is_quoted = text[text.rfind("\n", 0, match.start()) + 1 : match.start()].lstrip().startswith(">")
             body = re.sub(r"\n[ \t]*>", "\n", match["display"]) if is_quoted else match["display"]
             label = re.search(r"\(\\#([^)]+)\)", body)  # as bookdown writes it

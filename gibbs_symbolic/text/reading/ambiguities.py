@@ -10,7 +10,7 @@ from lark import Tree
 
 from ..names import could_name_operator, is_letter
 from ..scanning.tokens import DERIVATIVE
-from ..source import Misread
+from ..source import Misread, ParseError, UnknownNotation
 from .trees import Node, contents, end, items, kind, opener, scripts, start, tokens_of, unbraced
 
 _DIFFERENTIALS = ("d", "D", "delta", "Delta")
@@ -82,7 +82,7 @@ class Text:
 def refuse_ambiguous(text: Text) -> None:
     for check in _CHECKS:
         for node, cause in check(text):
-            raise Misread(cause, start(node))
+            raise Misread(cause, start(node), UnknownNotation if check in (_functions, _operators) else ParseError)
 
 
 def _base(node: Node) -> Node:

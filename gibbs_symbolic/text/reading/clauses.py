@@ -192,5 +192,35 @@ def _interval(subject: Pieces, where: Pieces, at: Piece) -> Iterator[Pieces]:
         yield [*subject, made("RELATION", high, at), *ends[1]]
 
 
+def ranges_in_cases(pieces: Pieces, place: int) -> tuple[Pieces, int] | None:
+    r"""The cases, with each condition such as x \in (0, 1) or k = 1, \dots, n written as inequalities."""
+    cases = pieces[place]
+    if not cases.is_a("CASES"):
+        return None
+    inside: Pieces = []
+    for row in filter(None, split(cases.inside, "ROW")):
+        condition = split(row, "COLUMN")[-1]
+        if len(condition) < len(row) and any(x.is_a("RELATION", "in") or x.is_a("DOTS") for x in condition):
+            listed = clauses_of([made("COMMA", ",", x) if x.is_a("AND") else x for x in condition])
+            chains = [chain for clause in listed for chain in _bounds(clause)]
+            row = row[: -len(condition)] + [x for chain in chains for x in (made("AND", "and", cases), *chain)][1:]
+        inside += [*row, made("ROW", "", row[-1])]
+    return [cases._replace(inside=tuple(inside))], place + 1
+
+
+def _bounds(clause: Clause) -> list[Pieces]:
+    """The inequalities of one case. A list must go up in steps of 1, and its letter is taken to be whole."""
+    at, values = clause.pieces[0], as_listed(clause)
+    if values is None:
+        return list(inequalities(clause))
+    if not re.fullmatch(
+        r"(0 , 1( , 2)?|1 , 2( , 3)?|2 , 3|[^,]+) , \.\.\.( , [^,]+)?", " , ".join(map(spelled, values))
+    ):
+        raise Misread("write this case's range as k = 1, \\dots, n, or as an inequality", at.start)
+    below = made("RELATION", "<=", at)
+    last = [] if spelled(values[-1]) == "..." else [below, *values[-1]]
+    return [[*values[0], below, *subject, *last] for subject in clause.subjects]
+
+
 def subscripts_of(pieces: Pieces) -> set[str]:
     return {token.value for piece in pieces if piece.is_a("NAME") for token in flat(piece.below)}

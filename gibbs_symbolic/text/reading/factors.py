@@ -8,7 +8,7 @@ from sympy import Expr, Limit, Product, Sum
 from ..algebra import multiply, negate, reciprocal
 from ..names import could_name_family
 from ..scanning.tokens import MAX_DEPTH, too_deep
-from ..source import Misread
+from ..source import Misread, UnknownNotation
 from . import dots, ranges
 from .reader import Reader
 from .trees import Node, end, is_bare_call, kind, opener, start, unbraced
@@ -85,6 +85,7 @@ def _check_neighbours(before: _Item, item: _Item) -> None:
         cause = "is this factor inside the function before it? Add brackets"
     elif _is_scripted_letter(before.node) and _could_be_argument(before.node.children[0], item.node):
         cause = "is this a factor, or the argument of a function? For a factor, put a multiplication sign before it"
+        raise Misread(cause, start(item.node), UnknownNotation)
     elif kind(before.node) == "NUMBER" and (kind(first) == "NUMBER" or _is_common_fraction(first)):
         cause = "two numbers side by side are ambiguous: put a sign between them"
     elif kind(before.node) == "power" and end(before.node) == start(first) and not _ends_in_bracket(before.node):
@@ -99,6 +100,8 @@ def _is_scripted_letter(node: Node) -> bool:
 
 
 def _could_be_argument(letter: Node, node: Node) -> bool:
+    if kind(node) == "suffixed" and len(node.children) == 3 and kind(node.children[1]) == "SUP":
+        node = node.children[0]
     return opener(node) == "(" and (kind(node.children[1]) in _ATOMS or could_name_family(str(letter)))
 
 

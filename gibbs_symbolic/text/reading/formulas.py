@@ -14,11 +14,13 @@ from sympy import Expr
 from ...errors import GibbsError, TooLarge
 from ..algebra import substituted
 from ..known_functions import call
+from ..little_o import LITTLE_O
 from ..scanning import plain, tex
-from ..scanning.pieces import Piece, Pieces, deferred, flat, names_in, nested, spelled, split
+from ..scanning.decorations import undecorated
+from ..scanning.pieces import Piece, Pieces, deferred, flat, has_letters_after, names_in, nested, spelled, split
 from ..scanning.tokens import MAX_DEPTH, too_deep
-from ..source import Misread
-from . import analysis, partitions, random_quantities
+from ..source import Misread, ParseError, UnknownNotation
+from . import analysis, clauses, partitions, random_quantities
 from .ambiguities import Text, refuse_ambiguous
 from .analysis import Found
 from .definitions import Arguments, Definition
@@ -26,6 +28,7 @@ from .growth import growing_variable
 from .meanings import MEANINGS
 from .reader import Notation, Reader
 from .trees import Node, tree_of, unbraced
+from .unknown_notation import Shape, as_name
 
 MAX_LENGTH = 20_000  # about ten pages of one formula, which is still read within a second or so
 MAX_EXPANDED = 20_000  # parts of the expressions that definitions give, in one text
@@ -71,7 +74,7 @@ def definitions_of(texts: Sequence[str] | str, has_model: bool) -> list[Definiti
 
 @lru_cache(maxsize=1000)  # Each display of a document has all the definitions before it.
 def _definition(text: str, has_model: bool) -> Definition:
-    left, *rest = (side.strip(" \t\n$") for side in _DEFINES.split(text))
+    left, *rest = (side.strip(" \t\n$") for side in _DEFINES.split(undecorated(text)))
     if len(rest) != 1 or not left or not rest[0]:
         raise GibbsError(f"a definition must be 'left := right', not {text[:60]!r}")
     notations = [is_latex(left), is_latex(rest[0], is_latex(left))]
@@ -87,16 +90,17 @@ def _definition(text: str, has_model: bool) -> Definition:
 
 @dataclass
 class Source:
-    """A text, with its notation."""
+    """A text, with its notation. What has one of the `unknown` shapes is read as a name."""
 
     text: str
     notation: Notation
     is_latex: bool
     pieces: Pieces
+    unknown: frozenset[Shape] = frozenset()
 
     @classmethod
     def scanned(cls, text: str, notation: Notation, condition: bool = False) -> "Source":
-        in_latex = is_latex(_checked(text))
+        in_latex, text = is_latex(_checked(text)), undecorated(text)
         return cls(text, notation, in_latex, pieces_of(text, in_latex, notation.has_model, condition))
 
     def spelling(self, pieces: Sequence[Piece]) -> str:
@@ -117,7 +121,7 @@ class Source:
         """The comma-separated items in these pieces, and the reader for them."""
         tokens = list(flat(self.replaced(self.replaced(pieces, self._own_spellings), self._usual_spellings)))
         if unread := next((token for token in tokens if token.cause), None):
-            raise Misread(unread.cause, unread.start)
+            raise Misread(unread.cause, unread.start, UnknownNotation if unread.is_notation else ParseError)
         if not self.is_latex:
             plain.check_neighbours(tokens, self.text)
         tree = tree_of(tokens, self.text)
@@ -165,8 +169,9 @@ class Source:
     def _own_spellings(self, pieces: Pieces) -> Pieces:
         """The author's notation and the model's, from left to right."""
         finders = [self._defined, *(random_quantities.SPELLINGS if self.notation.has_model else ())]
+        finders += [partial(as_name, self.unknown)] * bool(self.unknown)
         place = 0
-        while place < len(pieces) and (self.notation.definitions or self.notation.has_model):
+        while place < len(pieces) and (self.notation.definitions or len(finders) > 1):
             if found := next(filter(None, (find(pieces, place) for find in finders)), None):
                 pieces[place : found[1]] = found[0]
             place += 1
@@ -176,6 +181,7 @@ class Source:
         """From right to left, so that the inner of two integrals takes the first variable."""
         finders = [
             *analysis.SPELLINGS,
+            clauses.ranges_in_cases,
             *partitions.SPELLINGS,
             self._big_o,
             *([analysis.beta] if "\\int" in self.text else []),
@@ -202,13 +208,16 @@ class Source:
 
     def _big_o(self, pieces: Pieces, place: int) -> Found:
         head, *after = pieces[place : place + 2]
-        is_called = head.is_a("NAME", "O") and not head.above and after and after[0].is_a("OPEN", "(")
+        is_called = head.is_a("NAME", "O", "o") and not head.above and after and after[0].is_a("OPEN", "(")
+        is_called = is_called and (head.value == "O" or (self.notation.allows_names and not head.below))
         named = re.fullmatch(r"(\w+) -> oo", spelled(head.below)) if is_called else None
         if not is_called or (head.below and not named):
             return None
 
         def read(reader: Reader) -> Expr:
             size, *given = map(reader.read_pieces, split(after[0].inside, "COMMA"))
+            if head.value == "o" and not given:
+                return LITTLE_O(size)
             name = named[1] if named else self.notation.growing
             variable = given or [reader.symbol(name or growing_variable(map(str, size.free_symbols or self.names)))]
             return call("BigO", [size, *variable])
@@ -219,11 +228,15 @@ class Source:
         for definition in self.notation.definitions:
             if match := definition.match(pieces, place):
                 end = place + len(definition.left)
+                if len(definition.left) == 1 and pieces[place].below and has_letters_after(pieces, place):
+                    cause = f"is this bracket a factor, or an argument that {definition.name} is not defined with?"
+                    raise Misread(cause, pieces[place].start, UnknownNotation)
                 value = deferred(pieces[place:end], partial(self._expansion, definition, match[0]))
                 return [value._replace(scripts=match[1].scripts)], end
         for definition in self.notation.definitions:
             if definition.is_misspelled(pieces, place):
-                raise Misread(f"these arguments do not fit the definition of {definition.name}", pieces[place].start)
+                cause = f"these arguments do not fit the definition of {definition.name}"
+                raise Misread(cause, pieces[place].start, UnknownNotation)
         return None
 
     def _expansion(self, definition: Definition, arguments: Arguments, reader: Reader) -> Expr:
@@ -249,4 +262,4 @@ class Source:
             raise fault.kind(f"in the definition of {definition.name}, {cause}") from None
 
 
-_STARTS = {"INTEGRAL", "BINARY", "NAME", "FUNCTION", "HYPER", "BIG", "BEGIN"}
+_STARTS = {"INTEGRAL", "BINARY", "NAME", "FUNCTION", "HYPER", "BIG", "BEGIN", "CASES"}

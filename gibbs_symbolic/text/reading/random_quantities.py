@@ -1,7 +1,7 @@
 """The random counts of a model, and their probabilities and means. These are read so only if a model is given."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
@@ -15,7 +15,18 @@ from ...notation import random_counts as counts
 from ..algebra import add, joined, negate
 from ..chains import RELATIONS, named_quantity
 from ..names import LETTERS
-from ..scanning.pieces import Piece, Pieces, deferred, made, names_in, spelled, split, unwrapped, visible
+from ..scanning.pieces import (
+    Piece,
+    Pieces,
+    deferred,
+    has_letters_after,
+    made,
+    names_in,
+    spelled,
+    split,
+    unwrapped,
+    visible,
+)
 from ..source import Misread
 from .analysis import Found
 from .reader import Reader
@@ -51,6 +62,14 @@ def count(pieces: Pieces, place: int) -> Found:
     if (kind := _COUNTS.get((letter, len(indices), is_later))) is None or not all(indices):
         return None
     indices += [list(piece.above[0].inside)] if is_later else []
+    if has_letters_after(pieces, place):  # as in V_{n,k}(\theta)
+        whole, scripts = [pieces[place], pieces[place + 1].base], pieces[place + 1].scripts
+
+        def read(reader: Reader) -> Expr:
+            is_the_models = reader.notation.parameters is not None and _are_parameters(reader, whole[1].inside)
+            return kind(*map(reader.read_pieces, indices)) if is_the_models else named_quantity(reader.spelling(whole))
+
+        return [deferred(whole, read)._replace(scripts=scripts)], place + 2
     value = deferred([pieces[place]], lambda reader: kind(*map(reader.read_pieces, indices)))
     return [value._replace(scripts=() if is_later else piece.power)], place + 1
 
@@ -79,7 +98,7 @@ def summary(pieces: Pieces, place: int) -> Found:
 
     def read(reader: Reader) -> Expr:
         try:
-            if _names_parameters(head):
+            if not head.above and _are_parameters(reader, head.below):
                 return _summary(reader, name, inside)
         except (Misread, GibbsError) as error:
             if isinstance(error, TooLarge) or getattr(error, "kind", None) is TooLarge:
@@ -89,9 +108,10 @@ def summary(pieces: Pieces, place: int) -> Found:
     return [deferred(whole, read)._replace(scripts=scripts)], place + 2
 
 
-def _names_parameters(head: Piece) -> bool:
-    """Whether a subscript only recalls the model's parameters. In P_{alpha, 0} it may change them."""
-    return not head.above and all(not item or spelled(item) in LETTERS for item in split(head.below, "COMMA"))
+def _are_parameters(reader: Reader, pieces: Sequence[Piece]) -> bool:
+    """Whether a list only recalls the model's parameters. In P_{alpha, 0} it may change them."""
+    letters = LETTERS if reader.notation.parameters is None else reader.notation.parameters
+    return all(not item or spelled(item) in letters for item in split(pieces, "COMMA"))
 
 
 def _summary(reader: Reader, name: str, inside: Pieces) -> Expr:
@@ -99,6 +119,10 @@ def _summary(reader: Reader, name: str, inside: Pieces) -> Expr:
     items = split(subject, "COMMA")
     if len(condition) > 1 or (name != "P" and len(items) != 1 + (name == "Cov")):
         raise GibbsError("this is not a probability or a moment")
+    if condition and (known := reader.notation.parameters) is not None:
+        lone = (item for item in split(condition[0], "COMMA") if len(item) == 1 and not item[0].scripts)
+        if names_in(piece for (piece,) in lone if piece.is_a("NAME")) - {*known, *names_in(subject), "n"}:
+            raise GibbsError("this is given letters that are not the model's, such as those of a prior")
     operands = [_event(reader, subject)] if name == "P" else [reader.read_pieces(item) for item in items]
     parts = [*operands, _event(reader, condition[0], is_given=True) if condition else S.true]
     indices = {str(x) for part in parts for each in part.atoms(counts.Count) for x in each.free_symbols}
@@ -176,7 +200,8 @@ def partition_chance(pieces: Pieces, place: int) -> Found:
 
     def read(reader: Reader) -> Expr:
         with suppress(Misread):
-            if chance := _chance(reader, items):
+            letters = [item for item in scripts if spelled(item) in LETTERS]
+            if all(_are_parameters(reader, item) for item in letters) and (chance := _chance(reader, items)):
                 return chance
         return named_quantity(reader.spelling(whole))
 
@@ -199,6 +224,8 @@ def _chance(reader: Reader, items: list[Pieces]) -> Expr | None:
             break
     are_neighbours = all(add(entries[i + 1], negate(entries[i])) == 1 for i in entries if i + 1 in entries)
     if entries.get(0) != 1 or end <= dots[-1] + 1 or len(enlarged) > 1 or not are_neighbours:
+        return None
+    if letter != "n" and str(entries[end - 1]) == "n":  # p(m_1, ..., m_n) is of multiplicities, or of the data
         return None
     extra = [reader.read_pieces(item) for item in items[end:]]
     return counts.PartitionChance(letter, entries[end - 1], enlarged[0] if enlarged else 0, extra)

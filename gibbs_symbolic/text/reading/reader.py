@@ -3,7 +3,7 @@
 What each kind of node means is a table that the reader is given: `meanings.MEANINGS`.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import sympy
@@ -12,7 +12,7 @@ from sympy import Expr, S
 from ...errors import GibbsError, TooLarge
 from ..chains import RELATIONS
 from ..scanning.pieces import Piece, Pieces
-from ..source import Misread, ParseError
+from ..source import Misread, ParseError, UnknownNotation
 from ..subscripted import entry_of, kind_of
 from .definitions import Definition
 from .trees import Node, kind, start, unbraced
@@ -34,6 +34,8 @@ class Notation:
     definitions: Sequence[Definition] = ()
     has_model: bool = False
     allows_names: bool = False  # whether L_{n,k}, which authors use for different numbers, is a name and no error
+    in_document: bool = False  # whether any notation with no definition is a name
+    parameters: Collection[str] | None = None  # the letters of the model's, if they are known
     growing: str = ""  # the variable that tends to infinity, if the text says
     least_parts: dict[str, Expr] = field(default_factory=dict)  # the 1 of a condition n_i >= 1, by its letter
     expanded: int = 0  # parts that definitions have given
@@ -59,7 +61,8 @@ class Reader:
         try:
             return self.meanings[kind(node)](self, node)
         except GibbsError as error:
-            raise Misread(str(error), start(node), TooLarge if isinstance(error, TooLarge) else ParseError) from None
+            fault = next((each for each in (TooLarge, UnknownNotation) if isinstance(error, each)), ParseError)
+            raise Misread(str(error), start(node), fault) from None
 
     def read_pieces(self, pieces: Pieces) -> Expr:
         """A part of the text that is not in the tree."""

@@ -1,12 +1,13 @@
 """Subscripts, superscripts and factorial signs: (x)_n, x^{\\underline{n}}, S_{n,k}^{-1,-\\alpha}, V_{n,k}, n!."""
 
 from sympy import Expr, S
+from sympy.core.function import AppliedUndef
 
 from ...errors import GibbsError
 from ..algebra import add, negate, power
 from ..chains import named_quantity
 from ..known_functions import RIVAL_MEANINGS, call, double_factorial, unknown_function
-from ..source import Misread
+from ..source import Misread, ParseError, UnknownNotation
 from ..writing.plain_printing import whole_text
 from .reader import Reader
 from .trees import Node, is_bare_call, items, kind, opener, scripts, start, unbraced
@@ -105,6 +106,7 @@ def _raised(reader: Reader, base: Expr, above: Node | None) -> Expr:
         raise Misread(
             "a bracketed superscript could be a power or a factorial power: write x^{n} or (x)_{n\\uparrow}",
             start(script),
+            UnknownNotation if base.is_Symbol or isinstance(base, AppliedUndef) else ParseError,
         )
     return power(base, reader.argument(above))
 
@@ -119,9 +121,7 @@ def _subscripted_name(reader: Reader, name: str, below: Node, above: Node | None
     if len(listed) > 1:
         return _array(reader, name, [reader.read(item) for item in listed], above)
     if above is not None and (name == "C" or (name == "S" and kind(unbraced(above)) != "NUMBER")):
-        raise Misread(
-            f"authors use {name} with two scripts for different numbers: name it, or bracket a power", start(above)
-        )
+        raise UnknownNotation(f"authors use {name} with two scripts for different numbers: name it, or bracket a power")
     script, index = listed[0], reader.argument(below)
     if name == "H":
         if above is not None and opener(unbraced(above)) == "(":

@@ -153,6 +153,14 @@ def names_in(pieces: Iterable[Piece]) -> set[str]:
     return {token.value for token in flat(pieces) if token.type == "NAME"}
 
 
+def has_letters_after(pieces: Sequence[Piece], place: int) -> bool:
+    """Whether a bracket with only a list of letters follows, which no author writes as a factor."""
+    after = pieces[place + 1] if place + 1 < len(pieces) else None
+    if after is None or not after.is_a("OPEN", "(") or after.below:
+        return False
+    return all(len(item) == 1 and item[0].is_a("NAME") and not item[0].scripts for item in split(after.inside, "COMMA"))
+
+
 def made(terminal: str, value: str, at: Piece) -> Piece:
     """A piece that is not in the text. An error points at the piece that it comes from."""
     return Piece(Token(terminal, value, at.start, at.start))

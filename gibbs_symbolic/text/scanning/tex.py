@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ..known_functions import FUNCTIONS
 from ..names import GREEK, LETTERS, is_letter
-from ..source import Misread
+from ..source import Misread, ParseError, UnknownNotation
 from .tex_commands import COMMANDS, GENFRAC, LAYOUT, MATRIX_BRACKETS, REFUSED, WIDE_SPACE
 from .tokens import (
     CAUSES,
@@ -23,7 +23,7 @@ from .tokens import (
 )
 
 _LETTER = r"(?:[A-Za-z]|\\[A-Za-z]+)"
-_ARGUMENT = rf"\s*(?:\{{(?P<braced>{_LETTER})\}}|(?P<bare>{_LETTER}))"
+_ARGUMENT = rf"\s*(?:\{{\s*(?P<braced>{_LETTER})\s*\}}|(?P<bare>{_LETTER}))"
 _STAR = r"(?:\*|\\(?:ast|star)(?![A-Za-z]))"
 _MARK = re.compile(rf"\s*(?:\^\s*(?:{_STAR}|\{{\s*{_STAR}\s*\}}|\\prime|\{{(?:\s*\\prime)+\s*\}})|')")
 _SPELLED = re.compile("|".join(name for name in [*FUNCTIONS, *LETTERS] if len(name) > 3), re.IGNORECASE)
@@ -33,12 +33,20 @@ _GROWING = rf"\s*(?P<growing>{_LETTER})\s*\\(?:to|rightarrow)\s*\+?\s*\\infty\s*
 _LIMIT_SIGN = r"(?P<sign>\\(?:sim|to|(?:long)?rightarrow)(?![A-Za-z]))"
 _SUMMARY = re.compile(
     r"""\\mathbb\s*\{?(?P<initial>[VC])\}?\s*(?:\\(?:mathrm|text)\s*\{(?:ar|ov)\}|ar|ov)
-      | \\(?:math(?:bb|bbm|ds|rm|sf|bf)|operatorname\*?|text(?:rm|sf|bf)?|mbox)
+      | \\(?:math(?:bb|bbm|ds|rm|sf|bf)|operatorname\*?|text(?:rm|sf|bf|up|normal)?|mbox)
         \s*(?P<brace>\{\s*)?(?P<word>Prob|Pr?|E|[Vv]ar|V|[Cc]ov)(?(brace)\s*\})
       | \{\\(?:rm|bf|sf)\s+(?P<old>Prob|Pr?|E|[Vv]ar|[Cc]ov)\s*\}
       | (?:\\|(?=\w\w))(?P<bare>Prob|Pr?|E|[Vv]ar|[Cc]ov)(?![A-Za-z])""",
     re.VERBOSE,
 )
+_TEXT = r"text(?:rm|up|normal|it)?|mbox"
+_OVER = r"\\(?:stackrel|overset|underset)\s*\{(?P<label>(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+)\}\s*"
+_RANDOM = "a random variable's law, or its limit, is no claim that can be checked"
+# Over a sign, these change what it claims: in law, almost surely, it must be that, or on a condition.
+_QUALIFIER = re.compile(
+    r"(?<![\w\\(.:{])(?:[dDLPp]|law|dist\w*|i\.?i\.?d|ind|a\.?s)(?![\w):])|[!=<>]|\\(?:[lg]eq?|to|in)\b"
+)
+_LAW = re.compile(r"[A-Z][A-Za-z-]+|bernoulli|binomial")
 _LONGEST_PRODUCT = 4  # of bare letters, as in abcd: a longer run is taken for a word that lacks its backslash
 
 
@@ -166,7 +174,9 @@ class _Scanner:
 
     def environment(self, match: re.Match[str]) -> None:
         begins, name = match["edge"] == "begin", match["name"]
-        if name in ("cases", "dcases"):
+        if name in ("cases", "dcases", "cases*", "dcases*") or (
+            name == "array" and not begins and self.inside("cases")
+        ):
             self.emit("CASES" if begins else "ENDCASES", "cases")
         elif name not in (*MATRIX_BRACKETS, "matrix", "smallmatrix", "array", "subarray"):
             raise Misread(f"the environment {name} is not known", self.start)
@@ -224,17 +234,28 @@ class _Scanner:
 
     def font(self, match: re.Match[str]) -> None:
         font, word = match["font"] or "mathrm", (match["word"] or match["old"]).strip().replace("\\_", "_")
-        if self.inside("cases") and word in _CASE_WORDS:
+        if self.last()[:2] == ("RELATION", "~") and _LAW.fullmatch(word):
+            raise Misread(_RANDOM, self.start)
+        if self.inside("cases") and (word := word.rstrip(".,; ")) in _CASE_WORDS:
             if _CASE_WORDS[word]:
                 self.emit(_CASE_WORDS[word], word)
         elif font == "mathit" and re.fullmatch(r"[A-Za-z]\w*", word):
             self.emit("CONSTANT" if word == "EulerGamma" else "NAME", word)
+        elif word in ("Bernoulli", "Binomial", "Exp"):  # These are laws.
+            raise Misread(f"{word} is not a known function", self.start, UnknownNotation)
         elif name := {**FUNCTIONS, "zeta": "zeta"}.get(word.lower(), "beta" if word == "B" else ""):
             self.emit("FUNCTION", name)
         elif font == "operatorname" and re.fullmatch(r"[A-Za-z]\w*", word):
             self.emit("FUNCTION", f"?{word}")
         elif word == "e":
             self.emit("CONSTANT", "e")
+        elif (
+            re.fullmatch("[A-Za-z]+", word)
+            and not _LINKING.fullmatch(word)
+            and word not in ("even", "odd", "new", "mod")
+        ):
+            is_name = len(word) == 1 or self.text.startswith(("(", r"\left", r"\big", "_"), self.end)
+            raise Misread(CAUSES["WORDS"], self.start, UnknownNotation if is_name else ParseError)
         else:
             self.words(word)
 
@@ -252,7 +273,21 @@ class _Scanner:
 
     def words_around_math(self, match: re.Match[str]) -> None:
         self.in_text = match[0].endswith("$")
-        self.words(match["words"])
+        if not (self.inside("cases") and (word := match["words"].strip(" .,")) in ("", *_CASE_WORDS)):
+            self.words(match["words"])
+        elif _CASE_WORDS.get(word):
+            self.emit(_CASE_WORDS[word], word)
+
+    def labelled_sign(self, match: re.Match[str]) -> None:
+        """A label over a sign mostly says why it holds."""
+        label = re.sub(r"\\(?:text|math)[a-z]*\s*\{|\\rm\b", " ", match["label"])
+        kind, sign = COMMANDS[match["braced"] or match["bare"]]
+        if kind == "RELATION" and (sign in ("~", "->") or _QUALIFIER.search(label)):
+            raise Misread(f"the label of this sign changes what it claims, and {_RANDOM}", self.start)
+        self.emit(kind, sign)
+
+    def array_of_cases(self, match: re.Match[str]) -> None:
+        self.emit("CASES", "cases")
 
     def substack(self, match: re.Match[str]) -> None:
         self.emit("BEGIN", "{")
@@ -275,9 +310,8 @@ class _Scanner:
         elif match["font"] in ("mathcal", "mathscr") and letter == "O":
             self.emit("NAME", "O")
         else:
-            raise Misread(
-                f"{match[0]} is not part of the LaTeX that is read here; define it if it is yours", self.start
-            )
+            cause = f"{match[0]} is not part of the LaTeX that is read here; define it if it is yours"
+            raise Misread(cause, self.start, UnknownNotation)
 
     def stop(self, match: re.Match[str]) -> None:
         if self.in_display is not False and not self.inside("cases"):
@@ -370,14 +404,20 @@ _RULES: list[_Rule] = [
         (rf"\\xrightarrow\s*\[{_GROWING}\]\{{\s*\}}", _Scanner.limit_sign),
         (rf"\\(?:underset|overset|stackrel)\s*\{{{_GROWING}\}}\s*\{{{_LIMIT_SIGN}\}}", _Scanner.limit_sign),
         (rf"{_LIMIT_SIGN}(?:\\limits)?_\{{{_GROWING}\}}", _Scanner.limit_sign),
-        (r"\\(?:text(?:rm)?|mbox)\s*\{(?P<words>[^{}$]*)\$", _Scanner.words_around_math),
+        (rf"\\(?:{_TEXT})\s*\{{(?P<words>[^{{}}$]*)\$", _Scanner.words_around_math),
         (r"\\sqrt(?=\s*\[)", _emitting("BINARY", "root")),
         (r"\\Sigma(?=(?:\^\w)?_\{[^{}]*=)|\\mathop\s*\{\\sum\s*\}", _emitting("BIG", "sum")),
         (r"\\Pi(?=(?:\^\w)?_\{[^{}]*=)|\\mathop\s*\{\\prod\s*\}", _emitting("BIG", "product")),
-        (r"\\(?:stackrel|overset)\s*\{(?:\([\w.]+\)|\?|\\\w+[\s{]def\}?)\}\s*(?:\{=\}|=)", _emitting("RELATION", "=")),
+        (
+            _OVER
+            + r"(?:\{\s*(?P<braced>[=<>]|\\(?:[lg]eq?|approx|simeq|sim|to|(?:long)?rightarrow))\s*\}|(?P<bare>=))",
+            _Scanner.labelled_sign,
+        ),
+        (r"\\mathrel\s*\{(?::=\}|\\mathop\s*:\}=)|\\vcentcolon\s*=|:(?:\s|\\!|&)+=", _emitting("RELATION", "=")),
+        (r"\\\{\s*\\begin\{array\}\{[lcr]{2}\}(?=[^&]*&)(?=.*?\\end\{array\}\s*\\right\s*\.)", _Scanner.array_of_cases),
         (r"(?:\\math(?:bb|bf|ds|bbm)\s*(?:\{[1I]\}|1)|1(?=_))_?", _emitting("FUNCTION", "indicator")),
         (
-            r"_(?P<brace>\{)?\\(?:mathrm|text(?:rm)?)\{(?P<word>[A-Za-z]{2,})\}(?(brace)\})"
+            r"_(?P<brace>\{)?\\(?:mathrm|text(?:rm|up)?)\{(?P<word>[A-Za-z]{2,})\}(?(brace)\})"
             r"|_\{\\rm\s+(?P<old>[A-Za-z]{2,})\}|_\{\\(?P<limit>min|max)\}",
             _Scanner.word_subscript,
         ),
@@ -387,10 +427,11 @@ _RULES: list[_Rule] = [
         (rf"\\(?:wide)?(?P<accent>hat|tilde)\b{_ARGUMENT}", _Scanner.accent),
         (r"\\math(?:cal|scr)\s*(?:\{C\}|C)|\{\\cal\s+C\}", _Scanner.coefficient),
         (
-            r"\\(?P<font>math(?:it|rm)|operatorname|text(?:rm)?|mbox)\s*\{(?P<word>[^{}]+)\}|\{\\rm\s(?P<old>[^{}]+)\}",
+            rf"\\(?P<font>math(?:it|rm)|operatorname|{_TEXT})\s*\{{(?P<word>[^{{}}]+)\}}|\{{\\rm\s(?P<old>[^{{}}]+)\}}",
             _Scanner.font,
         ),
-        (rf"\\(?P<font>math(?:bb|cal|scr|frak|bf|sf)|boldsymbol|bm)(?![A-Za-z]){_ARGUMENT}", _Scanner.lettering),
+        (r"\\mathrm\s+e", _emitting("CONSTANT", "e")),
+        (rf"\\(?P<font>math(?:bb|cal|scr|frak|bf|sf|rm)|boldsymbol|bm|vec)(?![A-Za-z]){_ARGUMENT}", _Scanner.lettering),
         (r"\.", _Scanner.stop),
         (r"\\[A-Za-z]+|\\.|\*\*|[<>=:]=|=:|->|.", _Scanner.command),
     ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...errors import TooLarge
 from ..names import could_name_function
-from ..source import Misread
+from ..source import Misread, UnknownNotation
 
 # Formulas in papers nest about 25 rules deep. SymPy's printers reach Python's recursion limit at about 100.
 MAX_DEPTH = 64
@@ -63,7 +63,8 @@ SIGNS = {
 class Token(NamedTuple):
     """A token: its terminal in the grammar, its usual spelling, and where it stands in the text.
 
-    One with a `cause` is an error, unless a definition or some other spelling takes it.
+    One with a `cause` is an error, unless a definition or some other spelling takes it. It `is_notation` if it is
+    only a name that nothing has defined.
     """
 
     type: str
@@ -71,14 +72,16 @@ class Token(NamedTuple):
     start: int
     end: int
     cause: str = ""
+    is_notation: bool = False
 
 
 def token_of(terminal: str, value: str, start: int, end: int) -> Token:
-    return Token(terminal, value, start, end, CAUSES.get(terminal, ""))
+    return Token(terminal, value, start, end, CAUSES.get(terminal, ""), terminal in ("MID", "SUMMARY"))
 
 
 def unread(fault: Misread, text: str, start: int, end: int) -> Token:
-    return Token("UNREAD", re.sub(r"[\s{}]", "", text[start:end]), fault.position, end, fault.cause)
+    value = re.sub(r"[\s{}]", "", text[start:end])
+    return Token("UNREAD", value, fault.position, end, fault.cause, fault.kind is UnknownNotation)
 
 
 def with_bars_paired(tokens: list[Token]) -> list[Token]:
@@ -110,7 +113,8 @@ def with_calls_marked(tokens: list[Token]) -> list[Token]:
     tokens = list(tokens)
     for i, token in enumerate(tokens):
         if token[:2] == ("CONSTANT", "pi") and _is_called(tokens, i) and _could_be_function(tokens, i, {"pi"}):
-            raise Misread("is this a function? For a product with the constant, drop the brackets", token.start)
+            cause = "is this a function? For a product with the constant, drop the brackets"
+            raise Misread(cause, token.start, UnknownNotation)
         if token.type != "NAME" or not _is_called(tokens, i) or (i and tokens[i - 1].type in ("SUB", "SUP")):
             continue
         if token.value == "zeta" and "zeta" not in variables:
@@ -122,9 +126,8 @@ def with_calls_marked(tokens: list[Token]) -> list[Token]:
         elif token.value.endswith("_prime") and _could_be_function(tokens, i, variables):
             raise Misread(f"{DERIVATIVE}; for a product, put a multiplication sign before the bracket", token.start)
         elif _could_be_function(tokens, i, variables):
-            raise Misread(
-                f"{token.value}(...) is not a known function; for a product, write {token.value}*(...)", token.start
-            )
+            cause = f"{token.value}(...) is not a known function; for a product, write {token.value}*(...)"
+            raise Misread(cause, token.start, UnknownNotation)
     return tokens
 
 
