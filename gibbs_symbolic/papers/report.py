@@ -8,8 +8,12 @@ from .results import Result, formula_latex, point_text
 _ORDER = ("refuted", "checked", "undecided", "unread", "proved", "definition", "skipped")
 # For the words that mark a reason: a comment, and what it does.
 _ADVICE = [
-    (["needs a model", "only a name"], "model PitmanYor(sigma, theta)", "gives P, E, Var and the counts their meaning"),
-    (["no definition", "only a name", "function", "authors use"], "define LEFT := RIGHT", "gives your notation"),
+    (
+        ["needs a model", "gibbs: model"],
+        "model PitmanYor(sigma, theta)",
+        "gives P, E, Var and the counts their meaning",
+    ),
+    (["define", "definition of"], "define LEFT := RIGHT", "gives your notation"),
     (["assume", "shown to be defined"], "assume CONDITIONS", "gives the next display's domain; 'always', that of all"),
     ([""], "skip", "leaves out the next display, if it is no claim"),
 ]
@@ -31,7 +35,7 @@ def report(results: Sequence[Result]) -> Iterator[str]:
 def _details(result: Result) -> Iterator[str]:
     if result.reason:
         yield from point_text(result).split("\n")
-    if support := [each for each in result.conditions if each.startswith("on the support")]:
+    if support := [each for each in result.conditions if each.startswith(("on the support", "understood"))]:
         yield "; ".join(support)
     for suggestion in result.suggestions:
         yield f"fix, proved: {suggestion.change}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from time import monotonic
@@ -17,7 +18,9 @@ from ..proving.prover import TIMEOUT
 from ..proving.statements.arguments import statement_of
 from ..proving.statements.claims import Claim
 from ..terms.deadline import seconds
-from ..text import is_named_quantity
+from ..text import is_named_quantity, whole_text
+from ..text.chains import names_within
+from .doubts import integers_of
 from .edits import edits
 from .records import Link, Record, Sides
 from .results import Result, Step, Suggestion
@@ -86,7 +89,9 @@ def fixes(result: Result, timeout: float | None = TIMEOUT) -> tuple[Suggestion, 
 
 def _fixes_of_display(result: Result, allowed: float) -> Iterator[Suggestion]:
     """The edits of the refuted link's formulas. A probability or a mean stays, and its derived formula screens them."""
-    record, verdict, end = result.record, result.steps[-1].verdict, monotonic() + allowed
+    record, verdict = result.record, result.steps[-1].verdict
+    allowed *= max(record.passage.share, 1 / 2) if record.passage else 1
+    end = monotonic() + allowed
     link, point = verdict.statement, verdict.counterexample or {}
     formulas = (link if verdict.derived is None else verdict.derived).args
     if not link.is_Equality:
@@ -99,15 +104,36 @@ def _fixes_of_display(result: Result, allowed: float) -> Iterator[Suggestion]:
             continue
         with suppress(GibbsError):
             sides = tuple(edit.sides[i] if side == link.args[i] else side for side in result.sides)
-            fixed = decide(record, sides, min(left, allowed * SHARE))
-            if fixed and _integers(fixed) <= _integers(result):
-                yield Suggestion(edit.change, fixed, as_written(record, sides, min(left, allowed * SHARE)))
+            fixed, where = _mended(result, sides, min(left, allowed * SHARE))
+            if fixed is not None and integers_of(fixed.steps[len(result.steps) - 1].verdict) <= _integers(result):
+                yield Suggestion(edit.change + where, fixed, as_written(record, sides, allowed * SHARE))
+
+
+def _mended(result: Result, sides: Sides, timeout: float) -> tuple[Result | None, str]:
+    """The result for these sides if they mend the display, and the range that they need, in words.
+
+    In a document, links that could not be checked before may stay so, and a range may be left to the prose.
+    """
+    record, place, where = result.record, len(result.steps) - 1, ""
+    if record.passage is None or record.display is None:
+        return decide(record, sides, timeout) or None, where
+    record = replace(record, passage=record.passage._replace(share=1))
+    fixed = decide(record, sides, timeout)
+    if fixed.status == "refuted" or len(fixed.steps) <= place:
+        return None, where
+    step, stated = fixed.steps[place], result.steps[place].link.domain or ()
+    if (usual := (step.link.domain or ())[len(stated) :]) and not step.verdict and result.record.display:
+        chains = (each._replace(conditions=(*each.conditions, *usual)) for each in result.record.display.chains)
+        record = replace(record, display=replace(result.record.display, chains=tuple(chains)))
+        fixed, where = decide(record, sides, timeout), f", for {', '.join(map(whole_text, usual))}"
+    changed = [each for each in fixed.steps if not set(each.link.lhs.args).isdisjoint(set(sides) - set(result.sides))]
+    is_mended = all(each.verdict or names_within(each.link.lhs) for each in changed) and fixed.status != "refuted"
+    return fixed if is_mended and fixed.steps[place:] and fixed.steps[place].verdict else None, where
 
 
 def _integers(result: Result) -> set[str]:
     """The symbols that its verdicts take for integers."""
-    kinds = (step.verdict.domain.partition(" integer") for step in result.steps)
-    return {name for names, found, _ in kinds if found for name in names.split(", ")}
+    return {name for step in result.steps for name in integers_of(step.verdict)}
 
 
 def _counterexamples(claim: Claim, domain: Any, least: Point, timeout: float) -> list[Point]:

@@ -8,7 +8,7 @@ from ..proving.prover import TIMEOUT
 from ..proving.verdicts import worst
 from ..quantities import prove
 from ..text import is_named_quantity, links_of
-from .doubts import doubt, is_undefined_function
+from .document_verdicts import decide_display
 from .records import Link, Record, Sides, chain
 from .results import Result, Step
 
@@ -52,11 +52,10 @@ def grounded(result: Result, is_sound: Callable[[str], bool]) -> Result:
 
 def decide(record: Record, sides: Sides, timeout: float | None = TIMEOUT) -> Result:
     """Put these sides through the record's argument, up to the first link that is not proved."""
-    if record.expected == "skipped":
-        return Result(record, sides, "skipped")
+    if record.passage:
+        return decide_display(record, sides, timeout)
     if record.unread:
-        status = "undecided" if record.passage and is_undefined_function(record.unread) else "unread"
-        return Result(record, sides, status, reason=record.unread)
+        return Result(record, sides, "unread", reason=record.unread)
     if record.display:
         claims = record.display.with_sides(sides).links
         if record.display.definitions:  # What a definition names is not in question.
@@ -114,8 +113,6 @@ def _step(record: Record, link: Link, timeout: float | None) -> Step:
         verdict = prove(link.lhs, link.rhs, assuming=domain, timeout=timeout, model=record.model)
     except GibbsError as error:
         raise Unreadable(str(error)) from None
-    if record.passage and verdict.status == "refuted" and (reason := doubt(verdict, bool(record.model), bool(domain))):
-        verdict = replace(verdict, status="undecided", reason=reason, counterexample=None)
     return Step(link, verdict)
 
 

@@ -44,7 +44,7 @@ def prove(
     from .setting import Setting
 
     setting = Setting.of(read_model(model))
-    display = statement_of(lhs, rhs, assuming, define, has_model=True)
+    display = statement_of(lhs, rhs, assuming, define, True, {symbol.name for symbol in setting.symbols})
     return worst_link(display, timeout, lambda link, conditions: decide_on_model(link, conditions, setting))
 
 

@@ -257,9 +257,8 @@ def _chain_with_names(source: Source, pieces: Pieces, symbols: Symbols) -> Chain
             is_unknown = source.notation.in_document and fault.kind is UnknownNotation
             shape = shape_at(pieces, fault.position) if is_unknown and len(source.unknown) < MAX_UNKNOWN else None
             if shape is None or shape in source.unknown:
-                raise Misread(
-                    fault.cause, fault.position, ParseError if is_unknown and not shape else fault.kind
-                ) from None
+                kind_of_fault = ParseError if is_unknown and shape is None else fault.kind
+                raise Misread(fault.cause, fault.position, kind_of_fault) from None
             source = replace(source, unknown=source.unknown | {shape})
 
 

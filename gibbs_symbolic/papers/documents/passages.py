@@ -30,7 +30,11 @@ class Steering(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """One formula, with the author's `macros` expanded. With a `fault` it cannot be read."""
+    """One formula, with the author's `macros` expanded. With a `fault` it cannot be read.
+
+    It `has_file_model` if no comment names its model, and `lacks_notation` if a definition would let it be read.
+    Each of its links has a `share` of the timeout.
+    """
 
     id: str
     text: str
@@ -39,6 +43,17 @@ class Passage(NamedTuple):
     steering: Steering
     fault: str = ""
     macros: Mapping[str, Macro] = {}
+    has_file_model: bool = False
+    lacks_notation: bool = False
+    share: float = 1
+
+    def lead_in(self) -> str:
+        """The end of the prose before the display, on one line."""
+        lines = read_text(self.place.path).split("\n")[max(self.place.line - 5, 0) : self.place.line]
+        text = " ".join(re.sub(r"(?<!\\)%.*|<!--.*?-->", "", line) for line in lines)
+        openings = list(re.finditer(rf"\$\$|\\\[|\\begin\{{{ENVIRONMENTS.pattern}\}}", text))
+        last = [each for each in openings if each.start() >= len(text) - len(lines[-1])][:1] or openings[-1:]
+        return " ".join(text[: last[0].start()].split())[-300:] if last else ""
 
     def with_source(self, source: str) -> str:
         """The text that the display would have, if its lines in the file were these."""

@@ -80,6 +80,6 @@ def _after(text: str, mark: str, start: int) -> int:
 def joined(parts: list[Piece]) -> str:
     """The text of some tokens, without comments. A space keeps a command's name apart from what follows."""
     kept = [part for part in parts if part.kind != "comment"]
-    is_word = [part.text[:1].isalnum() for part in kept[1:]] + [False]
+    is_word = [part.text[:1] not in ("{", "}", "(", ")", "[", "]", "_", "^", ",", " ") for part in kept[1:]] + [False]
     is_command = [part.kind == "macro" and part.text[-1].isalpha() for part in kept]
     return "".join(part.text + " " * (a and b) for part, a, b in zip(kept, is_command, is_word, strict=False))

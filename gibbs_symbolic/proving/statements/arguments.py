@@ -1,6 +1,6 @@
 """What callers may pass to the prover."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -39,13 +39,19 @@ def expression_of(value: Any, name: str, define: Sequence[str] | str = (), has_m
 
 
 def statement_of(
-    lhs: Any, rhs: Any, assuming: Any, define: Sequence[str] | str = (), has_model: bool = False
+    lhs: Any,
+    rhs: Any,
+    assuming: Any,
+    define: Sequence[str] | str = (),
+    has_model: bool = False,
+    parameters: Collection[str] | None = None,
 ) -> Display:
     """What is claimed by two sides, by a relation or an `And` of them, or by the text of a display."""
     if rhs is None and isinstance(lhs, str):
         parts = list(_parts(assuming))
         given = list(conditions_of(each for each in parts if not isinstance(each, str)))
-        display = read_display(lhs, [each for each in parts if isinstance(each, str)], define, has_model, given=given)
+        texts = [each for each in parts if isinstance(each, str)]
+        display = read_display(lhs, texts, define, has_model, given=given, parameters=parameters)
         chains = [chain._replace(conditions=tuple(conditions_of(chain.conditions))) for chain in display.chains]
     else:
         display, chains = Display(()), list(_chains(lhs, rhs, define, has_model))

@@ -117,6 +117,15 @@ def special_function(pieces: Pieces, place: int) -> Found:
     return [function, listed._replace(scripts=bracket.scripts)], place + 2
 
 
+def logarithm(pieces: Pieces, place: int) -> Found:
+    r"""In \log n_i and \log (x)_n the subscript can only be inside."""
+    head, *after = pieces[place : place + 3]
+    if not (head.is_a("FUNCTION", "log") and not head.scripts and after and after[0].below and not after[0].above):
+        return None
+    is_last = len(after) == 1 or after[1].type in (*_ENDS_OF_TERM, "TIMES")
+    return ([head, enclosed([after[:1]], head)], place + 2) if is_last else None
+
+
 def beta(pieces: Pieces, place: int) -> Found:
     """B(a, b), in a text that has an integral."""
     head, *after = pieces[place : place + 2]
@@ -196,4 +205,4 @@ def one_sided(pieces: Pieces, place: int) -> Found:
     return [sign._replace(scripts=(script,))], place + 1
 
 
-SPELLINGS = (integral, derivative, special_function, hypergeometric, one_sided)
+SPELLINGS = (integral, derivative, special_function, logarithm, hypergeometric, one_sided)

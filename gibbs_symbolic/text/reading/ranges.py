@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple, cast
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr, Mul, S
 
+from ...errors import GibbsError
 from ..algebra import add
 from ..known_functions import call, limit, over_range
 from ..source import Misread
@@ -14,6 +15,7 @@ from .trees import Node, items, kind, opener, scripts, start, unbraced
 
 Range = tuple[Expr, Expr, Expr]  # the index, and its first and last value
 _SIDES = {"->": "+-", "↓": "+", "↑": "-"}
+_TRIANGLES = ("binomial", "stirling", "stirling2", "lah", "eulerian")
 _MOST_INDICES = 4  # under one sign: each is a level of nesting
 
 
@@ -29,6 +31,11 @@ def scope(reader: Reader, sign: Node) -> Scope:
     name = str(sign.children[0])
     if name == "parts":  # partitions.py has put a scope in the place of the subscript
         return cast(Scope, reader.read(sign.children[2]))
+    below, above = scripts(sign.children)
+    if name == "sum" and reader.notation.in_document and above is None and kind(unbraced(below or sign)) == "NAME":
+        index = reader.read(unbraced(below))
+        inner = replace(reader, indices=[*reader.indices, index])
+        return Scope(inner, lambda factor: factor.has(index), lambda term: _over_a_row(term, index))
     limits = [_approach(reader, sign)] if name == "limit" else _ranges(reader, sign)
     indices = [index for index, _, _ in limits]
 
@@ -39,6 +46,15 @@ def scope(reader: Reader, sign: Node) -> Scope:
 
     inner = replace(reader, indices=[*reader.indices, *indices])
     return Scope(inner, lambda factor: not factor.free_symbols.isdisjoint(indices), total)
+
+
+def _over_a_row(term: Expr, k: Expr) -> Expr:
+    """A sum over every k, where a binomial coefficient or a Stirling number is 0 unless 0 <= k <= n."""
+    for factor in Mul.make_args(term):
+        factor = factor.base if factor.is_Pow and factor.exp.is_positive else factor
+        if type(factor).__name__ in _TRIANGLES and factor.args[1] == k and not factor.args[0].has(k):
+            return over_range("sum", term, k, S.Zero, factor.args[0])
+    raise GibbsError("give both limits of this sum, as in \\sum_{k=0}^{n}")
 
 
 def _approach(reader: Reader, sign: Node) -> tuple[Expr, Expr, str]:

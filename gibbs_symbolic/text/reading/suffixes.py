@@ -121,7 +121,8 @@ def _subscripted_name(reader: Reader, name: str, below: Node, above: Node | None
     if len(listed) > 1:
         return _array(reader, name, [reader.read(item) for item in listed], above)
     if above is not None and (name == "C" or (name == "S" and kind(unbraced(above)) != "NUMBER")):
-        raise UnknownNotation(f"authors use {name} with two scripts for different numbers: name it, or bracket a power")
+        cause = f"authors use {name} with two scripts for different numbers: name it, or bracket a power"
+        raise Misread(cause, start(above), UnknownNotation)
     script, index = listed[0], reader.argument(below)
     if name == "H":
         if above is not None and opener(unbraced(above)) == "(":

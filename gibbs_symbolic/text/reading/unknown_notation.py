@@ -1,4 +1,4 @@
-r"""Notation that a document never defines, such as \mu_n(\theta). It is kept as a name, so that the rest can be read."""
+r"""Notation that a document never defines, such as \mu_n(\theta). As a name, it lets the rest be read."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

@@ -12,7 +12,8 @@ _AFTER_TERM = re.compile(r"(?:\s|\\[,;! ])*(?:$|[-=+&,.)<>$]|\\[\]\\]|\\(?:q?qua
 _TEXT = r"\\(?:text(?:rm|up|it|normal)?|mbox)\s*\{\s*"
 # In brackets, or after "by". A remark in brackets may be broken by a formula, as in \text{(has } n \text{ parts)}.
 _REMARK = re.compile(
-    rf"{_TEXT}(?:[(\[][^{{}}]{{0,200}}(?:\}}[^{{}}]{{0,20}}{_TEXT}[^{{}}]{{0,200}})?[)\]][\s.,;]*|(?:by|using) [^{{}}]*)\}}"
+    rf"{_TEXT}(?:[(\[][^{{}}]{{0,200}}(?:\}}[^{{}}]{{0,20}}{_TEXT}[^{{}}]{{0,200}})?[)\]][\s.,;]*"
+    r"|(?:by|using) [^{}]*)\}"
     rf"|\(\s*{_TEXT}[^{{}}]*\}}\s*\)(?<!\{{new\}}\))"
 )
 _AFTER_REMARK = re.compile(r"[\s.,]*(?:$|\$|\\[\]\\]|&\s*=|\\(?:end|tag|label)\b)")

@@ -283,7 +283,9 @@ class _Scanner:
         label = re.sub(r"\\(?:text|math)[a-z]*\s*\{|\\rm\b", " ", match["label"])
         kind, sign = COMMANDS[match["braced"] or match["bare"]]
         if kind == "RELATION" and (sign in ("~", "->") or _QUALIFIER.search(label)):
-            raise Misread(f"the label of this sign changes what it claims, and {_RANDOM}", self.start)
+            raise Misread(
+                "with this label the sign claims something else, such as a law, which cannot be checked", self.start
+            )
         self.emit(kind, sign)
 
     def array_of_cases(self, match: re.Match[str]) -> None:
