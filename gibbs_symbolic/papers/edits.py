@@ -1,6 +1,6 @@
 """The small edits of a formula: a sign, an index or a limit off by one, a swapped symbol."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -30,9 +30,12 @@ class _Change(NamedTuple):
     result: Expr
 
 
-def edits(sides: Sides) -> Iterator[Edit]:
-    """Each different formula that is one edit away: first inside the sides, from the last, and then of whole sides."""
-    scope, seen = sorted(Tuple(*sides).free_symbols, key=default_sort_key), {sides}
+def edits(sides: Sides, letters: Iterable[Symbol] = ()) -> Iterator[Edit]:
+    """Each different formula that is one edit away: first inside the sides, from the last, and then of whole sides.
+
+    A symbol is swapped for another of the sides, or for one of these `letters`.
+    """
+    scope, seen = sorted(Tuple(*sides, *letters).free_symbols, key=default_sort_key), {sides}
     for changes in (_inside, _of_the_whole):
         for position, side in reversed(list(enumerate(sides))):
             for kind, change, result in changes(side, _name(position, len(sides)), scope):

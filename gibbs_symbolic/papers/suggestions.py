@@ -8,7 +8,7 @@ from itertools import islice
 from time import monotonic
 from typing import Any
 
-from sympy import S
+from sympy import S, Symbol
 
 from ..errors import GibbsError, Undefined
 from ..evaluation import Formula
@@ -18,8 +18,9 @@ from ..proving.prover import TIMEOUT
 from ..proving.statements.arguments import statement_of
 from ..proving.statements.claims import Claim
 from ..terms.deadline import seconds
-from ..text import is_named_quantity, whole_text
+from ..text import is_named_quantity, symbols_in, whole_text
 from ..text.chains import names_within
+from .document_records import parameters_of
 from .doubts import integers_of
 from .edits import edits
 from .records import Link, Record, Sides
@@ -96,7 +97,8 @@ def _fixes_of_display(result: Result, allowed: float) -> Iterator[Suggestion]:
     formulas = (link if verdict.derived is None else verdict.derived).args
     if not link.is_Equality:
         return
-    for edit in edits(tuple(S.Zero if side.has(ModelSymbol) else side for side in link.args)):
+    letters = {name: Symbol(name) for name in parameters_of(record.model or "")} | symbols_in([link])
+    for edit in edits(tuple(S.Zero if side.has(ModelSymbol) else side for side in link.args), letters.values()):
         i = int(edit.sides[0] == (S.Zero if link.lhs.has(ModelSymbol) else link.lhs))
         if (left := end - monotonic()) <= 0:
             return

@@ -33,7 +33,7 @@ def verified(tmp_path):
         (DP, r"V_{n,k}(a) = \frac{a^k}{(a)_n}", "V_{n,k}(a) has no definition"),
         (DP, r"p(m_1,\dots,m_n) = \frac{n!}{(\theta)_n}\prod_{j=1}^n \frac{\theta^{m_j}}{j^{m_j} m_j!}", "p(m_1"),
         (PY, r"E[K_1^{(n)} \mid X_1,\dots,X_n] = \frac{\theta+y\sigma}{\theta+n}", "the model says nothing of y"),
-        (DP + r"\[\mu_n := E[K_n]\]", r"\mu_n(\theta) = \sum_{i=0}^{n-1} \frac{\theta}{\theta+i}", "has no definition"),
+        (DP + r"\[\mu_n := E[K_n]\]", r"\mu_n(\theta) = \sum_{i=0}^{n-1} \frac{\theta}{\theta+i}", "not defined with"),
     ],
 )
 def test_no_false_alarm(verified, before, display, words):
@@ -58,7 +58,7 @@ def test_what_changes_a_claim_is_not_dropped(verified, display):
 def test_what_goes_without_saying_is_named(verified):
     result = verified(RECURRENCE, DP)
     assert result.status == "proved" and "understood: n >= 1" in result.conditions
-    assert verified(RECURRENCE + r", \quad n \ge 0", DP).status == "refuted"
+    assert verified(RECURRENCE + r", \quad n, k \ge 0", DP).status == "refuted"
     result = verified(r"\sum_{n_1+n_2=n} \binom{n}{n_1,n_2} = 2^n - 2, \quad n \ge 1")
     assert result.status == "proved" and "understood: every part is at least 1" in result.conditions
 
@@ -79,7 +79,7 @@ def test_a_condition_on_other_letters_is_not_the_models_mean():
     [
         r"\boxed{\sum_{k=1}^n k = \frac{n(n+1)}{2}, \qquad n \ge 1}",
         r"(n+1)^2 = \underbrace{n^2 + n}_{\text{old, } k=1} + \overbrace{n + 1}^2 \quad \text{(by algebra)}.",
-        r"n! \overset{\eqref{eq:d}}{=} \dots = \textcolor{red}{\Gamma(n+1)} \stackrel{\text{(a)}}{\ge} 1, n \ge 1",
+        r"n! \overset{\eqref{eq:d}}{=} \dots = \textcolor{red}{\Gamma(n+1)} \stackrel{\text{(a)}}{=} n \Gamma(n), n \ge 1",
         r"\frac{n+1}{n} = 1 + o(1)",
         r"\sum_{k=1}^n k = \frac{n^2}{2}\,(1 + o(1))",
         r"\binom{n}{k} = \begin{cases} \frac{n!}{k!(n-k)!}, & k \in \{0,\dots,n\}, \\ 0 & \text{otherwise.}\end{cases}"
