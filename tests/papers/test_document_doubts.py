@@ -79,7 +79,7 @@ def test_a_condition_on_other_letters_is_not_the_models_mean():
     [
         r"\boxed{\sum_{k=1}^n k = \frac{n(n+1)}{2}, \qquad n \ge 1}",
         r"(n+1)^2 = \underbrace{n^2 + n}_{\text{old, } k=1} + \overbrace{n + 1}^2 \quad \text{(by algebra)}.",
-        r"n! \overset{\eqref{eq:d}}{=} \dots = \textcolor{red}{\Gamma(n+1)} \stackrel{\text{(a)}}{=} n \Gamma(n), n \ge 1",
+        r"n! \overset{\eqref{eq:d}}{=} \dots = \alert{\Gamma(n+1)} \stackrel{\text{(a)}}{=} n \Gamma(n), n \ge 1",
         r"\frac{n+1}{n} = 1 + o(1)",
         r"\sum_{k=1}^n k = \frac{n^2}{2}\,(1 + o(1))",
         r"\binom{n}{k} = \begin{cases} \frac{n!}{k!(n-k)!}, & k \in \{0,\dots,n\}, \\ 0 & \text{otherwise.}\end{cases}"
