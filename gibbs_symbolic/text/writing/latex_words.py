@@ -36,7 +36,7 @@ def _sign(sign: str) -> str:
     """A character that the fonts lack is shown by its code."""
     if sign in _SIGNS or sign.isascii():
         return _SIGNS.get(sign, sign)
-    letter, *marks = unicodedata.normalize("NFD", sign)
+    letter, *marks = list(unicodedata.normalize("NFD", sign))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     return rf"\allowbreak[U+{ord(sign):04X}]".replace("[", "{}[")
