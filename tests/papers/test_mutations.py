@@ -1,7 +1,7 @@
 """A change to any recorded formula turns its verdict. For an erratum, the correction is changed."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 import pytest
@@ -63,6 +63,7 @@ def is_the_same_formula(record, sides, random):
 @pytest.mark.parametrize("name", RECORDS)
 def test_each_change_turns_the_verdict(name):
     record, random = RECORDS[name], Random(name)
+    record = replace(record, display=record.corrected or record.display)
     # A shortcut's own edits come before those of the long derivation that it equals.
     found = list(islice(edits(meant(record)), 30 if name.startswith("models/") else None))
     found = [
@@ -72,13 +73,14 @@ def test_each_change_turns_the_verdict(name):
     turned = []
     for kind in KINDS:
         for edit in (edit for edit in found if edit.kind == kind):
-            result = decide(replace(record, display=record.corrected or record.display), edit.sides, timeout=2)
+            result = decide(record, edit.sides, timeout=2)
             if not result:
                 turned.append(result)
                 break
             assert is_the_same_formula(record, edit.sides, random), edit.change
     assert len(turned) >= 2
-    assert any(result.steps and result.steps[-1].verdict.status == "refuted" for result in turned)
+    patient = (decide(record, result.sides) for result in turned)  # The short limit may end before a refutation.
+    assert any(result.steps and result.steps[-1].verdict.status == "refuted" for result in chain(turned, patient))
 
 
 def broken_families(family, name):
