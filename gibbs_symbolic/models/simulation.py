@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import count, pairwise
+from itertools import pairwise
 from math import lcm
 from random import Random
 from typing import Any
@@ -12,6 +12,7 @@ from flint import arb, fmpz_mpoly_ctx
 
 from ..arithmetic import progress, whole, working_precision
 from ..errors import GibbsError, TooLarge
+from ..numerics.locating import first_true
 from .calculation import BALLS, EXPRESSIONS
 from .formulas import symbols
 from .formulas.derivation import Derivation
@@ -24,6 +25,8 @@ MOST_INDIVIDUALS = 10_000_000
 BITS = 64
 # One row of weights serves so many individuals. Longer rows would cost more in the recursion than they save.
 _STEPS_PER_ROW = 48
+# The chances of fewer than 2^17 species are added up one by one, in under a second.
+_LISTED_POWERS = 17
 
 Opens = Callable[[int, int], bool]
 """Draws whether the individual after n, of k species, is of a new one."""
@@ -124,21 +127,19 @@ def _chance(state: State, n: int, k: int) -> arb:
 
 
 def _draw_species(state: State, random: Random) -> int:
-    """The number of species of a mixture, from its prior."""
+    """The number of species of a mixture, from its prior: term by term at first, and then by bisection on its sums."""
     prior, uniform, total = state.family.derivation.prior, _Uniform(random), arb(0)
     up_to = sympy.Sum(prior, (symbols.xi, 1, symbols.j))
+
+    def is_at_most(species: int, chance: arb | None = None) -> bool:
+        return uniform.is_below(partial(BALLS.value, up_to, state.values | {"j": species}), chance)
+
     with working_precision(2 * BITS):
-        for species, chance in (pair for power in count() for pair in _prior_chances(state, 2**power)):
-            total += chance
-            if uniform.is_below(partial(BALLS.value, up_to, state.values | {"j": species}), total):
-                return species
-    raise AssertionError
-
-
-def _prior_chances(state: State, first: int) -> Any:
-    if first > MOST_INDIVIDUALS:
-        raise TooLarge(f"the prior gave over {MOST_INDIVIDUALS:,} species, which is the limit for a simulation")
-    return enumerate(BALLS.table(state.family.derivation.prior, "xi", first, 2 * first - 1, state.values), first)
+        for first in (2**power for power in range(_LISTED_POWERS)):
+            for species, chance in enumerate(BALLS.table(prior, "xi", first, 2 * first - 1, state.values), first):
+                if is_at_most(species, total := total + chance):
+                    return species
+    return 2**_LISTED_POWERS + first_true(lambda more: is_at_most(2**_LISTED_POWERS + more), None)
 
 
 class _Uniform:

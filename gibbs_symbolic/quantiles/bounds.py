@@ -55,6 +55,10 @@ class Bounds(ABC):
         """
         raise NotImplementedError
 
+    def bracket(self, level: fmpq) -> tuple[int, int | None]:
+        """Two values, such that cdf(first) < level <= cdf(second) for certain. None is no end."""
+        return self.low - 1, self.high
+
     def start(self) -> int:
         """A value at which to begin a search. Only the speed depends on it."""
         return self.low

@@ -18,7 +18,7 @@ _TRUSTED = 8
 def quantile(comparer: Comparer, q: fmpq) -> int:
     """The least x with cdf(x) >= q, for 0 < q < 1."""
     low = comparer.bounds.low
-    below, above = low - 1, comparer.bounds.high  # cdf(below) < q <= cdf(above)
+    below, above = comparer.bounds.bracket(q)  # cdf(below) < q <= cdf(above)
     tried: list[int] = []
     while above is None or above - below > 1:
         if below >= _LARGEST:

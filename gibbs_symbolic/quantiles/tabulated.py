@@ -1,7 +1,7 @@
 """The plainest way to enclose a law, and the one that always applies: entry by entry."""
 
 from collections.abc import Callable, Iterator
-from itertools import count, groupby
+from itertools import groupby
 
 from flint import arb, ctx, fmpq
 
@@ -31,15 +31,28 @@ class Table(Bounds):
         return self._row(x, bits)[1]
 
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
-        """The values left out are under spare/(2N), where the first N leave a tail that is under it too."""
+        """The values left out are under a bound on the tail past the first N. They hold under spare, with that tail."""
         bits = 64 + (1 / spare).floor().bit_length()
         with ctx.workprec(2 * bits):
-            sizes = ((x, arb(spare) / (2 * (x - self.low + 1))) for x in count(self.low))
-            last, least = next((x, least) for x, least in sizes if x == self.high or 1 - self.cdf(x, bits) < least)
+            last = self.low
+            while (least := self._least(last, spare, bits)) is None:
+                last += 1
         kept = {x for x in range(self.low, last + 1) if not self.pmf(x, bits) < least}
         # A value that ends a run of kept ones gets a key of its own, and so stands alone.
         runs = groupby(sorted(kept), lambda x: (None, rises(x)) if x + 1 in kept else (x, False))
         return [Slope.between(run[0], run[-1], rising) for (_, rising), values in runs if (run := list(values))]
+
+    def _least(self, last: int, spare: fmpq, bits: int) -> arb | None:
+        """A threshold above all chances past ``last``, under which the values hold less than ``spare``."""
+        size = last - self.low + 1
+        least = arb(spare) / (2 * size)
+        if last == self.high or (tail := 1 - self.cdf(last, bits)) < least:
+            return least
+        if size.bit_count() > 1 or not tail < arb(spare):  # The test below is long, so it is made at powers of two.
+            return None
+        least = (tail * 1.001).upper()
+        chances = (self.pmf(x, bits) for x in range(self.low, last + 1))
+        return least if sum((chance for chance in chances if not chance >= least), tail) < arb(spare) else None
 
     def _row(self, x: int, bits: int) -> tuple[arb, arb]:
         if bits > self._bits:

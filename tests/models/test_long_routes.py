@@ -13,10 +13,11 @@ from gmpy2 import mpq
 import gibbs_symbolic as gs
 from gibbs_symbolic.arithmetic import to_ball, working_precision
 from gibbs_symbolic.arithmetic.stirling import enclosed, generalized
+from gibbs_symbolic.models import simulation
 from gibbs_symbolic.models.calculation import BALLS
 from gibbs_symbolic.models.families import mixture_weights
 from gibbs_symbolic.models.formulas.derivation import Derivation
-from gibbs_symbolic.models.laws import likely_species, seatings, tallied_law
+from gibbs_symbolic.models.laws import formula_laws, likely_species, new_tallies, seatings, tallied_law
 from tests import urn
 
 ALPHA = sympy.Rational("0.6123")
@@ -109,7 +110,7 @@ def test_coarse_integrals_hold_the_exact_laws(seed):
     laws.append(model.given(n=post.n, k=post.k).reobserved(m, draw.choice([None, 1, 2])))
     bulks = [law._tally().bulk(bits) for law in laws]
     laws += [post.new_individuals(m), post.new_species(m)]
-    bulks += [seatings.likely_individuals(state, bits), likely_species.likely_species(state, bits)]
+    bulks += [laws[-2]._tally().bulk(bits), likely_species.likely_species(state, bits)]
     for law, bulk in zip(laws, bulks, strict=True):
         exact = law.table()
         with working_precision(200):
@@ -207,3 +208,63 @@ def test_simulation_by_rows_over_many_rows():
     model = gs.NormalizedGeneralizedGamma("1/2", 20)
     law, counts = model.species(150), [len(model.simulate(150, seed)) for seed in range(25)]
     assert abs(sum(counts) / 25 - law.mean(5)) < 4 * law.std(5) / 5
+
+
+@pytest.mark.parametrize("model", [gs.Gnedin("1/10"), gs.PitmanYor("1/2", "-2/5"), gs.Dirichlet("1/2")], ids=str)
+@pytest.mark.parametrize(("sizes", "times"), [([], 1), ([2], 2)])
+def test_the_first_few_species_by_moments_hold_the_exact_law(model, sizes, times, monkeypatch):
+    monkeypatch.setattr(new_tallies, "_MANY_POINTS", 0)
+    law = model.given(sizes).new_species(100, times) if sizes else model.species(100, times)
+    stretches, exact = new_tallies._Stretches(law._tally(), 12), law.table()
+    assert stretches._all[0].part is None and stretches.cdf(3).rad() < 2**-8
+    assert all(holds(stretches.pmf(x), p) for x, p in exact.items())
+    assert all(holds(stretches.cdf(x), p) for x, p in zip(exact, accumulate(exact.values()), strict=True))
+
+
+def gnedin_singletons(gamma, n, last):
+    """P(x singletons) for x up to ``last``: the other j - x blocks are a composition into parts of 2 or more."""
+    with working_precision(100):
+        g, choose, chances = to_ball(gamma), arb.bin_uiui, [arb(0)] * (last + 1)
+        for j in range(1, n):
+            weight = n * (1 - g).rising(j - 1) * g.rising(n - j) / (j * (1 + g).rising(n - 1))
+            for x in range(max(2 * j - n, 0), min(j - 1, last) + 1):
+                chances[x] += weight * choose(j, x) * choose(n - j - 1, j - x - 1)
+        return chances
+
+
+def test_a_law_with_no_sharp_peak():
+    law, chances = gs.Gnedin("1/2").species(1000, times=1), gnedin_singletons(mpq(1, 2), 1000, 40)
+    assert isinstance(law._enclosures(), new_tallies.NewTallyBounds)
+    totals = list(accumulate(chances))
+    for level in ("0.5", "0.9", "0.95"):
+        assert law.quantile(level) == next(x for x, total in enumerate(totals) if total > arb(level))
+    assert law.highest_density("0.9") == ((0, law.quantile("0.9")),)
+    assert abs(float(law.pmf(2, 6)) / float(chances[2]) - 1) < 1e-5
+
+
+@pytest.mark.parametrize(("alpha", "theta", "sizes"), [("3/5", 30, SIZES), ("-1/2", 25, SIZES)])
+def test_the_tails_of_the_new_individuals(alpha, theta, sizes, monkeypatch):
+    monkeypatch.setattr(formula_laws, "_LONGEST_COMPOSITION", 0)
+    monkeypatch.setattr(formula_laws, "first_individuals", None)
+    alpha = sympy.Rational(alpha)
+    known = gs.PitmanYor(alpha, theta) if alpha > 0 else gs.Fisher(alpha, -theta / alpha)
+    exact = known.given(sizes).new_individuals(150).table()
+    table = own(alpha, theta).given(sizes).new_individuals(150).table(15)
+    assert all(close(table[x], p) for x, p in exact.items())
+
+
+def test_impossible_counts_in_a_bounded_population_have_chance_zero(at_any_size):
+    model = gs.Fisher("-7/2", 4)
+    post = model.given([1, 1, 2, 1])
+    laws = [post.reobserved(9), post.reobserved(9, 2), post.reobserved(8, 2), model.species(12, 3), model.species(9, 1)]
+    for law in laws:
+        exact = law.table()
+        assert 0 in exact.values() and all(close(p, exact[x]) for x, p in law.table(15).items())
+
+
+def test_simulation_bisects_for_a_large_number_of_species(monkeypatch):
+    model, seeds = gs.Mixture("-1/2", geometric(40)), range(12)
+    listed = [simulation._draw_species(model._at(), random.Random(seed)) for seed in seeds]
+    monkeypatch.setattr(simulation, "_LISTED_POWERS", 2)
+    assert [simulation._draw_species(model._at(), random.Random(seed)) for seed in seeds] == listed
+    assert max(listed) > 4

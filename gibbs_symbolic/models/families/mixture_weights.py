@@ -131,12 +131,12 @@ def _stride(low: int, k: int, prior: Lambda) -> int:
     """An odd h for which h times every h-th term from ``low`` on has nearly the sum of all the terms.
 
     Both sums are midpoint rules for the integral of f from A = low - 1/2 to some B. There |f(x + iy)| is at most
-    f(x) exp(C y^2/2), where C is 1/(A - k) plus the curvature of the prior. By residues on the rectangle of height
-    2 pi/(C h), either rule is within 3 exp(-2 pi^2/(C h^2)) of the integral, relatively, plus h (f(A) + f(B)).
+    f(x) exp(C y^2/2), where C is 1/(A - k) - 1/A plus the curvature of the prior. By residues on the rectangle of
+    height 2 pi/(C h), either rule is within 3 exp(-2 pi^2/(C h^2)) of the integral, relatively, plus h (f(A) + f(B)).
     """
     if low <= max(k + 1, _BLOCK):
         return 1
-    curvature = 1 / arb(low - 1 - k) + _analytic(prior, ctx.prec).curvature(low - 1)
+    curvature = k / arb((low - 1 - k) * (low - 1)) + _analytic(prior, ctx.prec).curvature(low - 1)
     longest = (arb.pi() * (2 / (curvature * _accuracy() * arb.const_log2())).sqrt()).lower()
     return (floor(longest) - 1) | 1 if longest >= _LEAST_STRIDE else 1
 

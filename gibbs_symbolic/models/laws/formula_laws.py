@@ -23,9 +23,9 @@ from ..formulas.derivation import Derivation
 from ..formulas.family import Quantity
 from ..formulas.sizes import are_whole, plain
 from ..state import State
+from .individuals import IndividualsTally, first_individuals
 from .law import Law, Runs
 from .likely_species import is_long_sum, is_numeric, is_slow, likely_species, new_species_moment
-from .seatings import all_individuals, likely_individuals
 
 # A table of this many entries is as quick as the few contour integrals or roots that a quantile takes.
 _SHORT_TABLE = 100
@@ -41,6 +41,8 @@ _LONG_TABLE = 3000
 _LONG_RECURRENCE = 10**5
 # From this precision on, a contour integral takes over a tenth of a second.
 _MANY_BITS = 400
+# Up to this many chances of the new individuals, one composition of series is as quick as the contour integrals.
+_LONGEST_COMPOSITION = 3000
 # An entry with a sum takes milliseconds, so this many take a minute or two.
 _MOST_SLOW_ENTRIES = 20_000
 
@@ -164,22 +166,30 @@ class IndividualsLaw(FormulaLaw):
     """The number S of individuals of new species. With no shortcut each chance is a sum, so they are found together."""
 
     def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
-        if self._has_sums(numbers) and (high - low) ** 2 > high:
-            return iter(all_individuals(self.state, high)[low:])
-        return super()._probabilities(numbers, low, high)
+        if not (self._has_sums(numbers) and (high - low) ** 2 > high):
+            return super()._probabilities(numbers, low, high)
+        if high <= _LONGEST_COMPOSITION:
+            return iter(first_individuals(self.state, high)[low:])
+        try:
+            return iter(list(self._tally().chances(range(low, high + 1))))
+        except TooLarge:
+            return iter(first_individuals(self.state, high)[low:])
+
+    def _tally(self) -> IndividualsTally:
+        return IndividualsTally.of(self.state.at(l=0), None)
 
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
         if not (are_whole(x) and self._has_sums(numbers)):
             return super()._cdf(numbers, x)
         with suppress(TooLarge):
-            if (p := likely_individuals(self.state, ctx.prec).cdf(x)).rel_accuracy_bits() > ctx.prec // 2:
+            if (p := self._tally().cdf(x, ctx.prec)).rel_accuracy_bits() > ctx.prec // 2:
                 return p
-        return numbers.total(all_individuals(self.state, x))
+        return numbers.total(first_individuals(self.state, x))
 
     def _enclosures(self) -> Bounds | None:
         if not self._has_sums(BALLS):
             return super()._enclosures()
-        return Listed(self.low, self.high, partial(likely_individuals, self.state))
+        return Listed(self.low, self.high, self._tally().bulk)
 
     def _has_sums(self, numbers: Numbers) -> bool:
         state = self.state

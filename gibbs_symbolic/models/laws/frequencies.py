@@ -16,6 +16,7 @@ from sympy import Dummy, Eq, Expr, KroneckerDelta, Piecewise, S, Sum, factorial,
 
 from ...arithmetic import progress
 from ...notation import falling, lah, rising
+from ...quantiles import Bounds
 from ..calculation import EXPRESSIONS, Numbers, vanishes_at_zero
 from ..formulas.derivation import Derivation
 from ..formulas.family import derived
@@ -26,6 +27,7 @@ from . import subsets
 from .avoiding import avoiding
 from .law import Law
 from .likely_species import is_numeric
+from .new_tallies import NewTally, NewTallyBounds
 from .subsets import BySize, Histogram
 from .tallied_law import TalliedLaw
 from .tallies import Tally
@@ -44,13 +46,19 @@ class NewFrequencyLaw(TalliedLaw):
     _counts_old = False
 
     def _tally(self) -> Tally | None:
-        return Tally.of(self.state, None) if is_numeric(self.state) and are_whole(self.state["l"]) else None
+        return NewTally.of(self.state, None) if is_numeric(self.state) and are_whole(self.state["l"]) else None
 
     def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         """No sample has all but one of its individuals alone, and no ball would show that."""
         chances = super()._probabilities(numbers, low, high)
         never = self.state["m"] - 1 if self.state["n"] == 0 and self.state["l"] == 1 else None
         return (numbers.number(0) if x == never else chance for x, chance in enumerate(chances, low))
+
+    def _enclosures(self) -> Bounds | None:
+        tally = self._long_tally()
+        if isinstance(tally, NewTally) and (bounds := NewTallyBounds(tally, self.low, self.high)).is_wide():
+            return bounds
+        return super()._enclosures()
 
     def _is_near_the_top(self, x: int) -> bool:
         return bool(self.high - x <= 2)

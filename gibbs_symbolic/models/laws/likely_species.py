@@ -123,11 +123,11 @@ def _require_terms(count: int) -> None:
 def _terms(state: State, first: int, last: int, held: int) -> tuple[list[arb], list[arb]]:
     """The terms of (11), and their ratios of weights."""
     _require_terms(held + last - first + 1)
-    ratios, ways = (list(state.table(factor, "j", first, last, BALLS)) for factor in (Derivation.ratio, _ways))
+    ratios, ways = (list(state.table(factor, "j", first, last, BALLS)) for factor in (Derivation.ratio, ways_to_seat))
     return list(map(mul, ratios, ways)), ratios
 
 
-def _ways(model: Derivation) -> Expr:
+def ways_to_seat(model: Derivation) -> Expr:
     return model.ways(symbols.m, symbols.j, model.old())
 
 

@@ -8,19 +8,16 @@ All coefficients are positive, so the rule of `arithmetic.circles` applies. Neig
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, repeat
-from math import isqrt
 from operator import mul
 from typing import Any, NamedTuple
 
-from flint import acb, arb, arb_poly, arb_series, ctx
+from flint import acb, arb, arb_poly, ctx
 
 from ...arithmetic import progress, require_size, working_precision
-from ...arithmetic.balls import series_length
 from ...arithmetic.circles import Block, Circle, Point, saddle
-from ...arithmetic.power_sums import power_sums
-from ...numerics.locating import first_true
+from ...numerics.locating import floor
 from ...quantiles import Bulk
 from ..calculation import BALLS
 from ..formulas.derivation import Derivation
@@ -57,6 +54,11 @@ class Weights(NamedTuple):
         factors = accumulate(js[1:], lambda x, j: x / j, initial=arb.fac_ui(state["m"]) / arb.fac_ui(js[0]))
         return cls(js[0], arb_poly(list(map(mul, ratios, factors))))
 
+    @property
+    def last(self) -> int:
+        """The last j whose weight is not exactly 0."""
+        return self.first + len(self.polynomial) - 1
+
     def log(self, y: Any) -> Any:
         """The logarithm of the sum of w_j y^j."""
         return self.first * y.log() + self.polynomial(y).log()
@@ -64,7 +66,7 @@ class Weights(NamedTuple):
     def value(self, y: acb) -> acb:
         """The sum of w_j y^j. It is taken in pieces, since a complex ball may lose half a bit in each Horner step."""
         if len(self.polynomial) > HORNER_STEPS:
-            return sum(half.value(y) for half in self.halves())
+            return sum(piece.value(y) for piece in self.pieces(min(len(self.polynomial) // HORNER_STEPS + 1, 16)))
         return y**self.first * self.polynomial(y)
 
     def those_that_count(self, y: arb, share: arb) -> "Weights":
@@ -72,12 +74,15 @@ class Weights(NamedTuple):
         terms = list(map(mul, self.polynomial.coeffs(), accumulate(repeat(y), mul, initial=arb(1))))
         least = share * self.polynomial(y) / len(terms)
         kept = [place for place, term in enumerate(terms) if not term < least] or [0]
-        return Weights(self.first + kept[0], self.polynomial.truncate(kept[-1] + 1).right_shift(kept[0]))
+        return self.between(self.first + kept[0], self.first + kept[-1] + 1)
 
-    def halves(self) -> list["Weights"]:
-        half = len(self.polynomial) // 2
-        lower, upper = self.polynomial.truncate(half), self.polynomial.right_shift(half)
-        return [Weights(self.first, lower), Weights(self.first + half, upper)]
+    def between(self, first: int, stop: int) -> "Weights":
+        """Those from ``first`` to just before ``stop``."""
+        return Weights(first, self.polynomial.truncate(stop - self.first).right_shift(first - self.first))
+
+    def pieces(self, count: int) -> list["Weights"]:
+        length = -(-len(self.polynomial) // count)
+        return [self.between(first, first + length) for first in range(self.first, self.last + 1, length)]
 
 
 class Part(NamedTuple):
@@ -99,34 +104,35 @@ def parts(
         old, new = sizes(z)
         return old + some.log(new) + m * z.s.real
 
+    def log_size(some: Weights, s: arb) -> arb:
+        return logarithm(some, size, Point.at(s))
+
     while pending:
         if not len((some := pending.pop()).polynomial):
             continue
 
-        def log_size(s: arb, some: Weights = some) -> arb:
-            return logarithm(some, size, Point.at(s))
-
-        def log_ceiling(z: Point, some: Weights = some) -> arb:
-            return logarithm(some, ceiling, z)
-
-        top = log_size(s := saddle(log_size, m))
+        s = saddle(partial(log_size, some), m)
+        top = log_size(some, s)
         if top < log_error:
             error += top.exp()
         elif top > log_total + _LOSS and len(some.polynomial) > 1:
-            pending += some.halves()
+            # The excess grows at most as the square of the length, so no fewer pieces would do.
+            pending += some.pieces(max(floor(((top - log_total) / _LOSS).sqrt()), 2))
         else:
-            found.append(Part(some, Circle.within(log_error, s, log_size, log_ceiling, m - some.first), top))
-            error += 3 * log_error.exp()
+            some = some.those_that_count(size(Point.at(s))[1], (log_error - top).exp())
+            bounds = partial(log_size, some), partial(logarithm, some, ceiling)
+            found.append(Part(some, Circle.within(log_error, s, *bounds, m - some.first), top))
+            error += 4 * log_error.exp()  # Three for the circle, and one for the weights left out.
     return found, error
 
 
-def likely_weights(state: State, bits: int) -> tuple[Weights, arb]:
-    """The weights of the numbers of new species that count, and a bound on the chance of the others."""
+def likely_weights(state: State, bits: int) -> tuple[Weights, Bulk]:
+    """The weights of the numbers of new species that count, and the law of that number."""
     is_first = int(state["n"] == 0)
     later = state.at(n=1, k=1, m=state["m"] - 1) if is_first else state
     bulk = likely_species(later, bits)
-    js = range(bulk.first + is_first, bulk.values.stop + is_first)
-    return Weights.from_ratios(state, js, likely_ratios(later, bits)), bulk.error
+    bulk = bulk._replace(first=bulk.first + is_first)
+    return Weights.from_ratios(state, bulk.values, likely_ratios(later, bits)), bulk
 
 
 @contextmanager
@@ -143,13 +149,14 @@ def require_points(found: list[Part], work: Callable[[Part], int]) -> None:
     require_size(bits * (1 + (ctx.prec // 256) ** 2), "a contour integral over {} points", points)
 
 
-def weighted_nodes(part: Part, m: int, new: Block) -> list[tuple[Point, acb]]:
+def _weighted_nodes(part: Part, m: int, new: Block) -> list[tuple[Point, acb]]:
     """The points of a circle, each with its share of the integrand but for Old."""
     nodes = progress(part.circle.nodes(), part.circle.kept, "points of an integral")
     return [(z, share * (m * z.s).exp() * part.weights.value(new.value(z))) for z, share in nodes]
 
 
-def _masses(state: State) -> tuple[arb, Block]:
+def masses_of(state: State) -> tuple[arb, Block]:
+    """The mass of the old species, and the block of a new one."""
     return BALLS.number(state["n"] - state["k"] * state.alpha), Block(BALLS.number(-state.alpha))
 
 
@@ -164,59 +171,10 @@ def avoid_chances(state: State, masses: list[Any]) -> list[arb]:
 @lru_cache(maxsize=16)
 def _avoiding_nodes(state: State, bits: int) -> tuple[list[tuple[acb, acb]], arb]:
     with precision_for(state, bits):
-        (weights, outside), m, (old, new) = likely_weights(state, bits), state["m"], _masses(state)
+        (weights, likely), m, (old, new) = likely_weights(state, bits), state["m"], masses_of(state)
         found, error = parts(
             weights, m, lambda z: (old * z.L, new.value(z)), lambda z: ((old * z.L.real).max(0), new.ceiling(z)), bits
         )
         require_points(found, lambda part: 10**4)  # Past some thousands of points, the plain sums are as quick.
-        nodes = [(z.L, share * (old * z.L).exp()) for part in found for z, share in weighted_nodes(part, m, new)]
-        return nodes, arb(0, (error + outside).abs_upper())
-
-
-def likely_individuals(state: State, bits: int) -> Bulk:
-    """The law of S. If t = m - S individuals are of old species, then Old = (old)_t z^t/t!."""
-    with precision_for(state, bits):
-        (weights, outside), m, (old, new) = likely_weights(state, bits), state["m"], _masses(state)
-
-        def log_radius(z: Point) -> arb:
-            return old * Point.at(z.s.real).L
-
-        found, error = parts(
-            weights, m, lambda z: (old * z.L, new.value(z)), lambda z: (log_radius(z), new.ceiling(z)), bits
-        )
-        least = -(bits + m.bit_length()) * arb.const_log2()
-        ranges = [_likely_old(old, part.circle.s, m, least - part.log_size) for part in found]
-        require_points(found, lambda part: max(map(len, ranges)) // 8)
-        total = arb_poly()
-        for part, ts in zip(found, ranges, strict=True):
-            s, nodes = part.circle.s, weighted_nodes(part, m, new)
-            turns = [acb(0, -z.s.imag) for z, _ in nodes]
-            firsts = [share * (ts[0] * turn).exp() for (_, share), turn in zip(nodes, turns, strict=True)]
-            sums, radius = power_sums(firsts, [turn.exp() for turn in turns], len(ts)), (-s).exp()
-            start = _log_old(old, s, ts[0]).exp()
-            ways = accumulate(ts[:-1], lambda x, t: x * (old + t) * radius / (t + 1), initial=start)  # noqa: B023
-            total += arb_poly(list(map(mul, sums, ways))[::-1]).left_shift(m - ts[-1])
-        first = m - max(ts[-1] for ts in ranges)
-        return Bulk(first, total.right_shift(first).coeffs(), error + outside + len(found) * (m + 1) * least.exp())
-
-
-def _log_old(old: arb, s: arb, t: int) -> arb:
-    return (old + t).lgamma() - old.lgamma() - arb(t + 1).lgamma() - t * s
-
-
-def _likely_old(old: arb, s: arb, m: int, least: arb) -> range:
-    """The t <= m outside which the terms of Old are under exp(least) times their sum. They rise and then fall."""
-    peak, least = first_true(lambda t: (old + t) * (-s).exp() < t + 1, m), least + old * Point.at(s).L
-    before = first_true(lambda i: _log_old(old, s, peak - i) < least, peak)
-    return range(peak - before, peak + first_true(lambda i: _log_old(old, s, peak + i) < least, m - peak) + 1)
-
-
-def all_individuals(state: State, last: int) -> list[arb]:
-    """P(S = 0), ..., P(S = last), each to the working precision, by composing two series of positive terms."""
-    require_size(last * isqrt(last) * ctx.prec * 8, "a table of {} sums", last)
-    m, (old, new) = state["m"], _masses(state)
-    block = accumulate(range(1, last), lambda x, i: x * (new.a + i) / (i + 1), initial=arb(1))
-    with series_length(last + 1):
-        weights = arb_series(Weights.of(state, range(last + 1)).polynomial.coeffs())
-        composed = weights(arb_series([0, *block]))
-    return [composed[s] * _log_old(old, arb(0), m - s).exp() for s in range(last + 1)]
+        nodes = [(z.L, share * (old * z.L).exp()) for part in found for z, share in _weighted_nodes(part, m, new)]
+        return nodes, arb(0, (error + likely.error).abs_upper())

@@ -74,7 +74,9 @@ class TalliedLaw(MomentLaw):
     def _cdf(self, numbers: Numbers, x: Any) -> Any:
         if numbers.certified and are_whole(x) and (tally := self._long_tally()):
             with suppress(TooLarge):
-                if (p := self._bulk(tally, middle_bits(ctx.prec)).cdf(x)).rel_accuracy_bits() > ctx.prec // 2:
+                bits = middle_bits(ctx.prec)
+                p = tally.cdf(x, bits) if self._complement_in() is None else self._bulk(tally, bits).cdf(x)
+                if p.rel_accuracy_bits() > ctx.prec // 2:
                     return p
         return super()._cdf(numbers, x)
 

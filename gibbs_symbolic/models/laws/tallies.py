@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from flint import acb, acb_poly, arb, arb_poly, ctx
 
@@ -48,20 +48,33 @@ class Factor(NamedTuple):
 class Tally:
     """The number of species seen ``times`` times among the m, or at all if that is 0.
 
-    They are the old species of the ``histogram``, or the new ones if it is None.
+    They are the old species of the ``histogram``. The subclasses, which have none, count other things.
     """
 
     state: State
     times: int
     histogram: Histogram | None
+    _counts_new: ClassVar[bool] = False
 
     @classmethod
-    def of(cls, state: State, histogram: Histogram | None) -> "Tally":
+    def of(cls, state: State, histogram: Histogram | None) -> Self:
         return cls(sample_only(state), state["l"], histogram)
 
     def bulk(self, bits: int) -> Bulk:
         """The law, with an error near 2**-bits."""
         return _bulk(self, bits)
+
+    def cdf(self, x: int, bits: int) -> arb:
+        return self.bulk(bits).cdf(x)
+
+    def is_possible(self, x: int, most_new: int) -> bool:
+        """Whether x species can count, if at most so many are new. The others must hold the rest, and not count."""
+        if self.times == 0:
+            return x > 0 or most_new > 0
+        if self.state["n"] > 0 and (most_new > 0 or self._counts_new):
+            return True
+        rest, others = self.state["m"] - x * self.times, self.state["k"] + most_new - x
+        return bool(rest == 0 or (others > 0 and (rest != self.times or min(rest, others) > 1)))
 
     def chances(self, values: range) -> Iterator[arb]:
         """The chances of these values, each to nearly the working precision where a scale of u reaches it."""
@@ -71,16 +84,12 @@ class Tally:
 
     def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
         """The chances times scale^x, which add up to about exp(log_total)."""
-        m, species = self.state["m"], _Species(self, scale)
-        found, error = parts(weights, m, species.size, species.ceiling, bits, log_total)
+        species = Species(self, scale)
+        found, error = parts(weights, self.state["m"], species.size, species.ceiling, bits, log_total)
         require_points(found, partial(species.work, bits=bits))
         tolerance = (log_total - (bits + 4) * arb.const_log2()).exp()
-        total = arb_poly()
-        for part in found:
-            error += tolerance
-            for z, share in progress(part.circle.nodes(), part.circle.kept, "points of an integral"):
-                total += at_point(part.weights, *species.factors(z), (m * z.s).exp(), tolerance) * share
-        return without_zeros(total, error)
+        total = sum((species.integral(part, tolerance) for part in found), arb_poly())
+        return without_zeros(total, error + len(found) * tolerance)
 
 
 def without_zeros(law: arb_poly, error: arb) -> Bulk:
@@ -114,9 +123,9 @@ def at_point(weights: Weights, old: list[Factor], new: Factor, scale: acb, toler
 @lru_cache(maxsize=8)
 def _bulk(tally: Tally, bits: int) -> Bulk:
     with precision_for(tally.state, bits):
-        weights, outside = likely_weights(tally.state, bits)
+        weights, likely = likely_weights(tally.state, bits)
         first, chances, error = tally.scaled(weights, arb(1), bits)
-        return Bulk(first, chances, error + outside)
+        return Bulk(first, chances, error + likely.error)
 
 
 def middle_bits(precision: int) -> int:
@@ -124,12 +133,13 @@ def middle_bits(precision: int) -> int:
     return max(precision - GUARD_BITS, 0) + 36
 
 
-class _Species:
+class Species:
     """The factors of the species of a tally, with u scaled."""
 
     def __init__(self, tally: Tally, scale: arb) -> None:
         state, self._times, self._scale, self._of_new = tally.state, tally.times, scale, tally.histogram is None
         self._new, self._mass = Block(BALLS.number(-state.alpha)), BALLS.number(state["n"] - state["k"] * state.alpha)
+        self._m = state["m"]
         self._old = [(Block(size + self._new.a), count) for size, count in tally.histogram or ()]
 
     def factors(self, z: Point) -> tuple[list[Factor], Factor]:
@@ -173,6 +183,13 @@ class _Species:
         later = block.value(z) - sum(block.term(z, i) for i in range(1, self._times + 1))
         return ceiling.min(abs(later) + sum(block.term(real, i) for i in range(1, self._times)))
 
+    def integral(self, part: Part, tolerance: arb) -> arb_poly:
+        """The rule on one circle, as a polynomial in u, with errors that add up to at most the tolerance."""
+        total = arb_poly()
+        for z, share in progress(part.circle.nodes(), part.circle.kept, "points of an integral"):
+            total += at_point(part.weights, *self.factors(z), (self._m * z.s).exp(), tolerance) * share
+        return total
+
     def work(self, part: Part, bits: int) -> int:
         """About how many steps one point takes."""
         coins = part.weights.first if self._of_new else sum(count for _, count in self._old)
@@ -209,7 +226,7 @@ class Band(NamedTuple):
             return cls(0, acb_poly([p**power]), 0, 0, depth)
         share = float(abs(q) / (abs(p) + abs(q)))
         mean, variance = power * share, power * share * (1 - share)
-        first, last = _band(mean, variance, depth)
+        first, last = band_ends(mean, variance, depth)
         first, last = max(first, 0), min(last, power)
         if first == 0 and power <= HORNER_STEPS:
             return cls(0, (acb_poly([p, q]) ** power).truncate(last + 1), mean, variance, depth)
@@ -220,12 +237,12 @@ class Band(NamedTuple):
 
     def times(self, other: "Band") -> "Band":
         mean, variance, start = self.mean + other.mean, self.variance + other.variance, self.first + other.first
-        first, last = _band(mean, variance, self.depth)
+        first, last = band_ends(mean, variance, self.depth)
         product = (self.polynomial * other.polynomial).truncate(last + 1 - start).right_shift(max(first - start, 0))
         return Band(max(first, start), product, mean, variance, self.depth)
 
 
-def _band(mean: float, variance: float, depth: float) -> tuple[int, int]:
+def band_ends(mean: float, variance: float, depth: float) -> tuple[int, int]:
     """The ends outside which Bernstein's inequality leaves 2 exp(-depth). The 1 covers the rounding of these floats."""
     reach = depth / 3 + math.sqrt(depth**2 / 9 + 2 * depth * variance) + 1
     return math.floor(mean - reach), math.ceil(mean + reach)
@@ -250,6 +267,8 @@ class _Tails:
         return max(self._edges[-1] - values[0], 0) + max(values[-1] - self._edges[1], 0)
 
     def pmf(self, x: int) -> arb:
+        if x not in self._known and not self._tally.is_possible(x, self._weights.last):
+            return arb(0)
         step = 1 if x > self._edges[1] else -1
         while x not in self._known and step not in self._stuck:
             edge = self._edges[step]

@@ -1,0 +1,194 @@
+"""A tally of the new species, of which only as much is integrated as a question needs.
+
+Each circle serves a stretch of the numbers j of new species. Given j, the tally is at most a sum of j coins, so all but
+a negligible share of a stretch's chance lies in a band of values. A stretch whose band is below x adds its whole
+chance to cdf(x), and one whose band is above adds nothing. So a law with no sharp peak takes only a few of its circles.
+The first few j may need a circle of very many points. They are then taken by inclusion and exclusion instead.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from itertools import accumulate
+from operator import mul
+from typing import NamedTuple
+
+from flint import arb, arb_poly, ctx, fmpq
+
+from ...arithmetic import working_precision
+from ...arithmetic.circles import Point
+from ...quantiles import Bulk, Table
+from ..calculation import BALLS
+from ..state import State
+from .likely_species import ways_to_seat
+from .seatings import Part, Weights, likely_weights, masses_of, parts, precision_for, require_points
+from .tallies import Species, Tally, band_ends, middle_bits, without_zeros
+
+# From this many species on, and one more for each bit of accuracy, the peak on a circle is mostly sharp.
+_FEW_SPECIES = 20
+# A circle of this many points is slower than the moments of those first species.
+_MANY_POINTS = 1000
+
+
+@dataclass(frozen=True)
+class NewTally(Tally):
+    """The number of new species seen ``times`` times."""
+
+    _counts_new = True
+
+    def bulk(self, bits: int) -> Bulk:
+        return _stretches(self, bits).whole()
+
+    def cdf(self, x: int, bits: int) -> arb:
+        return _stretches(self, bits).cdf(x)
+
+    def chances(self, values: range) -> Iterator[arb]:
+        """Values that have some digits get the rest from a higher precision, if the whole law is many circles."""
+        stretches = _stretches(self, middle_bits(ctx.prec))
+        if stretches.is_wide():
+            stretches.require(values)
+            if all(stretches.pmf(x).rel_accuracy_bits() > ctx.prec // 4 for x in (values[0], values[-1])):
+                return map(stretches.pmf, values)
+        return super().chances(values)
+
+
+class _Stretch(NamedTuple):
+    """Some j, on the circle of ``part`` or with none; the values that they give; and their chance."""
+
+    js: range
+    part: Part | None
+    band: range
+    chance: arb
+
+
+class _Stretches:
+    """The circles of a tally, each integrated when first needed. Every result has an error near 2**-bits."""
+
+    def __init__(self, tally: NewTally, bits: int) -> None:
+        self._state, self._times, self._bits, self._integral = tally.state, tally.times, bits, cache(self._integrate)
+        with precision_for(self._state, bits):
+            self._species = species = Species(tally, arb(1))
+            weights, likely = likely_weights(self._state, bits)
+            found, error = parts(weights, self._state["m"], species.size, species.ceiling, bits)
+            self._tolerance, self._all = arb(2) ** -(bits + 4), []
+            few = range(weights.first, min(bits + _FEW_SPECIES, weights.last + 1))
+            if any(part.weights.first in few and part.circle.kept > _MANY_POINTS for part in found):
+                last = max(part.weights.last for part in found if part.weights.first in few)
+                rest = weights.between(few.stop, max(last + 1, few.stop))
+                again, more_error = parts(rest, self._state["m"], species.size, species.ceiling, bits)
+                found, error = [part for part in found if part.weights.first not in few] + again, error + more_error
+                self._all.append(_Stretch(few, None, range(few.stop), sum(likely.chances[: len(few)], arb(0))))
+            self._all += [self._stretch(part, likely) for part in found]
+            # A stretch loses one tolerance in its integral, or two outside its band.
+            self._error = error + likely.error + 2 * len(found) * self._tolerance
+
+    def _stretch(self, part: Part, likely: Bulk) -> _Stretch:
+        first, last = part.weights.first, part.weights.last
+        p, q, _ = self._species.factors(Point.at(part.circle.s))[1]
+        share, depth = float(q / (p + q)), float((part.log_size - self._tolerance.log()).upper()) + 1
+        low, high = (band_ends(j * share, last * share * (1 - share), depth) for j in (first, last))
+        chance = sum(likely.chances[first - likely.first : last + 1 - likely.first], arb(0))
+        return _Stretch(range(first, last + 1), part, range(max(low[0], 0), min(high[1], last) + 1), chance)
+
+    def is_wide(self) -> bool:
+        """Whether some bands do not meet."""
+        return max(each.band[0] for each in self._all) > min(each.band[-1] for each in self._all)
+
+    def require(self, values: range) -> None:
+        """Refuse these values if their circles are too much work."""
+        needed = [each.part for each in self._all if each.band[0] <= values[-1] and values[0] <= each.band[-1]]
+        with precision_for(self._state, self._bits):
+            require_points([part for part in needed if part], partial(self._species.work, bits=self._bits))
+
+    def bracket(self, level: fmpq) -> tuple[int | None, int | None]:
+        """Values at which the cdf is certainly below the level, and certainly not, from the bands alone."""
+        with precision_for(self._state, self._bits):
+            starts, ends = (sorted(self._all, key=lambda each: each.band[end]) for end in (0, -1))  # noqa: B023
+            through = zip(starts, accumulate(each.chance for each in starts), strict=True)
+            below = next((each.band[0] - 1 for each, total in through if not total + self._error < level), None)
+            through = zip(ends, accumulate(each.chance for each in ends), strict=True)
+            above = next((each.band[-1] for each, total in through if total - self._error >= level), None)
+        return below if self._error < level else None, above
+
+    def pmf(self, x: int) -> arb:
+        self.require(range(x, x + 1))
+        with precision_for(self._state, self._bits):
+            return self._widened(sum(self._integral(place)[0][x] for place in self._around(x)))
+
+    def cdf(self, x: int) -> arb:
+        self.require(range(x, x + 1))
+        with precision_for(self._state, self._bits):
+            totals = (self._integral(place)[1] for place in self._around(x))
+            passed = sum(each.chance for each in self._all if each.band[-1] < x)
+            return self._widened(passed + sum(each[min(x + 1, len(each) - 1)] for each in totals))
+
+    def whole(self) -> Bulk:
+        self.require(range(self._state["m"] + 1))
+        with precision_for(self._state, self._bits):
+            total = sum((self._integral(place)[0] for place in range(len(self._all))), arb_poly())
+            return without_zeros(total, self._error)
+
+    def _around(self, x: int) -> list[int]:
+        return [place for place, each in enumerate(self._all) if x in each.band]
+
+    def _integrate(self, place: int) -> tuple[arb_poly, list[arb]]:
+        """The chances in a stretch, and the sums of those before each value."""
+        js, part, _, _ = self._all[place]
+        chances = self._species.integral(part, self._tolerance) if part else _from_moments(self._state, self._times, js)
+        return chances, list(accumulate(chances.coeffs(), initial=arb(0)))
+
+    def _widened(self, value: arb | int) -> arb:
+        return value + arb(0, self._error.abs_upper())
+
+
+def _from_moments(state: State, times: int, js: range) -> arb_poly:
+    """The chances with these few j, from the ways to fill r of the new species and to seat the others in j - r."""
+    m, moments = state["m"], []
+    with working_precision(ctx.prec + 2 * js.stop):  # The terms add up to at most 3^j in size.
+        weights, block = Weights.of(state, js), masses_of(state)[1].term(Point(arb(0), None), times)
+        terms = [0] * js[0] + [weights.polynomial[j - js[0]] * arb.fac_ui(j) for j in js]
+        for r in range(min(js[-1], m // times) + 1):
+            rest = m - r * times
+            ways = state.at(m=rest).table(ways_to_seat, "j", 0, min(js[-1] - r, rest), BALLS)
+            moments.append(sum(map(mul, terms[r:], ways)) * block**r / (arb.fac_ui(r) * arb.fac_ui(rest)))
+        return arb_poly(moments)(arb_poly([-1, 1]))
+
+
+_stretches = lru_cache(maxsize=4)(_Stretches)
+
+
+class NewTallyBounds(Table):
+    """The enclosures that the searches for quantiles and likely values ask for."""
+
+    high: int
+
+    def __init__(self, tally: NewTally, low: int, high: int) -> None:
+        self.low, self.high, self._tally, self._bits = low, high, tally, 0
+
+    def _at(self, bits: int) -> _Stretches:
+        # The work grows with the accuracy, and half the bits asked settle nearly every comparison.
+        if bits // 2 > self._bits:
+            self._bits = bits // 2 + 8
+        return _stretches(self._tally, self._bits)
+
+    def pmf(self, x: int, bits: int) -> arb:
+        return self._at(bits).pmf(x)
+
+    def cdf(self, x: int, bits: int) -> arb:
+        return self._at(bits).cdf(x)
+
+    def _least(self, last: int, spare: fmpq, bits: int) -> arb | None:
+        """The values are walked from the lowest, so their circles count together against the size limit."""
+        if last.bit_count() == 1:
+            self._at(bits).require(range(2 * last))
+        return super()._least(last, spare, bits)
+
+    def is_wide(self) -> bool:
+        return self._at(64).is_wide()
+
+    def bracket(self, level: fmpq) -> tuple[int, int]:
+        below, above = (stretches := self._at(64)).bracket(level)
+        below = self.low - 1 if below is None else max(below, self.low - 1)
+        above = self.high if above is None else min(above, self.high)
+        stretches.require(range(below, above + 1))
+        return below, above
