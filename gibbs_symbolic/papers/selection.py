@@ -2,7 +2,9 @@
 
 import multiprocessing
 import os
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -97,8 +99,22 @@ def _shared(work: Callable[[Record], Result], records: Sequence[Record], is_comm
     if cores == 1 or not may_start:
         yield from map(work, records)
         return
-    with multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn").Pool(cores) as pool:
+    with multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn").Pool(
+        cores, _end_with_parent
+    ) as pool:
         yield from pool.imap(work, records)
+
+
+def _end_with_parent() -> None:
+    """End at once on Ctrl-C, with no traceback, and whenever the process that started this one has ended."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def verify(

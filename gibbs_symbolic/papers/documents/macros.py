@@ -12,6 +12,7 @@ from .sources import MAX_BYTES, Piece, Place, joined, pieces, read_text
 # Tokens that the macros in one place may make, and those of a whole document. A long formula has a few hundred.
 MAX_TOKENS, MAX_IN_ALL = 20_000, 2_000_000
 MAX_FILES = 500
+_ENDLESS_COST = MAX_IN_ALL // 10  # so that ten calls of a macro that does not end refuse the whole document
 
 _NEW_COMMAND = {"newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"}
 _CONDITIONALS = re.compile(r"if(?!f$|thenelse$).*")  # \iff and \ifthenelse need no \fi
@@ -50,6 +51,7 @@ class Expander:
                 self.waiting += reversed(body)
                 if made > MAX_TOKENS:
                     del self.waiting[floor:]
+                    self._count(_ENDLESS_COST, piece.place)
                     yield Piece(
                         "fault", f"the macro {piece.text} does not end within {MAX_TOKENS:,} tokens", piece.place
                     )
