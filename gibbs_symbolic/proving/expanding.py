@@ -1,7 +1,7 @@
 """`asymptotic`: the first terms of an expression as one variable grows, with a proved order of the rest."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from itertools import product
 from typing import Any
@@ -29,6 +29,7 @@ from .prover import TIMEOUT, decide
 from .solving.tidy import tidy
 from .statements.arguments import conditions_of, expression_of
 from .statements.claims import Claim
+from .statements.domains import in_symbols
 from .statements.json_trees import tree
 from .statements.translation import name_of
 from .tactics.limits import closing_step
@@ -36,13 +37,14 @@ from .tactics.limits import closing_step
 MAX_TERMS = 20
 # The series are taken this much further than the terms asked for, in case the first ones cancel.
 SPARE_ORDERS = 6
+COUNTS = frozenset("ijklmnrs")
 
 
 @dataclass(frozen=True)
 class Asymptotic:
     """As `variable` grows and all else is fixed, the expression is `expr` plus O(`error`). `certificate` proves that.
 
-    `terms` holds the terms of `expr`, the largest first.
+    `terms` holds the terms of `expr`, the largest first. `whole` names the letters that had to be taken as integers.
     """
 
     variable: sympy.Symbol
@@ -51,6 +53,7 @@ class Asymptotic:
     certificate: dict[str, Any] = field(hash=False)
     domain: str
     conditions: tuple[str, ...]
+    whole: tuple[str, ...] = ()
 
     @property
     def expr(self) -> sympy.Expr:
@@ -62,11 +65,13 @@ class Asymptotic:
         return "".join([*texts[:1], *signed]) or "0"
 
     def __repr__(self) -> str:
-        return f"{self._written(str, f'O({self.error})')} as {self.variable} -> oo"
+        note = f", for whole {', '.join(self.whole)}" if self.whole else ""
+        return f"{self._written(str, f'O({self.error})')} as {self.variable} -> oo{note}"
 
     def _repr_latex_(self) -> str:
         text = self._written(latex, rf"O\left({latex(self.error)}\right)")
-        return rf"$\displaystyle {text},\quad {latex(self.variable)} \to \infty$"
+        note = rf",\quad {', '.join(self.whole)} \in \mathbb{{Z}}" if self.whole else ""
+        return rf"$\displaystyle {text},\quad {latex(self.variable)} \to \infty{note}$"
 
 
 def asymptotic(expr: Any, n: Any, terms: int = 1, assuming: Any = (), timeout: float | None = TIMEOUT) -> Asymptotic:
@@ -83,14 +88,33 @@ def asymptotic(expr: Any, n: Any, terms: int = 1, assuming: Any = (), timeout: f
     name = name_of(n) if isinstance(n, sympy.Symbol) else n
     if (variable := next((x for x in expr.free_symbols if name_of(x) == name), None)) is None:
         raise GibbsError(f"n must be one of the expression's symbols {sorted(map(str, expr.free_symbols))}, not {n!r}")
-    claim = Claim(expr, BigO(1, variable), list(conditions_of(assuming, symbols_in([expr]))))
+    conditions = list(conditions_of(assuming, symbols_in([expr])))
     try:
         with time_limit(seconds(timeout)):
-            return _asymptotic(claim, variable, int(terms))
+            return _for_counts_at_least(expr, variable, conditions, int(terms))
     except OutOfTime:
         raise OutOfScope("no expansion found: out of time; a larger timeout may find one") from None
     except (Inapplicable, RecursionError) as error:
         raise OutOfScope(f"no expansion found: {error}") from None
+
+
+def _for_counts_at_least(expr: sympy.Expr, n: sympy.Symbol, conditions: list[Any], count: int) -> Asymptotic:
+    """The expansion; or, if that needs an assumption, the one for whole values of the letters that usually count."""
+    claim = Claim(expr, BigO(1, n), conditions)
+    try:
+        return _asymptotic(claim, n, count)
+    except OutOfScope as error:
+        letters = [x for x in expr.free_symbols - {n} if x.name in COUNTS and x == sympy.Symbol(x.name)]
+        whole = {x: sympy.Symbol(x.name, integer=True) for x in letters if x.name not in claim.integers}
+        if not whole:
+            raise
+        expr, *conditions = (in_symbols(each, whole) for each in (expr, *conditions))
+        try:
+            found = _asymptotic(Claim(expr, BigO(1, n), conditions), n, count)
+        except OutOfScope:
+            raise error from None
+    *terms, rest = (x.xreplace({ours: theirs for theirs, ours in whole.items()}) for x in (*found.terms, found.error))
+    return replace(found, terms=tuple(terms), error=rest, whole=tuple(sorted(x.name for x in whole)))
 
 
 def _asymptotic(claim: Claim, n: sympy.Symbol, count: int) -> Asymptotic:

@@ -9,7 +9,7 @@ from sympy import Product, Sum, oo
 
 from ..errors import OutOfScope
 from ..notation import BigO
-from ..notation.random_counts import ModelSymbol
+from ..notation.random_counts import Count, ModelSymbol, Summary
 from ..proving import Verdict
 from ..proving.links import decide_link
 from ..proving.prover import decide
@@ -22,6 +22,7 @@ from .closing import Closing, with_linear_counts
 from .enumeration import MOST_INDIVIDUALS, enumerated
 from .indicators import with_one_index
 from .meaning import Meaning
+from .means import starts_in
 from .setting import Setting
 from .term_by_term import equal_term_by_term, without_dividing_sums
 
@@ -42,7 +43,7 @@ def decide_on_model(link: Any, conditions: list[Any], setting: Setting) -> Verdi
             verdict = _by_derivation(meaning)
     except (OutOfScope, OutOfTime) as error:
         verdict = Verdict("undecided", link, "", _reason(error))
-    if verdict.status == "refuted" and not _is_a_model(verdict, meaning):
+    if verdict.status == "refuted" and (not _is_a_model(verdict, meaning) or _may_have_no_chance(verdict, meaning)):
         verdict = Verdict("undecided", link, "", "no proof found")
     if verdict.status == "refuted":
         verdict = _without_idle_weights(verdict, meaning)
@@ -189,6 +190,14 @@ def _without_idle_weights(verdict: Verdict, meaning: Meaning) -> Verdict:
     is_finite = not any(side.has(oo, sympy.Integral, sympy.Limit) for side in sides)
     is_idle = is_short and is_finite and not any(side.doit().has(weights) for side in sides)
     return replace(verdict, counterexample=point) if is_idle else verdict
+
+
+def _may_have_no_chance(verdict: Verdict, meaning: Meaning) -> bool:
+    """Whether a side may be undefined only on account of an event that has no chance, which refutes nothing."""
+    parts = (part for summary in meaning.expr.atoms(Summary) for part in sympy.And.make_args(summary.given))
+    by_bayes = any(part is not sympy.true and not [*starts_in(part, sympy.S.One)] for part in parts)
+    divides = any(x.base.has(Count) and not x.exp.is_nonnegative for x in meaning.expr.atoms(sympy.Pow))
+    return "undefined" in verdict.reason and (by_bayes or divides)
 
 
 def _by_enumeration(meaning: Meaning, verdict: Verdict) -> Verdict:

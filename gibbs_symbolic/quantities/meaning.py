@@ -31,7 +31,6 @@ from ..notation.random_counts import (
 from ..proving.statements.claims import Claim
 from ..proving.statements.domains import Domain, at_least, in_symbols, outermost, readable
 from ..proving.statements.hypotheses import fixed_parameters
-from ..text.algebra import replaced
 from ..text.subscripted import unified
 from .indicators import equal, indicator, ordered, settled, total, with_named_indices
 from .infinite import where_finite
@@ -73,6 +72,9 @@ class Meaning:
         rule = _own_symbols(expr, stated, setting)
         expr, *stated = (in_symbols(part, rule) for part in (expr, *stated))
         setting, letters = setting.xreplace(rule), {ours: theirs for theirs, ours in reversed(rule.items())}
+        for part in expr.atoms(Count, GivenSample):
+            if not all(x is oo or x.is_integer for x in part.args):
+                raise OutOfScope(f"a size in {part} may not be a whole number")
         whole = {symbol.name for symbol in letters if symbol.is_integer}
         fixed = fixed_parameters([each for each in stated if not each.has(AppliedUndef)], whole)
         at_fixed = setting.xreplace({x: fixed[x.name] for x in setting.symbols if x.name in fixed})
@@ -154,7 +156,8 @@ class Meaning:
                 adopt([at_least(time, 1)], False)
         for weight in sympy.ordered(self.expr.atoms(Weight)):
             n, k = weight.args
-            adopt([at_least(k, 1), at_least(n, k)], False)
+            adopt([at_least(k, 1), at_least(n, k)], bool(k.free_symbols & ranged.free_symbols))
+            adopt([] if n.free_symbols & alone else [at_least(n, 1)], False)
         for summary in sympy.ordered(self.expr.atoms(Summary)):
             if not summary.free_symbols <= self.symbols:
                 continue
@@ -227,8 +230,7 @@ class Meaning:
 
     def _weight(self, n: Any, k: Any) -> Expr:
         """0 outside 1 <= k <= n, but for V(0, 0) = 1."""
-        inside = ordered(1, k) * ordered(k, n) * self.setting.weight(n, k)
-        return self.setting.weight(n, k) if self.setting.unknown else inside + equal(n, 0) * equal(k, 0)
+        return ordered(1, k) * ordered(k, n) * self.setting.weight(n, k) + equal(n, 0) * equal(k, 0)
 
     def _partition(self, letter: Any, blocks: Any, enlarged: Any, extra: Any) -> Expr:
         alpha, size, i = self.setting.alpha, Function(letter.name), index("i")
@@ -301,9 +303,6 @@ def _without_repeats(domain: Domain, added: list[Any]) -> Domain:
 
 def _require_plain(expr: Any, setting: Setting) -> None:
     """Refuse what neither the derivation nor the enumeration would read as the author means it."""
-    for part in expr.atoms(Count, GivenSample):
-        if any(x.has(ModelSymbol) for x in part.args):
-            raise OutOfScope(f"{part} has a random size")
     for outer in expr.atoms(Summary):
         samples = sympy.Tuple(*outer.operands).atoms(GivenSample)
         if not samples <= set(sympy.And.make_args(outer.given)):
@@ -322,7 +321,7 @@ def _with_weights_and_sizes(parts: list[Any], setting: Setting) -> list[Any]:
     }
     letters = {each.args[0].name for each in expr.atoms(PartitionChance) if each.args[1] != 0}
     letters |= {SIZE.name} if expr.has(GivenSample) else set()
-    return unified([replaced(expr, weights), *parts[1:]], letters)
+    return unified([in_symbols(expr, weights), *parts[1:]], letters)
 
 
 def _sizes(expr: Any) -> Sizes | None:

@@ -45,7 +45,7 @@ def starts_in(given: Any, blocks: Any) -> Iterator[tuple[Start, Any]]:
         yield Start(part.args[0], blocks, has_sizes=True), part
     for part in (part for part in parts if isinstance(part, sympy.Eq)):
         for count, value in (part.args, part.args[::-1]):
-            if isinstance(count, Species) and count.args[0] is not oo and not value.has(Count):
+            if isinstance(count, Species) and count.args[0] is not oo and value.is_integer:
                 yield Start(count.args[0], value), part
 
 
@@ -66,7 +66,9 @@ class Means:
         if any(isinstance(part, GivenSample) for part in rest):
             raise OutOfScope("a count is not known to come after the sample that is given")
         event = self._from(start, indicator(sympy.And(*rest)))
-        if not event.has(Count):
+        if event == 0:
+            raise OutOfScope("what is given has no chance")
+        if event == 1:
             return self.mean(x, start)
         return self.mean(x * event, start) / self.mean(event, start)
 
@@ -191,6 +193,7 @@ class Means:
         if self.setting.unknown:
             raise OutOfScope("general weights may give a single species, whatever their type")
         large = sympy.Dummy(positive=True)
+        x = x.xreplace({each: _beside_infinity(each.args[0], unseen) for each in x.atoms(Indicator) if each.has(oo)})
         x = x.xreplace({unseen: large})
         events = {each: _holds_at_last(each.args[0], large) for each in x.atoms(Indicator) if each.has(large)}
         if not (x := x.xreplace(events)).has(large):
@@ -267,6 +270,16 @@ def _without_shared_terms(first: Expr, second: Expr) -> Expr:
 
 def _renamed(domain: Domain, old: Any, new: Any) -> list[Any]:
     return [each.xreplace({old: new}) for each in domain.conditions]
+
+
+def _beside_infinity(relation: Any, unseen: Count) -> Expr:
+    """The indicator of a relation. One that compares an infinite count with infinity is decided."""
+    if not {oo, -oo} & {*relation.args}:
+        return Indicator(relation)
+    sides = [side.xreplace({unseen: oo}) for side in relation.args]
+    if not {oo, -oo} >= {*sides}:
+        raise OutOfScope("the population has infinitely many species, since alpha >= 0")
+    return Indicator(relation.func(*sides))
 
 
 def _holds_at_last(relation: Any, large: sympy.Dummy) -> Expr:

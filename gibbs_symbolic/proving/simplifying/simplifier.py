@@ -57,7 +57,8 @@ class Simplifier:
         """The expression with the terms of its sums, and its cases, made simpler."""
         if isinstance(expr, Piecewise):
             cases = piecewise([(self._case(x, holds, part), holds) for x, holds, part in domain.parts(expr)])
-            return self._joined(list(domain.parts(cases))) if isinstance(cases, Piecewise) else cases
+            joined = self._joined(list(domain.parts(cases))) if isinstance(cases, Piecewise) else cases
+            return _in_one_list(joined, domain)
         choices = [factor for factor in Mul.make_args(expr) if isinstance(factor, Piecewise)]
         if len(choices) == 1 and not (expr / choices[0]).has(Sum):
             return self._inside(_folded(expr, choices[0]), domain)
@@ -68,8 +69,10 @@ class Simplifier:
             if isinstance(expr, Product) or term.has(Piecewise) or not _may_leave(outside, limit, domain):
                 return over_range(Sum if isinstance(expr, Sum) else Product, term, limit)
             return outside * self._widened(inside, limit, domain)
+        if expr.is_Pow and not expr.exp.is_number:
+            return self.simplified(expr.base, domain) ** expr.exp
         is_plain = expr.is_Add or expr.is_Mul or expr.is_Pow
-        return domain.mapped(expr, self._inside) if is_plain and expr.has(Sum, Product, Piecewise) else expr
+        return domain.mapped(expr, self._inside) if is_plain else expr
 
     def _case(self, value: Expr, holds: Any, part: Domain) -> Expr:
         """The simplest form of one case. An equation that fixes a symbol there is put in."""
@@ -155,6 +158,25 @@ def _folded(expr: Expr, cases: Piecewise) -> Expr:
     return piecewise([(expr.xreplace({cases: value}), holds) for value, holds in cases.args])
 
 
+def _in_one_list(expr: Expr, domain: Domain) -> Expr:
+    """Cases within cases as one list, in which no condition says what its other parts imply."""
+
+    def listed(value: Expr, holds: Any) -> Iterator[tuple[Expr, Any]]:
+        if isinstance(value, Piecewise) and value.args[-1].cond is sympy.true:
+            yield from (case for inner, more in value.args for case in listed(inner, holds & more))
+            return
+        parts = list(sympy.ordered(sympy.And.make_args(holds)))
+        for each in list(parts):
+            if domain.given(*(other for other in parts if other != each)).implies(each):
+                parts.remove(each)
+        yield value, sympy.And(*parts)
+
+    cases = list(listed(expr, sympy.true))
+    while len(cases) > 1 and cases[-1] == (cases[-2][0], sympy.true):
+        del cases[-2]
+    return piecewise(cases)
+
+
 def _may_leave(factor: Expr, limit: tuple[Any, ...], domain: Domain) -> bool:
     """Whether a constant may stand before its sum. An empty sum is 0 even where the constant has no value."""
     _, low, high = limit
@@ -207,8 +229,11 @@ def _squares(expr: Expr, domain: Domain) -> Iterator[Expr]:
         powers = square.as_powers_dict()
         if b != 0 and abs(sign) == 1 and all(power % 2 == 0 or base == 1 for base, power in powers.items()):
             root = Mul(*(base ** (power // 2) for base, power in powers.items() if base != 1))
-            slope, constant = (shortest(x, *_forms(x, domain)) for x in (b / (sign * root), c - b**2 / (4 * a)))
-            yield constant + sign * (2 * laid_out(root * big, domain) + slope) ** 2 / 4
+            parts = [b / (sign * root), c, c - b**2 / (4 * a)]
+            slope, plain, constant = (shortest(x, *_forms(x, domain)) for x in parts)
+            square = (2 * laid_out(root * big, domain) + slope) ** 2
+            yield constant + sign * square / 4
+            yield plain + sign * square / 4 - sign * slope**2 / 4
 
 
 @lru_cache(maxsize=4096)
@@ -241,8 +266,9 @@ def _hidden(expr: Any, knows_more: bool) -> set[Any]:
         return set().union(*(_hidden(part, knows_more) for part in expr.args))
     is_known = expr.is_Pow or isinstance(expr, _FACTORIALS + _RELATED * knows_more)
     has_step = isinstance(expr, rising | falling) and expr.args[2] != 1
+    is_power_of_count = expr.is_Pow and any(x.is_integer for x in expr.base.free_symbols)
     is_linear = is_known and all(is_rational(x) and x.is_polynomial() and _degree(x) <= 1 for x in expr.args)
-    return set() if is_linear and (knows_more or not has_step) else {expr}
+    return set() if is_linear and (knows_more or not (has_step or is_power_of_count)) else {expr}
 
 
 def _degree(polynomial: Expr) -> int:

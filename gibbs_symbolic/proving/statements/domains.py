@@ -160,7 +160,8 @@ def _lines(condition: Any) -> tuple[tuple[dict[Any, int], bool], ...]:
     is_equation = isinstance(condition, sympy.Eq)
     form = (condition.lhs - condition.rhs if is_equation else condition.gts - condition.lts).expand()
     terms = form.as_coefficients_dict()
-    if not all(c.is_Rational and (x.is_Symbol or x == 1) for x, c in terms.items()):
+    # A product of whole numbers, such as l*r, is taken as one more unknown.
+    if not all(c.is_Rational and (x.is_Symbol or x == 1 or (x.is_Mul and x.is_integer)) for x, c in terms.items()):
         return ()
     scale = lcm(*(c.q for c in terms.values()))
     signs = (1, -1) if is_equation else (1,)
