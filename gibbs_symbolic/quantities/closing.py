@@ -110,7 +110,7 @@ def with_linear_counts(
         for each in domain.conditions
     )
     return (
-        [side.subs(names) for side in sides],
+        [side.subs(names) if names else side for side in sides],
         Domain().given(*conditions, *known),
         {x: part for part, x in names.items()},
     )

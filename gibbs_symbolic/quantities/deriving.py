@@ -15,11 +15,11 @@ from ..proving import Recurrence, Verdict, recurrence
 from ..proving.simplifying.simplifier import Simplifier
 from ..proving.statements.claims import Claim
 from ..proving.statements.conditions import conditions as provisos_of
-from ..proving.statements.domains import Domain, at_least
+from ..proving.statements.domains import Domain, at_least, in_symbols
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..text import is_named_quantity, whole_text
 from .claims_on_models import as_stated
-from .closing import Closing
+from .closing import Closing, with_linear_counts
 from .indicators import SHORT, with_named_indices
 from .meaning import Meaning
 from .setting import Setting
@@ -60,7 +60,9 @@ class Derived:
         if not meaning.setting.unknown:
             with suppress(OutOfTime), time_limit(time_left() * CLOSING):
                 formula = closing.closed(formula, meaning.domain)
-        formula = simplifier.simplified(with_named_indices(formula, meaning.names), meaning.domain)
+        formula = with_named_indices(formula, meaning.names)
+        (formula,), domain, products = with_linear_counts([formula], meaning.domain, meaning.names, None)
+        formula = in_symbols(simplifier.simplified(formula, domain), products)
         return cls(meaning, meaning.in_letters(formula), (*closing.lemmas, *simplifier.lemmas))
 
     @property
@@ -75,11 +77,13 @@ class Derived:
         return as_stated(verdict, self.meaning, statement)
 
     def _at(self, sizes: dict[Any, Any]) -> "Derived":
+        domain = Domain().given(*(each.xreplace(sizes) for each in self.meaning.conditions))
+        if domain.is_empty:
+            raise OutOfScope("what is given has no chance")
         formula = self.formula.xreplace(sizes)
         if not (formula.free_symbols or formula.has(AppliedUndef, sympy.oo)):
             formula = evaluate(formula)
-        conditions = (each.xreplace(sizes) for each in self.meaning.conditions)
-        meaning = replace(self.meaning, expr=self.meaning.expr.xreplace(sizes), domain=Domain().given(*conditions))
+        meaning = replace(self.meaning, expr=self.meaning.expr.xreplace(sizes), domain=domain)
         return replace(self, meaning=meaning, formula=formula)
 
     def recurrence(self, timeout: float | None) -> Recurrence | None:

@@ -25,7 +25,7 @@ from ..notation.random_counts import (
 )
 from ..proving.statements.domains import Domain, at_least, outermost
 from ..terms.deadline import tick
-from .indicators import Indicator, equal, indicator, ordered, total
+from .indicators import Indicator, equal, indicator, ordered, settled, total
 from .seating import BEFORE, SIZE, GrownTo, Orders, Seating, Start, index
 from .setting import Setting
 
@@ -40,7 +40,7 @@ def time_of(count: Count) -> Expr:
 
 def starts_in(given: Any, blocks: Any) -> Iterator[tuple[Start, Any]]:
     """Each part of a condition from which a derivation can start, with its start. A sample has so many blocks."""
-    parts = sympy.And.make_args(given)
+    parts = list(sympy.ordered(sympy.And.make_args(given)))
     for part in (part for part in parts if isinstance(part, GivenSample)):
         yield Start(part.args[0], blocks, has_sizes=True), part
     for part in (part for part in parts if isinstance(part, sympy.Eq)):
@@ -70,7 +70,8 @@ class Means:
             raise OutOfScope("what is given has no chance")
         if event == 1:
             return self.mean(x, start)
-        return self.mean(x * event, start) / self.mean(event, start)
+        # Each is settled on its own, or an indicator would cancel where the event has no chance.
+        return settled(self.mean(x * event, start), self.domain) / settled(self.mean(event, start), self.domain)
 
     def _may_start(self, start: Start, counts: set[Count]) -> bool:
         return all(self._is_before(start.n, c.args[-1] - int(isinstance(c, FirstOfSpecies))) for c in counts)
