@@ -129,8 +129,8 @@ def _asymptotic(claim: Claim, n: sympy.Symbol, count: int) -> Asymptotic:
     expander = Expander(cell, k, limit.real)
     try:
         found, rest = _first_terms(_closed_body(limit, k, cell, scope), expander, count)
-    except Unordered as error:
-        raise OutOfScope(_needed(claim, error.form, f"{error}", strict=True)) from None
+    except Unordered as doubt:
+        raise OutOfScope(_needed(claim, doubt.form, f"{doubt}", strict=True)) from None
     except Split as cases:
         raise OutOfScope(_needed(claim, cases.form, "cases that differ", strict=False)) from None
     except Cases:
