@@ -1,5 +1,6 @@
 """`prove`, for statements that may speak of a model."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -49,7 +50,7 @@ def decide_on_model(link: Any, conditions: list[Any], setting: Setting) -> Verdi
         verdict = _without_idle_weights(verdict, meaning)
     if verdict.status in ("undecided", "checked") and link.has(ModelSymbol) and not link.has(BigO):
         verdict = _by_enumeration(meaning, verdict)
-    return as_stated(verdict, meaning, link)
+    return as_stated(_with_cancelled_poles(verdict, meaning, link), meaning, link)
 
 
 def as_stated(verdict: Verdict, meaning: Meaning, link: Any) -> Verdict:
@@ -62,6 +63,33 @@ def as_stated(verdict: Verdict, meaning: Meaning, link: Any) -> Verdict:
     provisos = (each for each in verdict.conditions if not (meaning.sizes and "taken to be integers" in each))
     support = [f"on the support, {', '.join(map(str, meaning.support))}"] if meaning.support else []
     return replace(verdict, statement=link, domain=domain, conditions=(*support, *provisos))
+
+
+def _divisors(expr: Any) -> Iterator[Any]:
+    """The polynomials by which a statement divides as it is written, outside its sums and cases."""
+    if isinstance(expr, sympy.Pow) and expr.exp.is_negative:
+        factors = (x for x in sympy.Mul.make_args(expr.base) if not x.has(ModelSymbol))
+        yield from (x for x in factors if x.free_symbols and x.is_polynomial())
+    if isinstance(expr, sympy.Rel | sympy.Add | sympy.Mul | sympy.Pow | sympy.Limit):
+        for part in expr.args:
+            yield from _divisors(part)
+
+
+def _with_cancelled_poles(verdict: Verdict, meaning: Meaning, link: Any) -> Verdict:
+    """The derivation may cancel one of the author's divisors. Its zeros are then neither proved nor counterexamples."""
+    ours = {x.name: x for x in meaning.symbols}
+    kept = {*_divisors(verdict.derived)}
+    for written in dict.fromkeys(_divisors(link)):
+        divisor = written.xreplace({x: ours.get(x.name, x) for x in written.free_symbols})
+        if verdict.status == "refuted" and "undefined" not in verdict.reason:
+            point = verdict.counterexample or {}
+            if divisor.xreplace({x: point.get(x.name, x) for x in divisor.free_symbols}) == 0:
+                return Verdict("undecided", link, "", f"no proof found; it has no value where {written} = 0")
+        elif verdict.status == "proved" and divisor not in kept and written.free_symbols <= link.free_symbols:
+            is_signed = any(meaning.domain.implies(sympy.Gt(x, 0, evaluate=False)) for x in (divisor, -divisor))
+            if not is_signed and (proviso := f"{whole_text(divisor)} != 0") not in verdict.conditions:
+                verdict = replace(verdict, conditions=(*verdict.conditions, proviso))
+    return verdict
 
 
 def _reason(error: Exception) -> str:

@@ -17,7 +17,7 @@ from ..text import symbols_in
 if TYPE_CHECKING:
     from .deriving import Derived
 
-_RELATION = re.compile(r"[<>=≤≥≠]|\\(?:[lg]eq?|neq?|in)(?![A-Za-z])")
+_RELATION = re.compile(r"[<>=≤≥≠]|\\(?:[lg]eq?|neq?|in|sim)(?![A-Za-z])")
 
 
 def prove(

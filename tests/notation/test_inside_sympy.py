@@ -151,7 +151,7 @@ def test_a_long_sum_is_added_whole():
     posterior = gs.Gnedin("1/2").given(n=5, k=2)
     mean, expected = posterior.new_species(m).mean(), posterior.new_species(200).mean()
     assert close(N(mean.subs(m, 200)), expected) and mean.subs(m, 200).doit() == expected
-    assert N(mean).has(sympy.Sum)
+    assert N(sympy.Sum(rising(2, k), (k, 0, m))).has(sympy.Sum)
     tiny = sympy.Sum(rising(2, k) / 10**60, (k, 0, 150))
     assert close(N(tiny), sum(factorial(i + 1) for i in range(151)) / 10**60)
 

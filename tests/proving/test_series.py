@@ -84,7 +84,7 @@ def test_a_verdict_names_the_theorem():
         ("sum(harmonic(n)/(n + 1)^2, n, 1, oo)", "zeta(3)"),
         ("sum(1/(n^2*(n + 1)^2), n, 1, oo)", "pi^2/3 - 3"),
         ("sum(fibonacci(n)/3^n, n, 0, oo)", "3/5"),
-        ("sum(x^n/n!*sum(stirling2(n, k)*y^k, k, 0, n), n, 0, oo)", "exp(exp(x))^y/exp(y)"),
+        ("sum(x^n/n!*sum(stirling2(n, k)*y^k, k, 0, n), n, 0, oo)", "exp(y*(exp(x) - 1))"),
         ("sum(k^(k - 2)*exp(-k)/k!, k, 1, oo)", "1/2"),
     ],
 )

@@ -42,7 +42,7 @@ def enclosure(n: int, k: int) -> arb:
     """S(n, k) at the working precision."""
     if not 0 <= k <= n or _number_bits(n, k) <= QUICK_BITS or (n < 2 * k and fits(_number_bits(n, k))):
         return to_ball(number(n, k))
-    return despite_cancellation(lambda: difference(lambda i: arb(i) ** n, k), k)
+    return despite_cancellation(lambda: [difference(lambda i: arb(i) ** n, k)], k)[0]
 
 
 def section(ns: range, ks: range) -> list[mpq] | None:

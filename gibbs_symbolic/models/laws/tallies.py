@@ -138,21 +138,21 @@ class Species:
 
     def __init__(self, tally: Tally, scale: arb) -> None:
         state, self._times, self._scale, self._of_new = tally.state, tally.times, scale, tally.histogram is None
-        self._new, self._mass = Block(BALLS.number(-state.alpha)), BALLS.number(state["n"] - state["k"] * state.alpha)
+        self._fresh, self._mass = Block(BALLS.number(-state.alpha)), BALLS.number(state["n"] - state["k"] * state.alpha)
         self._m = state["m"]
-        self._old = [(Block(size + self._new.a), count) for size, count in tally.histogram or ()]
+        self._old = [(Block(size + self._fresh.a), count) for size, count in tally.histogram or ()]
 
     def factors(self, z: Point) -> tuple[list[Factor], Factor]:
         """Those of the old species, and that of one new one."""
         if self._of_new:
-            term = self._new.term(z, self._times)
-            return [Factor((self._mass * z.L).exp(), 0, 1)], Factor(self._new.value(z) - term, self._scale * term, 1)
+            term = self._fresh.term(z, self._times)
+            return [Factor((self._mass * z.L).exp(), 0, 1)], Factor(self._fresh.value(z) - term, self._scale * term, 1)
         old = []
         for block, count in self._old:
             seen = block.a * block.value(z)
             term = block.a * block.term(z, self._times) if self._times else seen
             old.append(Factor(1 + seen - term if self._times else 1, self._scale * term, count))
-        return old, Factor(self._new.value(z), 0, 1)
+        return old, Factor(self._fresh.value(z), 0, 1)
 
     def size(self, z: Point) -> tuple[arb, arb]:
         old, new = self.factors(z)
@@ -162,8 +162,8 @@ class Species:
         """Bounds on the product of |p| + |q|, which is at least the sum of the sizes of the coefficients in u."""
         real = Point.at(z.s.real)
         if self._of_new:
-            term = self._new.term(real, self._times)
-            return self._mass * z.L.real, self._other_terms(self._new, z, real) + self._scale * term
+            term = self._fresh.term(real, self._times)
+            return self._mass * z.L.real, self._other_terms(self._fresh, z, real) + self._scale * term
         log = arb(0)
         for block, count in self._old:
             if self._times:
@@ -172,7 +172,7 @@ class Species:
                 log += count * (p + self._scale * term).log()
             else:
                 log += count * (self._scale * block.a * block.ceiling(z)).log1p()
-        return log, self._new.ceiling(z)
+        return log, self._fresh.ceiling(z)
 
     def _other_terms(self, block: Block, z: Point, real: Point) -> arb:
         """A ceiling for a block without the term that counts. Its later terms fall as the whole does."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 
@@ -76,7 +76,7 @@ class Formula:
         return len(set(map(_inline if has_lah else proof_text, self.sides))) == 1
 
 
-Part = str | sympy.Basic | Formula
+Part: TypeAlias = str | sympy.Basic | Formula
 
 
 @dataclass(frozen=True)
