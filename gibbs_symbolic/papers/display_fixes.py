@@ -92,7 +92,8 @@ class _Trial:
             return None
         with suppress(GibbsError, OutOfTime):
             with time_limit(self.timeout):
-                if any(differ(*map(self._without_model, link.args), point) for point in self.points):
+                left, right = map(self._without_model, link.args)
+                if any(differ(left, right, point) for point in self.points):
                     return None
             counts = (x for name, x in symbols_in([link]).items() if name in integers_of(self.step.verdict))
             from_one = [sympy.Ge(x, 1, evaluate=False) for x in counts]

@@ -31,7 +31,7 @@ def fraction(random):
 
 def points(record, symbols, random):
     """Random points of the record's domain."""
-    conditions = [each for each in record.domain if not each.has(AppliedUndef)]
+    conditions = [each for each in record.domain if each.free_symbols & symbols and not each.has(AppliedUndef)]
     symbols = sorted(symbols | sympy.Tuple(*conditions).free_symbols, key=str)
     for _ in range(5000):
         point = {x: whole(random) if x.is_integer else fraction(random) for x in symbols}

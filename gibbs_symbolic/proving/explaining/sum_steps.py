@@ -54,7 +54,9 @@ def _why_not_zero(stage: Stage, lead: Expr, cell: Cell) -> list[Part]:
     """The end of a sentence: the sign of each factor, or else what the checker has found of it."""
     bases = (x.base if isinstance(x, Power) else x for x in factors_of(lead))
     factors = dict.fromkeys(y for x in bases for y in ([f for f, _ in x.factors[1]] if isinstance(x, Poly) else [x]))
-    signs, generic, unknown, others = [], [], [], []
+    generic: list[Part] = []
+    others: list[Part] = []
+    signs, unknown = [], []
     for x in factors:
         if isinstance(x, Poly) and (cell.implies(x, strict=True) or cell.implies(-x, strict=True)):
             sign = ">" if cell.implies(x, strict=True) else "<"
