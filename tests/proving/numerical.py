@@ -31,6 +31,8 @@ def eulerian(n, k):
 
 
 FUNCTIONS = {
+    "erf": mpmath.erf,
+    "erfc": mpmath.erfc,
     **{name: getattr(mpmath, name) for name in ("exp", "log", "gamma", "beta", "binomial", "factorial", "zeta")},
     "Add": lambda *terms: mpmath.fsum(terms),
     "Mul": lambda *factors: mpmath.fprod(factors),
