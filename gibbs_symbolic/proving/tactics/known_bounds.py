@@ -65,9 +65,9 @@ def _uses(goal: Goal, terms: list[Term]) -> Iterator[Use]:
     for n, k, _ in dict.fromkeys(nodes(goal.expr, Binomial)):
         if n.is_integer and k.is_integer:
             xs, ys = ([x.base for x in nodes(goal.expr, Power) if x.exponent is e] for e in (k, n - k))
-            p, q = (as_poly([*each, ring.one][0]) for each in (xs, ys))
-            if p is not None and q is not None:
-                yield "binomial_term", (n, k, p, q)
+            success, failure = (as_poly([*each, ring.one][0]) for each in (xs, ys))
+            if success is not None and failure is not None:
+                yield "binomial_term", (n, k, success, failure)
     for first, second in permutations(dict.fromkeys(nodes(goal.expr, Harmonic)), 2):
         if first.order is second.order and (first.x - second.x).whole is None:
             yield "rising_harmonic", (first.x, second.x, first.order)
