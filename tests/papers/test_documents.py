@@ -28,7 +28,7 @@ def test_each_display_of_a_short_paper_has_the_status_in_its_comment():
 
 def test_the_report_leads_with_what_is_wrong_and_ends_with_what_to_declare():
     run = gibbs("verify", str(NOTES))
-    assert run.exit_code == 1 and run.output.startswith(f"{NOTES}:27: refuted: eq:one\n    at k = 1, n = 1")
+    assert run.exit_code == 1 and run.stdout.startswith(f"{NOTES}:27: refuted: eq:one\n    at k = 1, n = 1")
     assert run.output.index("fix, proved") < run.output.index("eq:loss") < run.output.index("% gibbs: define")
 
 
@@ -81,7 +81,7 @@ def test_options_declare_what_the_file_does_not(tmp_path):
     (path := tmp_path / "notes.md").write_text(r"$$\sum_{k=0}^n (-1)^k \binom nk = 0$$ and $$\oint$$")
     run = gibbs("verify", str(path), "--assume", "n >= 1", "--json")
     assert run.exit_code == 3
-    assert [(each["status"], each["line"]) for each in json.loads(run.output)] == [("proved", 1), ("unread", 1)]
+    assert [(each["status"], each["line"]) for each in json.loads(run.stdout)] == [("proved", 1), ("unread", 1)]
 
 
 def test_a_record_that_cannot_be_read_does_not_stop_a_toml_file(tmp_path):

@@ -32,7 +32,8 @@ PITMAN_YOR, GNEDIN = "PitmanYor(sigma, theta)", "Gnedin(gamma)"
 def test_a_formula_is_short_and_is_proved(model, quantity, sums, longest):
     formula = gs.derive(quantity, model, timeout=200)
     assert formula.count(sympy.Sum) == sums and len(str(formula)) <= longest
-    assert gs.prove(parse(quantity, has_model=True), formula, model=model, timeout=200)
+    seconds = 60 if sums > 1 else 200  # With several sums, the first routes use up their shares of the time.
+    assert gs.prove(parse(quantity, has_model=True), formula, model=model, timeout=seconds)
 
 
 def test_numbers_give_a_number():
@@ -72,8 +73,8 @@ def test_what_is_not_understood_gets_a_message():
 def test_the_command_offers_the_recurrence_and_saves_the_proof(tmp_path):
     saved = tmp_path / "proof.json"
     arguments = "derive", "E[K_m^{(n)} | K_n = k]", "--model", GNEDIN, "--timeout", 200
-    record = json.loads(gibbs(*arguments, "--json", "--save", saved).output)
+    record = json.loads(gibbs(*arguments, "--json", "--save", saved).stdout)
     assert record["version"] == 1 and "S(m + 1)" in record["recurrence"]
     assert gibbs("prove", "--check", saved).exit_code == 0
-    assert gibbs(*arguments, "--latex").output.strip() == record["latex"]
+    assert gibbs(*arguments, "--latex").stdout.strip() == record["latex"]
     assert gibbs("derive", "Cov[K_n, K_m]", "--model", GNEDIN).exit_code == 3
