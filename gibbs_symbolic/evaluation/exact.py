@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import accumulate, count, starmap
+from itertools import accumulate, starmap
 from typing import Any
 
 import sympy
@@ -15,6 +15,7 @@ from ..arithmetic.stirling import generalized
 from ..errors import OutOfScope, TooLarge, Undefined
 from ..notation.partition_sums import free_entries
 from ..notation.sums import over_range
+from ..terms.letters import unused_names
 from . import analysis, exact_functions, exact_values, nodes, pfq
 from .convergence import require_convergence, series_parts
 from .differentiation import derivative, power_series
@@ -214,8 +215,7 @@ def _own_symbol(node: nodes.Loop | nodes.Bound, env: Env) -> sympy.Symbol:
     taken = {key_of(s) for name in node.names if is_symbolic(env[name]) for s in env[name].atoms(sympy.Symbol)}
     if node.index not in taken:
         return node.symbol
-    name = next(name for i in count(1) if (name := f"{node.symbol.name}_{i}") not in taken)
-    return sympy.Symbol(name, **node.symbol.assumptions0)
+    return sympy.Symbol(next(unused_names(taken, f"{node.symbol.name}_", start=1)), **node.symbol.assumptions0)
 
 
 def function_of(node: nodes.Loop | nodes.Bound, env: Env, **kind: bool) -> tuple[sympy.Expr, sympy.Symbol]:

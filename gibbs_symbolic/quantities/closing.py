@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import count
 from typing import Any
 
 import sympy
@@ -18,6 +17,7 @@ from ..proving.prover import decide
 from ..proving.statements.claims import Claim
 from ..proving.statements.domains import Domain, at_least, outermost
 from ..terms.deadline import OutOfTime, tick, time_left, time_limit
+from ..terms.letters import unused_names
 from .indicators import settled, total, with_named_indices
 from .means import as_factorials, terms_of
 
@@ -72,7 +72,7 @@ class Closing:
         return None if value is None else value.xreplace({row: n} | ({mass: r} if r != 0 else {}))
 
     def _fresh(self, name: str, **kind: bool) -> Symbol:
-        return Symbol(next(x for x in (name + "_star" * stars for stars in count()) if x not in self.names), **kind)
+        return Symbol(next(unused_names(self.names, name, [name, f"{name}_star"])), **kind)
 
     def _proved(self, term: Expr, limit: tuple[Any, ...], domain: Domain, *guess: Expr) -> Expr | None:
         """The sum's closed form: the guess if there is one, or else whatever the prover finds."""
@@ -99,7 +99,7 @@ def with_linear_counts(
     bound = {index for big in parts.atoms(Sum) for index in big.variables}
     sizes = {call for call in parts.atoms(AppliedUndef) if call.func == size}
     found = [x for x in sympy.ordered(sizes | {x for x in terms if x.is_Mul and x.is_integer}) if not x.has(*bound)]
-    letters = (x for x in sympy.numbered_symbols("T", integer=True) if x.name not in taken)
+    letters = (Symbol(name, integer=True) for name in unused_names(taken, "T"))
     names = dict(zip(found, letters, strict=False))
     known = [at_least(name, 1) for part, name in names.items() if part in sizes]
     for part, name in names.items():

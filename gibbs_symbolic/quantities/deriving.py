@@ -17,6 +17,7 @@ from ..proving.statements.claims import Claim
 from ..proving.statements.conditions import conditions as provisos_of
 from ..proving.statements.domains import Domain, at_least, in_symbols
 from ..terms.deadline import OutOfTime, time_left, time_limit
+from ..terms.letters import unused_names
 from ..text import is_named_quantity, whole_text
 from .claims_on_models import as_stated
 from .closing import Closing, with_linear_counts
@@ -104,7 +105,7 @@ def _at_any_size(quantity: sympy.Expr) -> tuple[sympy.Expr, dict[Any, Any]]:
 
     parts, taken = quantity.atoms(Count, GivenSample), {x.name for x in quantity.atoms(sympy.Symbol)}
     numbers = sorted({x for part in parts for x in part.args[first_size(part) :] if x.is_Integer and x > SHORT})
-    letters = (x for x in sympy.numbered_symbols("size", integer=True) if x.name not in taken)
+    letters = (sympy.Symbol(name, integer=True) for name in unused_names(taken, "size"))
     names = dict(zip(numbers, letters, strict=False))
     general = {
         part: part.func(*(names.get(x, x) if i >= first_size(part) else x for i, x in enumerate(part.args)))

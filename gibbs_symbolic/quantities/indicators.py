@@ -1,7 +1,6 @@
 """Indicators, with which a derivation is written before its domain is looked at, and the cases that they become."""
 
 from collections.abc import Collection
-from itertools import chain, count
 from typing import Any
 
 import sympy
@@ -11,6 +10,7 @@ from ..errors import OutOfScope
 from ..notation import falling, rising
 from ..notation.sums import over_range
 from ..proving.statements.domains import Domain, at_least, outermost
+from ..terms.letters import unused_names
 
 # A sum or a factorial with no more terms than this is written out.
 SHORT = 3
@@ -132,8 +132,7 @@ def with_named_indices(expr: Any, taken: Collection[str]) -> Any:
         return Domain().mapped(expr, lambda part, _: with_named_indices(part, taken)) if expr.has(Dummy) else expr
     term, (index, low, high) = outermost(expr)
     if isinstance(index, Dummy):
-        letters = chain([index.name], "ijsrt", (f"i{place}" for place in count()))
-        letter = Symbol(next(name for name in letters if name not in taken), integer=True)
+        letter = Symbol(next(unused_names(taken, "i", [index.name, *"ijsrt"])), integer=True)
         term, index = term.xreplace({index: letter}), letter
     kind = Sum if isinstance(expr, Sum) else Product
     return over_range(kind, with_named_indices(term, {*taken, index.name}), (index, low, high))

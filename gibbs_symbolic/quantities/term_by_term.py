@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import sympy
@@ -11,6 +10,7 @@ from sympy import Eq, Expr, Mul, S, Sum, Symbol
 from ..errors import OutOfScope
 from ..proving import Verdict
 from ..proving.statements.domains import Domain, at_least, outermost
+from ..terms.letters import unused_names
 from .closing import with_linear_counts
 
 
@@ -20,7 +20,7 @@ def equal_term_by_term(
     """The verdict that the terms are equal. Its lemmas show that those which only one side has are 0."""
     taken = taken | {symbol.name for symbol in formula.atoms(Symbol)}
     sides, domain, _ = with_linear_counts(list(formula.args), domain, taken, size=None)
-    indices = (Symbol(name, integer=True) for place in count(1) if (name := f"i{place}") not in taken)
+    indices = (Symbol(name, integer=True) for name in unused_names(taken, "i", start=1))
     try:
         claims = list(_claims(sides, domain, indices))
     except OutOfScope:

@@ -7,7 +7,6 @@ together unevaluated, in SymPy's own order, so that an ordinary formula still eq
 
 from collections.abc import Iterable, Mapping
 from functools import cmp_to_key
-from itertools import chain, count
 from typing import Any
 
 import sympy
@@ -17,6 +16,7 @@ from sympy.functions.special.hyper import TupleArg
 from ..errors import GibbsError, TooLarge
 from ..notation import BigO
 from ..notation.partition_sums import PartitionSum
+from ..terms.letters import unused_names
 
 # About 39,000 digits. Arithmetic on such fractions takes milliseconds, so that a whole formula is still read at once.
 MAX_BITS = 2**17
@@ -115,7 +115,7 @@ def substituted(expr: Any, values: Mapping[Any, Expr]) -> Any:
     brought = {symbol.name for value in values.values() for symbol in value.free_symbols}
     symbols = sorted(expr.atoms(sympy.Symbol), key=str)
     taken = brought | {symbol.name for symbol in symbols}
-    spare = (sympy.Symbol(name) for name in chain("ijlrstuv", (f"i{i}" for i in count())) if name not in taken)
+    spare = map(sympy.Symbol, unused_names(taken, "i", "ijlrstuv"))
     free = {symbol: sympy.Dummy() for symbol in expr.free_symbols}
     indices = {symbol: next(spare) for symbol in symbols if symbol.name in brought}
     expr = _renamed(replaced(expr, free), indices)

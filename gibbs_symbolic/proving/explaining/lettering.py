@@ -1,7 +1,6 @@
 """The prover's expressions and cells as formulas for a reader, with letters for its internal variables."""
 
 from collections.abc import Collection, Iterator, Mapping
-from itertools import chain, count
 from typing import Any
 
 import sympy
@@ -10,6 +9,7 @@ from ...checker.statements import Scope, names_in
 from ...terms.cases import rounded
 from ...terms.cells import Cell, Inequality
 from ...terms.expressions import mul
+from ...terms.letters import unused_names
 from ...terms.polynomials import OPEN_INDICES, Poly
 from ...terms.syntax import Expr, If, Mul, Power
 from ...text.writing.prose import Formula
@@ -70,7 +70,7 @@ class Lettering:
         return [name for name in dict.fromkeys(letters) if name not in self.declared]
 
     def _first_free(self, choices: list[str], taken: Collection[str]) -> str:
-        return next(name for name in chain(choices, (f"{choices[0][0]}_{i}" for i in count(2))) if name not in taken)
+        return next(unused_names(taken, f"{choices[0][0]}_", choices, start=2))
 
     def shorthand(self, choices: str, taken: Collection[str]) -> str:
         """The name for a function that the proof defines."""

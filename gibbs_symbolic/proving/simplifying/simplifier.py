@@ -18,6 +18,7 @@ from ...notation.sums import over_range
 from ...terms.cases import Cases, Goal
 from ...terms.deadline import OutOfTime, tick, time_left, time_limit
 from ...terms.definedness import require_defined
+from ...terms.letters import unused_names
 from ..piecewise import by_cases
 from ..prover import decide
 from ..statements.claims import Claim
@@ -254,7 +255,7 @@ def _tidied(expr: Expr, domain: Domain, knows_more: bool) -> Expr:
 def _names(expr: Any, knows_more: bool) -> dict[Any, Symbol]:
     """A symbol for each part that is to be left as it is. What holds for any value of it holds for that part."""
     taken = {x.name for x in expr.atoms(Symbol)}
-    letters = (x for x in sympy.numbered_symbols("U", real=True) if x.name not in taken)
+    letters = (Symbol(name, real=True) for name in unused_names(taken, "U"))
     return dict(zip(sympy.ordered(_hidden(expr, knows_more)), letters, strict=False))
 
 

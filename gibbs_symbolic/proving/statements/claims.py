@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
-from itertools import chain, count
+from itertools import chain
 from typing import Any
 
 import sympy
@@ -16,6 +16,7 @@ from ...notation import BigO, falling, rising
 from ...notation.partition_sums import PartitionSum
 from ...notation.sums import require_indices_in_place
 from ...terms.cells import Cell
+from ...terms.letters import unused_names
 from ...terms.polynomials import BOUND_INDICES
 from ...text import RELATIONS
 from .arguments import MAX_PARTS, conditions_of
@@ -346,9 +347,8 @@ class Claim:
         sides = sympy.Tuple(self.lhs, self.rhs)
         binders = (node for node in sympy.postorder_traversal(sides) if isinstance(node, (sympy.Sum, sympy.Limit)))
         written = ([node.args[1]] if isinstance(node, sympy.Limit) else node.variables for node in binders)
-        spare = map(sympy.Symbol, chain("ijl", (f"i{i}" for i in count())))
         symbols, taken = dict(self.symbols), {symbol.name for symbol in self.free}
-        indices = chain(chain.from_iterable(written), spare)
+        indices = chain(chain.from_iterable(written), map(sympy.Symbol, unused_names(taken, "i", "ijl")))
         for name in BOUND_INDICES:
             symbols[name] = next(index for index in indices if index.name not in taken)
             taken.add(symbols[name].name)

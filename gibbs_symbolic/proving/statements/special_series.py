@@ -4,13 +4,13 @@ Where a series diverges the checker finds the statement undefined, so no analyti
 """
 
 from collections.abc import Callable
-from itertools import count
 from typing import Any
 
 import sympy
 
 from ...checker.statements import names_in
 from ...errors import OutOfScope
+from ...terms.letters import unused_names
 from .json_trees import Tree
 
 ZETA = "%zeta"
@@ -22,8 +22,7 @@ def _over(x: Tree) -> Tree:
 
 
 def _index(*trees: Tree) -> str:
-    taken = set(names_in(["+", *trees]))
-    return next(name for name in (f"j{i or ''}" for i in count()) if name not in taken)
+    return next(unused_names(set(names_in(["+", *trees])), "j", "j", start=1))
 
 
 def _hyper(upper: list[Tree], lower: list[Tree], z: Tree) -> Tree:

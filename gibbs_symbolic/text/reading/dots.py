@@ -14,6 +14,7 @@ from sympy import Expr, S
 from sympy.core.function import AppliedUndef
 
 from ...errors import GibbsError, TooLarge
+from ...terms.letters import unused_names
 from ..algebra import add, multiply, negate, rebuilt, replaced
 from ..known_functions import call, over_range
 from ..names import LETTERS
@@ -235,4 +236,4 @@ def _written(reader: Reader, name: str, pattern: _Pattern) -> Expr:
 
 def unused_index(reader: Reader, parts: Sequence[Expr]) -> sympy.Symbol:
     taken = {str(symbol) for part in (*parts, *reader.indices) for symbol in part.atoms(sympy.Symbol)} | reader.names
-    return sympy.Symbol(next(name for i in count() for name in ("ijl" if not i else [f"i{i}"]) if name not in taken))
+    return sympy.Symbol(next(unused_names(taken, "i", "ijl", start=1)))
