@@ -20,7 +20,6 @@ from ..text import symbols_in, whole_text
 from ..text.algebra import replaced
 from ..text.chains import names_within
 from .document_records import parameters_of
-from .doubts import integers_of
 from .edits import edits
 from .records import Sides
 from .results import Result, Suggestion
@@ -95,14 +94,14 @@ class _Trial:
                 left, right = map(self._without_model, link.args)
                 if any(differ(left, right, point) for point in self.points):
                     return None
-            counts = (x for name, x in symbols_in([link]).items() if name in integers_of(self.step.verdict))
+            counts = (x for name, x in symbols_in([link]).items() if name in self.step.verdict.integers)
             from_one = [sympy.Ge(x, 1, evaluate=False) for x in counts]
             verdict = prove(link, assuming=(*conditions, *from_one), timeout=self.timeout, model=self.record.model)
             self._keep(verdict.counterexample)
             # An edit that turns a real parameter into a count is proved on a smaller domain, which is no fix.
             swapped = set(symbols_in([printed])) - set(symbols_in([link]))
             if verdict and (
-                integers_of(verdict) <= integers_of(self.step.verdict) or swapped & integers_of(self.step.verdict)
+                {*verdict.integers} <= {*self.step.verdict.integers} or swapped & {*self.step.verdict.integers}
             ):
                 return self._as_a_whole(sides, link)
         return None

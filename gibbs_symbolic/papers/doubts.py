@@ -35,12 +35,6 @@ _POSES = re.compile(
 )
 
 
-def integers_of(verdict: Verdict) -> set[str]:
-    """The symbols that a verdict takes for integers."""
-    names, found, _ = verdict.domain.partition(" integer")
-    return set(names.split(", ")) if found else set()
-
-
 @dataclass
 class Suspect:
     """The link at some `place` of a passage, with the `verdict` that refutes it. `prove` judges others like it."""
@@ -70,7 +64,7 @@ class Suspect:
         return parameters_of(self.passage.steering.model)
 
     def _undecided(self, reason: str) -> Verdict:
-        return replace(self.verdict, status="undecided", reason=reason, counterexample=None)
+        return replace(self.verdict, status="undecided", reason=reason, counterexample=None, cause="no proof")
 
     def _tried(self, statement: Any, *more: Any) -> Verdict:
         try:
@@ -191,7 +185,7 @@ class Suspect:
 
     def _usual_conditions(self, verdict: Verdict) -> Iterator[Any]:
         """Those that the counterexample breaks: counts start at 1, k is at most n, and parameters are positive."""
-        values, integers = dict(self._values(verdict)), integers_of(verdict)
+        values, integers = dict(self._values(verdict)), verdict.integers
         for x, value in values.items():
             if x.name in integers and value < 1:
                 yield sympy.Ge(x, 1, evaluate=False)
@@ -205,7 +199,7 @@ class Suspect:
 
     def _larger_sizes(self, verdict: Verdict) -> Iterator[Any]:
         sizes = (x for x, value in self._values(verdict) if x.name in _SIZES and value == 1)
-        return (sympy.Ge(x, 2, evaluate=False) for x in sizes if x.name in integers_of(verdict))
+        return (sympy.Ge(x, 2, evaluate=False) for x in sizes if x.name in verdict.integers)
 
     def _may_be_excluded(self, verdict: Verdict) -> bool:
         """A side that is undefined, or a bound that fails at some real value, mostly lacks only its domain."""
@@ -213,7 +207,7 @@ class Suspect:
         is_real = any(not getattr(value, "is_Integer", False) for value in point.values())
         has_domain = self.link.conditions or self._statement.has(ModelSymbol)
         is_bound = not self._statement.is_Equality and is_real and not has_domain
-        return bool(point) and ("is undefined" in verdict.reason or is_bound)
+        return bool(point) and (verdict.cause == "undefined" or is_bound)
 
     def _failure(self, verdict: Verdict) -> str:
         shown = symbols_in([self._statement]).keys() | (self._parameters if self._statement.has(ModelSymbol) else set())

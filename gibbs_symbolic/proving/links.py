@@ -31,7 +31,7 @@ def worst_link(display: Display, timeout: float | None, judge: Callable[[sympy.R
         with time_limit(seconds(timeout)):
             if name := next(filter(is_named_quantity, sympy.preorder_traversal(link)), None):
                 reason = f"the link {link_text(link)} was not checked, since {whole_text(name)} is only a name"
-                verdicts.append(Verdict("undecided", link, "", reason))
+                verdicts.append(Verdict("undecided", link, "", reason, cause="out of scope"))
             else:
                 verdicts.append(judge(link, list(conditions)))
     return replace(worst(verdicts), links=tuple(verdicts) if len(verdicts) > 1 else (), unchecked=display.unchecked)

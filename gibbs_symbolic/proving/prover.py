@@ -20,11 +20,17 @@ from .statements.claims import Claim
 from .statements.conditions import conditions
 from .statements.edges import with_edges_apart
 from .statements.json_trees import tree
-from .verdicts import Verdict
+from .verdicts import Cause, Verdict
 
 TIMEOUT = 20
 # The share of the time that is kept for points after the search. A series, limit or integral is not evaluated before.
 RESERVE, INFINITE_RESERVE = 0.1, 0.3
+# For what ends a search: the cause, and the words for it.
+_FAILURES: dict[type, tuple[Cause, str]] = {
+    UndefinedOn: ("not shown to be defined", "a side could not be shown to be defined"),
+    Stuck: ("no proof", "no proof found"),
+    OutOfTime: ("out of time", "out of time"),
+}
 
 
 def prove(lhs: Any, rhs: Any = None, assuming: Any = (), timeout: float | None = TIMEOUT, define: Any = ()) -> Verdict:
@@ -44,12 +50,12 @@ def decide(claim: Claim) -> Verdict:
     """The verdict, within the time limit that is in force."""
 
     def verdict(status: str, **fields: Any) -> Verdict:
-        return Verdict(status, claim.as_written, claim.domain, **fields)
+        return Verdict(status, claim.as_written, claim.domain, integers=tuple(claim.integers), **fields)
 
     try:
         claim.require_free_growth()
     except OutOfScope as error:
-        return verdict("undecided", reason=f"out of scope: {error}")
+        return verdict("undecided", reason=f"out of scope: {error}", cause="out of scope")
     failure: Exception = OutOfTime()
     refuter = None
     try:
@@ -71,13 +77,13 @@ def decide(claim: Claim) -> Verdict:
                 failure = error
             _look_further(claim, refuter, failure)
     except Refuted as refuted:
-        return verdict("refuted", counterexample=refuted.point, reason=refuted.reason)
-    kinds = {UndefinedOn: "a side could not be shown to be defined", Stuck: "no proof found", OutOfTime: "out of time"}
-    cause = "a larger timeout may decide it" if isinstance(failure, OutOfTime) else failure
-    reason = f"{kinds.get(type(failure), 'out of scope')}: {cause}"
+        kind = "undefined" if refuted.undefined else "false"
+        return verdict("refuted", counterexample=refuted.point, reason=refuted.reason, cause=kind)
+    cause, words = _FAILURES.get(type(failure), ("out of scope", "out of scope"))
+    reason = f"{words}: {'a larger timeout may decide it' if isinstance(failure, OutOfTime) else failure}"
     if refuter and (evidence := refuter.evidence()):
-        return verdict("checked", reason=f"{reason}; {evidence}")
-    return verdict("undecided", reason=reason)
+        return verdict("checked", reason=f"{reason}; {evidence}", cause=cause)
+    return verdict("undecided", reason=reason, cause=cause)
 
 
 def _look_further(claim: Claim, refuter: Refuter, failure: Exception) -> None:

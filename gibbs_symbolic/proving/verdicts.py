@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import sympy
 
@@ -14,11 +14,14 @@ from .explaining.narration import certificate_lines, claim_lines, derivation_lin
 
 _WORST_FIRST = ("refuted", "undecided", "checked", "proved")
 
+Cause = Literal["", "false", "undefined", "not shown to be defined", "no proof", "out of scope", "out of time"]
+
 
 @dataclass(frozen=True)
 class Verdict:
     """`status` is ``proved``, ``refuted``, ``checked`` or ``undecided``; docs/proving.md says what each promises.
 
+    `cause` is the kind of `reason`, for a program to go by, and `integers` are the symbols that `domain` takes as whole.
     The verdict on a chain is that on its worst link, and `links` has the verdicts on all of them.
     A statement about a model is first `derived`: written in formulas alone. Its `certificate` may start from that
     with the sums closed, and `lemmas` then has the proved verdict on each sum.
@@ -35,6 +38,8 @@ class Verdict:
     derived: Any = None
     lemmas: tuple["Verdict", ...] = ()
     unchecked: tuple[str, ...] = ()  # the approximations in the statement, on which the status says nothing
+    cause: Cause = ""
+    integers: tuple[str, ...] = ()
 
     @property
     def proof(self) -> Prose:

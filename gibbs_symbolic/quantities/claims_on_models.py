@@ -38,14 +38,14 @@ def decide_on_model(link: Any, conditions: list[Any], setting: Setting) -> Verdi
     try:
         meaning = Meaning.of(link, conditions, setting, is_claim=True)
     except (OutOfScope, OutOfTime) as error:
-        return Verdict("undecided", link, "", _reason(error))
+        return _undecided(link, error)
     try:
         with time_limit(time_left() * PROOFS):
             verdict = _by_derivation(meaning)
     except (OutOfScope, OutOfTime) as error:
-        verdict = Verdict("undecided", link, "", _reason(error))
+        verdict = _undecided(link, error)
     if verdict.status == "refuted" and (not _is_a_model(verdict, meaning) or _may_have_no_chance(verdict, meaning)):
-        verdict = Verdict("undecided", link, "", "no proof found")
+        verdict = Verdict("undecided", link, "", "no proof found", cause="no proof")
     if verdict.status == "refuted":
         verdict = _without_idle_weights(verdict, meaning)
     if verdict.status in ("undecided", "checked") and link.has(ModelSymbol) and not link.has(BigO):
@@ -56,13 +56,16 @@ def decide_on_model(link: Any, conditions: list[Any], setting: Setting) -> Verdi
 def as_stated(verdict: Verdict, meaning: Meaning, link: Any) -> Verdict:
     """The verdict on a formula, as one on the statement that it is the meaning of."""
     free = sympy.Tuple(*sympy.ordered(meaning.symbols))
-    domain = Claim(free, sympy.S.Zero, meaning.conditions).domain
+    claim = Claim(free, sympy.S.Zero, meaning.conditions)
+    domain = claim.domain
     if meaning.sizes:
         size, blocks, total = meaning.sizes.function, meaning.sizes.blocks, meaning.sizes.total
         domain += f", {size(1)} + ... + {size(blocks)} = {total}"
     provisos = (each for each in verdict.conditions if not (meaning.sizes and "taken to be integers" in each))
     support = [f"on the support, {', '.join(map(str, meaning.support))}"] if meaning.support else []
-    return replace(verdict, statement=link, domain=domain, conditions=(*support, *provisos))
+    return replace(
+        verdict, statement=link, domain=domain, integers=tuple(claim.integers), conditions=(*support, *provisos)
+    )
 
 
 def _divisors(expr: Any) -> Iterator[Any]:
@@ -81,7 +84,7 @@ def _with_cancelled_poles(verdict: Verdict, meaning: Meaning, link: Any) -> Verd
     kept = {*_divisors(verdict.derived)}
     for written in dict.fromkeys(_divisors(link)):
         divisor = written.xreplace({x: ours.get(x.name, x) for x in written.free_symbols})
-        if verdict.status == "refuted" and "undefined" not in verdict.reason:
+        if verdict.status == "refuted" and verdict.cause != "undefined":
             point = verdict.counterexample or {}
             if divisor.xreplace({x: point.get(x.name, x) for x in divisor.free_symbols}) == 0:
                 return Verdict("undecided", link, "", f"no proof found; it has no value where {written} = 0")
@@ -92,8 +95,10 @@ def _with_cancelled_poles(verdict: Verdict, meaning: Meaning, link: Any) -> Verd
     return verdict
 
 
-def _reason(error: Exception) -> str:
-    return f"no derivation is known: {error}" if str(error) else "out of time: a larger timeout may decide it"
+def _undecided(link: Any, error: OutOfScope | OutOfTime) -> Verdict:
+    if isinstance(error, OutOfTime):
+        return Verdict("undecided", link, "", "out of time: a larger timeout may decide it", cause="out of time")
+    return Verdict("undecided", link, "", f"no derivation is known: {error}", cause="out of scope")
 
 
 def _by_derivation(meaning: Meaning) -> Verdict:
@@ -111,9 +116,9 @@ def _by_derivation(meaning: Meaning) -> Verdict:
     is_equation = isinstance(closed, sympy.Eq) and not closed.has(sympy.Limit, BigO)
     found = _by_simplifying(closed, meaning, closing.lemmas) if is_equation and closed.has(Sum, Product) else None
     verdict = found or _decided(closed, meaning)
-    if "out of scope" in verdict.reason and is_equation and not closed.has(Sum, Product):
+    if verdict.cause == "out of scope" and is_equation and not closed.has(Sum, Product):
         verdict = _by_simplifying(closed, meaning, closing.lemmas) or verdict
-    if verdict.status not in _DECIDED and "out of scope" in verdict.reason and not meaning.setting.unknown:
+    if verdict.cause == "out of scope" and not meaning.setting.unknown:
         with suppress(OutOfScope):  # The prover does not know these weights, but the claim may hold for all.
             return _by_derivation(replace(meaning, setting=meaning.setting.general())) or verdict
     conditions = (each for step in (*closing.lemmas, verdict) for each in step.conditions)
@@ -189,11 +194,14 @@ def _decided(formula: Any, meaning: Meaning) -> Verdict:
 def _infinite(formula: Any) -> Verdict:
     left, right = formula.args
     if left == right:
-        return Verdict("checked", formula, "", "the derivation makes both sides infinite, which has no certificate")
+        reason = "the derivation makes both sides infinite, which has no certificate"
+        return Verdict("checked", formula, "", reason, cause="no proof")
     finite = right if left is oo else left
     if isinstance(formula, sympy.Eq) and not finite.has(oo):
-        return Verdict("refuted", formula, "", "one side is infinite and the other is not", counterexample={})
-    return Verdict("undecided", formula, "", "out of scope: a side is infinite")
+        return Verdict(
+            "refuted", formula, "", "one side is infinite and the other is not", counterexample={}, cause="false"
+        )
+    return Verdict("undecided", formula, "", "out of scope: a side is infinite", cause="out of scope")
 
 
 def _is_a_model(verdict: Verdict, meaning: Meaning) -> bool:
@@ -225,7 +233,7 @@ def _may_have_no_chance(verdict: Verdict, meaning: Meaning) -> bool:
     parts = (part for summary in meaning.expr.atoms(Summary) for part in sympy.And.make_args(summary.given))
     by_bayes = any(part is not sympy.true and not [*starts_in(part, sympy.S.One)] for part in parts)
     divides = any(x.base.has(Count) and not x.exp.is_nonnegative for x in meaning.expr.atoms(sympy.Pow))
-    return "undefined" in verdict.reason and (by_bayes or divides)
+    return verdict.cause == "undefined" and (by_bayes or divides)
 
 
 def _by_enumeration(meaning: Meaning, verdict: Verdict) -> Verdict:
@@ -234,11 +242,10 @@ def _by_enumeration(meaning: Meaning, verdict: Verdict) -> Verdict:
         point, *sides = trial.failed
         left, right = (whole_text(x) if abs(x.p) + x.q < 10**30 else f"about {x.evalf(15)}" for x in sides)
         reason = f"by enumerating the partitions, the left side is {left} and the right side is {right}"
-        return Verdict("refuted", verdict.statement, "", reason, counterexample=point)
+        return Verdict("refuted", verdict.statement, "", reason, counterexample=point, cause="false")
     if not trial.agreed:
         return verdict
     points = (", ".join(f"{name} = {x}" for name, x in each.items()) for each in trial.agreed[-_POINTS_NAMED:])
     reason = f"{verdict.reason.split('; the sides are equal')[0]}; by enumerating the partitions, it holds at"
-    return Verdict(
-        "checked", verdict.statement, "", f"{reason} {len(trial.agreed)} points, such as {'; '.join(points)}"
-    )
+    reason += f" {len(trial.agreed)} points, such as {'; '.join(points)}"
+    return Verdict("checked", verdict.statement, "", reason, cause=verdict.cause)

@@ -104,3 +104,21 @@ def deep():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("statement", "model", "cause"),
+    [
+        ("sum(k, k, 0, n) = n(n+1)/2", None, ""),
+        ("sum(k, k, 0, n) = n^2", None, "false"),
+        ("sum(k/k, k, 0, n) = n + 1", None, "undefined"),
+        ("E[K_n] = n", "Gnedin(1/2)", "false"),
+    ],
+)
+def test_the_cause_and_the_integers_are_fields(statement, model, cause):
+    verdict = gs.prove(statement, model=model)
+    assert (verdict.cause, verdict.integers) == (cause, ("n",))
+
+
+def test_a_verdict_that_is_out_of_time_has_that_cause():
+    assert gs.prove("sum(binomial(n, k), k, 0, n) = 2^n", timeout=0).cause == "out of time"
