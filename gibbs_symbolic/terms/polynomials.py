@@ -17,6 +17,8 @@ MAX_NESTING = 5
 MAX_DEGREE = 600
 MAX_MONOMIALS = 200_000
 MAX_BITS = 30_000_000
+# Below these degrees FLINT factors quickly anywhere, and above them moving a polynomial is itself slow.
+MOVED_DEGREES = 16, 120
 
 # Indices of sums while a proof step looks inside them, and while they are bound.
 OPEN_INDICES = tuple(f"#{i + 1}" for i in range(MAX_NESTING))
@@ -100,6 +102,21 @@ def _require_room(degree: int, variables: int, monomials: int) -> None:
 def require_short(bits: int) -> None:
     if bits > MAX_BITS:
         raise Inapplicable(f"a number of about {bits:,} bits is past the limit of {MAX_BITS:,} for proofs")
+
+
+def _factored(raw: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    """FLINT's factors. A long polynomial in two variables is moved away from the origin for it.
+
+    FLINT puts a small number for one variable, and tries the subsets of the factors there. A difference of factorials
+    has many factors at small numbers though it has none in general, and at degree 42 that takes minutes.
+    """
+    degrees, gens = raw.degrees(), raw.context().gens()
+    if not MOVED_DEGREES[0] <= raw.total_degree() <= MOVED_DEGREES[1] or sum(d > 0 for d in degrees) != 2:
+        return raw.factor()
+    steps = [1009 * (place + 1) for place in range(len(gens))]
+    content, parts = raw.compose(*(x + step for x, step in zip(gens, steps, strict=True))).factor()
+    back = [x - step for x, step in zip(gens, steps, strict=True)]
+    return content, [(part.compose(*back), exponent) for part, exponent in parts]
 
 
 def coefficients(raw: fmpq_mpoly, variable: int) -> list[fmpq_mpoly]:
@@ -260,7 +277,7 @@ class Poly:
         tick()
         if self.top.total_degree() > MAX_DEGREE and len(self.top) > 1:
             raise Inapplicable(f"a polynomial of degree {self.top.total_degree()} is too large to factor")
-        content, parts = self.top.factor()
+        content, parts = _factored(self.top)
         found = [(self.ring.poly(part), int(exponent)) for part, exponent in parts]
         if self.is_fraction:
             below, parts = self.bottom.factor()

@@ -14,6 +14,7 @@ from gibbs_symbolic.terms.collect import rational, residual
 from gibbs_symbolic.terms.expansions import Expander
 from gibbs_symbolic.terms.expressions import as_poly, flatten, substitute, subtract
 from gibbs_symbolic.terms.normal_form import Reader
+from gibbs_symbolic.terms.polynomials import Ring
 from gibbs_symbolic.terms.sequences import SEQUENCES
 from gibbs_symbolic.terms.syntax import Entry, Falling, Gamma, Log, Rising
 from gibbs_symbolic.terms.triangles import multiplied_out
@@ -118,3 +119,13 @@ def test_the_rules_of_a_sequence_agree_with_the_evaluator(row):
 def test_a_triangle_multiplies_out_with_fractions_of_parameters():
     entry = Entry(tuple(map(poly, ["5", "2", "x/y", "1/x", "1"])), "stirling")
     assert str(at(multiplied_out(entry), x=2, y=3)) == str(direct.stirling(5, 2, Fraction(2, 3), Fraction(1, 2)))
+
+
+def test_a_long_polynomial_that_splits_only_at_small_values_is_factored():
+    ring = Ring(["n"], ["x"])
+    n, x = ring.variables[0], ring.variables[ring.parameters[0]]
+    run = ring.one
+    for i in range(44):
+        run *= n + i
+    content, parts = ((run + x) * (n - x) * (n - x) * -3).factors
+    assert (content, dict(parts)) == (-3, {run + x: 1, n - x: 2})
