@@ -24,9 +24,14 @@ class OuterIntegral(AsWritten, sympy.Integral):
     """An integral of a term that holds a sum with cases."""
 
 
+def has_inner_cases(term: Any) -> bool:
+    """Whether a sum, a product or an integral within the term has cases."""
+    return any(inner.has(sympy.Piecewise) for inner in term.atoms(ExprWithLimits))
+
+
 def over_range(kind: type, term: Any, limit: tuple[Any, Any, Any]) -> Any:
     """``kind(term, limit)``, for `sympy.Sum`, `sympy.Product` or `sympy.Integral`."""
-    if any(inner.has(sympy.Piecewise) for inner in term.atoms(ExprWithLimits)):
+    if has_inner_cases(term):
         kind = next(outer for outer in (OuterSum, OuterProduct, OuterIntegral) if issubclass(outer, kind))
     return kind(term, limit)
 

@@ -21,7 +21,7 @@ Cause = Literal["", "false", "undefined", "not shown to be defined", "no proof",
 class Verdict:
     """`status` is ``proved``, ``refuted``, ``checked`` or ``undecided``; docs/proving.md says what each promises.
 
-    `cause` is the kind of `reason`, for a program to go by, and `integers` are the symbols that `domain` takes as whole.
+    `cause` is the kind of `reason`, for programs, and `integers` are the symbols that `domain` takes as whole.
     The verdict on a chain is that on its worst link, and `links` has the verdicts on all of them.
     A statement about a model is first `derived`: written in formulas alone. Its `certificate` may start from that
     with the sums closed, and `lemmas` then has the proved verdict on each sum.

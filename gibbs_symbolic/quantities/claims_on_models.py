@@ -1,6 +1,5 @@
 """`prove`, for statements that may speak of a model."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,7 +15,7 @@ from ..proving.links import decide_link
 from ..proving.prover import decide
 from ..proving.simplifying.simplifier import Simplifier, equal_by_parts
 from ..proving.statements.claims import Claim
-from ..proving.statements.domains import at_least, in_symbols
+from ..proving.statements.domains import in_symbols
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..text import whole_text
 from .closing import Closing, with_linear_counts
@@ -26,9 +25,12 @@ from .meaning import Meaning
 from .means import starts_in
 from .setting import Setting
 from .term_by_term import equal_term_by_term, without_dividing_sums
+from .written_parts import definedness
 
 # The shares of the time that is left for a proof straight from the derivation, after rearranging, and for all.
 DIRECT, REARRANGED, PROOFS = 0.25, 0.6, 0.8
+# The share for looking for a point with no value, once a claim is proved where it has one.
+PARTS_NOT_SHOWN = 0.1
 _POINTS_NAMED = 3
 _DECIDED = ("proved", "refuted")
 
@@ -39,18 +41,76 @@ def decide_on_model(link: Any, conditions: list[Any], setting: Setting) -> Verdi
         meaning = Meaning.of(link, conditions, setting, is_claim=True)
     except (OutOfScope, OutOfTime) as error:
         return _undecided(link, error)
+    verdict = _as_written(_of_formula(meaning), meaning)
+    if verdict.status in ("undecided", "checked") and link.has(ModelSymbol) and not link.has(BigO):
+        verdict = _by_enumeration(meaning, verdict)
+    return as_stated(verdict, meaning, link)
+
+
+def _of_formula(meaning: Meaning) -> Verdict:
+    """The verdict on the derived formula. A counterexample is one of a real model."""
     try:
         with time_limit(time_left() * PROOFS):
             verdict = _by_derivation(meaning)
     except (OutOfScope, OutOfTime) as error:
-        verdict = _undecided(link, error)
-    if verdict.status == "refuted" and (not _is_a_model(verdict, meaning) or _may_have_no_chance(verdict, meaning)):
-        verdict = Verdict("undecided", link, "", "no proof found", cause="no proof")
-    if verdict.status == "refuted":
-        verdict = _without_idle_weights(verdict, meaning)
-    if verdict.status in ("undecided", "checked") and link.has(ModelSymbol) and not link.has(BigO):
-        verdict = _by_enumeration(meaning, verdict)
-    return as_stated(_with_cancelled_poles(verdict, meaning, link), meaning, link)
+        return _undecided(meaning.expr, error)
+    if verdict.status != "refuted":
+        return verdict
+    return _without_idle_weights(verdict, meaning) if _refutes(verdict, meaning) else _no_proof(meaning)
+
+
+def _refutes(verdict: Verdict, meaning: Meaning) -> bool:
+    return _is_a_model(verdict, meaning) and not _may_have_no_chance(verdict, meaning)
+
+
+def _as_written(verdict: Verdict, meaning: Meaning) -> Verdict:
+    """The verdict on the derived formula, as one on the author's own, in which nothing has cancelled."""
+    if verdict.cause == "undefined":
+        return verdict
+    if verdict.status == "refuted" and not _is_at_a_pole(verdict, meaning):
+        return verdict
+    found = definedness(meaning)
+    if found.failure is not None and found.failure.status == "refuted":
+        return found.failure if _refutes(found.failure, meaning) else _no_proof(meaning)
+    if verdict.status == "refuted":  # An isolated pole is no counterexample, but there may be one elsewhere.
+        apart = (sympy.Ne(x, value, evaluate=False) for x, value in _point(verdict, meaning) if not x.is_integer)
+        other = _of_formula(replace(meaning, domain=meaning.domain.given(*apart)))
+        return other if other.status == "refuted" and not _is_at_a_pole(other, meaning) else _no_proof(meaning)
+    if not verdict:
+        return verdict
+    if found.failure is not None:
+        return found.failure
+    if _has_lost_infinity(meaning):
+        return Verdict("undecided", meaning.expr, "", "out of scope: infinite moments cancel", cause="out of scope")
+    if not found.is_shown:
+        with time_limit(time_left() * PARTS_NOT_SHOWN):
+            if (tried := _by_enumeration(meaning, verdict)).status == "refuted":
+                return tried
+    return replace(verdict, conditions=tuple(dict.fromkeys((*verdict.conditions, *found.provisos))))
+
+
+def _point(verdict: Verdict, meaning: Meaning) -> list[tuple[Any, Any]]:
+    point = verdict.counterexample or {}
+    return [(x, point[x.name]) for x in sympy.ordered(meaning.symbols) if x.name in point]
+
+
+def _is_at_a_pole(verdict: Verdict, meaning: Meaning) -> bool:
+    """Whether the statement has no value at the counterexample."""
+    there = meaning.domain.given(*(sympy.Eq(x, value, evaluate=False) for x, value in _point(verdict, meaning)))
+    failure = definedness(replace(meaning, domain=there)).failure
+    return failure is not None and failure.status == "refuted"
+
+
+def _has_lost_infinity(meaning: Meaning) -> bool:
+    """Whether a moment is infinite on a part of the domain, and the formula no longer shows it."""
+    moments = (x for x in meaning.expr.atoms(Summary) if x.has(oo) and x.free_symbols <= meaning.symbols)
+    return not any(map(_is_cut, meaning.formula.atoms(sympy.Piecewise))) and any(
+        _is_cut(meaning.written(x, meaning.domain)) for x in moments
+    )
+
+
+def _no_proof(meaning: Meaning) -> Verdict:
+    return Verdict("undecided", meaning.expr, "", "no proof found", cause="no proof")
 
 
 def as_stated(verdict: Verdict, meaning: Meaning, link: Any) -> Verdict:
@@ -66,33 +126,6 @@ def as_stated(verdict: Verdict, meaning: Meaning, link: Any) -> Verdict:
     return replace(
         verdict, statement=link, domain=domain, integers=tuple(claim.integers), conditions=(*support, *provisos)
     )
-
-
-def _divisors(expr: Any) -> Iterator[Any]:
-    """The polynomials by which a statement divides as it is written, outside its sums and cases."""
-    if isinstance(expr, sympy.Pow) and expr.exp.is_negative:
-        factors = (x for x in sympy.Mul.make_args(expr.base) if not x.has(ModelSymbol))
-        yield from (x for x in factors if x.free_symbols and x.is_polynomial())
-    if isinstance(expr, sympy.Rel | sympy.Add | sympy.Mul | sympy.Pow | sympy.Limit):
-        for part in expr.args:
-            yield from _divisors(part)
-
-
-def _with_cancelled_poles(verdict: Verdict, meaning: Meaning, link: Any) -> Verdict:
-    """The derivation may cancel one of the author's divisors. Its zeros are then neither proved nor counterexamples."""
-    ours = {x.name: x for x in meaning.symbols}
-    kept = {*_divisors(verdict.derived)}
-    for written in dict.fromkeys(_divisors(link)):
-        divisor = written.xreplace({x: ours.get(x.name, x) for x in written.free_symbols})
-        if verdict.status == "refuted" and verdict.cause != "undefined":
-            point = verdict.counterexample or {}
-            if divisor.xreplace({x: point.get(x.name, x) for x in divisor.free_symbols}) == 0:
-                return Verdict("undecided", link, "", f"no proof found; it has no value where {written} = 0")
-        elif verdict.status == "proved" and divisor not in kept and written.free_symbols <= link.free_symbols:
-            is_signed = any(meaning.domain.implies(sympy.Gt(x, 0, evaluate=False)) for x in (divisor, -divisor))
-            if not is_signed and (proviso := f"{whole_text(divisor)} != 0") not in verdict.conditions:
-                verdict = replace(verdict, conditions=(*verdict.conditions, proviso))
-    return verdict
 
 
 def _undecided(link: Any, error: OutOfScope | OutOfTime) -> Verdict:
@@ -148,18 +181,19 @@ def _by_rearranging(formula: Any, meaning: Meaning) -> Verdict | None:
 def _finite_part(meaning: Meaning) -> tuple[Any, Meaning]:
     """The formula without the cases in which a moment is infinite, and the meaning on the domain that is left."""
     formula, domain = meaning.formula, meaning.domain
-
-    def is_cut(x: Any) -> bool:
-        return isinstance(x, sympy.Piecewise) and len(x.args) == 2 and x.args[1].args == (oo, sympy.true)
-
-    if isinstance(formula, sympy.Eq) and all(map(is_cut, formula.args)):
+    if isinstance(formula, sympy.Eq) and all(map(_is_cut, formula.args)):
         (left, one), (right, other) = (side.args[0] for side in formula.args)
         if domain.given(one).implies(other) and domain.given(other).implies(one):
             return sympy.Eq(left, right, evaluate=False), replace(meaning, domain=domain.given(one))
     # Elsewhere the moment's series diverges, and the prover says so.
-    stated = {x for x in meaning.expr.atoms(sympy.Piecewise) if is_cut(x)}
-    series = {x: x.args[0].expr for x in formula.atoms(sympy.Piecewise) - stated if is_cut(x) and x.has(Sum)}
+    stated = {x for x in meaning.expr.atoms(sympy.Piecewise) if _is_cut(x)}
+    series = {x: x.args[0].expr for x in formula.atoms(sympy.Piecewise) - stated if _is_cut(x) and x.has(Sum)}
     return in_symbols(formula, series), meaning
+
+
+def _is_cut(x: Any) -> bool:
+    """Whether this is a moment with a case in which it is infinite."""
+    return isinstance(x, sympy.Piecewise) and len(x.args) == 2 and x.args[1].args == (oo, sympy.true)
 
 
 def _by_simplifying(formula: sympy.Eq, meaning: Meaning, lemmas: list[Verdict]) -> Verdict | None:
@@ -183,12 +217,7 @@ def _is_linear(formula: Any) -> bool:
 
 def _decided(formula: Any, meaning: Meaning) -> Verdict:
     """The prover's verdict. It can only refute the claim where it has been told all the conditions."""
-    hypotheses = meaning.setting.hypotheses if meaning.setting.unknown and formula.has(meaning.setting.unknown) else []
-    if meaning.sizes and formula.has(size := meaning.sizes.function):
-        i = sympy.Dummy("i", integer=True)
-        in_all = sympy.Eq(Sum(size(i), (i, 1, meaning.sizes.blocks)), meaning.sizes.total, evaluate=False)
-        hypotheses += [at_least(size(i), 1), in_all]
-    return decide_link(formula, [*meaning.fixed_conditions, *hypotheses], decide)
+    return decide_link(formula, [*meaning.fixed_conditions, *meaning.hypotheses_on(formula)], decide)
 
 
 def _infinite(formula: Any) -> Verdict:
@@ -238,6 +267,9 @@ def _may_have_no_chance(verdict: Verdict, meaning: Meaning) -> bool:
 
 def _by_enumeration(meaning: Meaning, verdict: Verdict) -> Verdict:
     trial = enumerated(meaning)
+    if trial.undefined:
+        point, reason = trial.undefined
+        return Verdict("refuted", verdict.statement, "", reason, counterexample=point, cause="undefined")
     if trial.failed:
         point, *sides = trial.failed
         left, right = (whole_text(x) if abs(x.p) + x.q < 10**30 else f"about {x.evalf(15)}" for x in sides)

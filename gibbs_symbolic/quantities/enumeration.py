@@ -13,7 +13,7 @@ import sympy
 from sympy import Add, Expr, Mul, Product, Rational, S, Sum, oo
 from sympy.core.function import AppliedUndef
 
-from ..errors import GibbsError, OutOfScope
+from ..errors import Divergent, GibbsError, OutOfScope, Undefined
 from ..evaluation import evaluate
 from ..models.formulas import symbols
 from ..models.formulas.derivation import fisher_weight
@@ -22,6 +22,7 @@ from ..notation import rising
 from ..proving.statements.domains import outermost
 from ..proving.statements.hypotheses import fixed_parameters
 from ..terms.deadline import OutOfTime, tick
+from ..text.algebra import add, multiply, rebuilt, replaced
 from .meaning import Meaning
 from .means import time_of
 from .setting import Setting
@@ -37,10 +38,14 @@ Point = dict[Any, Any]
 
 @dataclass
 class Trial:
-    """The points at which the statement holds, and the first at which it does not, with the values of its sides."""
+    """The points at which the statement holds, and the first at which it does not, with the values of its sides.
+
+    Where a side has no value, the point is ``undefined`` instead, and comes with the reason.
+    """
 
     agreed: list[Point] = field(default_factory=list)
     failed: tuple[Point, Expr, Expr] | None = None
+    undefined: tuple[Point, str] | None = None
 
 
 def enumerated(meaning: Meaning) -> Trial:
@@ -56,7 +61,7 @@ def enumerated(meaning: Meaning) -> Trial:
             for values in _parameter_points(meaning, [x for x in free if not x.is_integer], point, place):
                 with suppress(GibbsError):
                     _try(meaning, point | values, trial)
-                if trial.failed:
+                if trial.failed or trial.undefined:
                     return trial
     return trial
 
@@ -71,7 +76,18 @@ def _try(meaning: Meaning, point: Point, trial: Trial) -> None:
         shown[setting.unknown.name] = sympy.Lambda((symbols.n, symbols.k), weights)
         setting = setting.with_weights(weights)
     urn = _Urn(setting, sizes)
-    left, right = (evaluate(urn.written(side, values)) for side in meaning.expr.args)
+    sides, undefined = [], []
+    for name, side in zip(("left", "right"), meaning.expr.args, strict=True):
+        try:
+            sides.append(evaluate(urn.written(side, values)))
+        except Divergent:  # The other side may say that it is infinite.
+            return
+        except Undefined as error:  # It counts only if what the other side is given has a chance.
+            undefined.append(f"by enumerating the partitions, the {name} side is undefined ({error})")
+    if undefined:
+        trial.undefined = shown, undefined[0]
+        return
+    left, right = sides
     if not (left.is_Rational and right.is_Rational):
         left, right = (Rational(evaluate(side, digits=DIGITS + 2)) for side in (left, right))
         right = left if abs(left - right) * 10**DIGITS <= abs(left) + abs(right) else right
@@ -158,20 +174,24 @@ class _Urn:
         return evaluate(self.setting.weight(n, k)) if n != 0 else S(int(k == 0))
 
     def written(self, expr: Any, values: Point) -> Any:
-        """The expression at these values, with numbers for its probabilities, moments and sizes."""
+        """The expression at these values, with numbers for its probabilities, moments and sizes. Nothing cancels."""
         tick()
-        if not expr.has(counts.ModelSymbol, AppliedUndef) or isinstance(expr, counts.Count):
+        if not expr.has(counts.ModelSymbol, AppliedUndef):
+            return replaced(expr, values)
+        if isinstance(expr, counts.Count):
             return expr.xreplace({x: value for x, value in values.items() if x in expr.free_symbols})
         if isinstance(expr, Sum | Product):
             term, (index, *ends) = outermost(expr)
-            low, high = (self.written(end, values) for end in ends)
+            low, high = (self.written(end, values).doit() for end in ends)
             if not (low.is_Integer and high.is_Integer and -1 <= high - low <= MOST_POINTS):
                 raise OutOfScope("a sum is too long, or has a random number of terms")
             terms = (self.written(term, values | {index: S(i)}) for i in range(low, high + 1))
-            return Add(*terms) if isinstance(expr, Sum) else Mul(*terms)
+            return add(*terms) if isinstance(expr, Sum) else multiply(*terms)
         if isinstance(expr, sympy.Limit | sympy.Integral | sympy.Derivative):
             raise OutOfScope("only finitely many sizes can be enumerated")
         parts = [self.written(part, values) for part in expr.args]
+        if isinstance(expr, AppliedUndef | counts.Weight | counts.PartitionChance):
+            parts = [part.doit() for part in parts]
         if isinstance(expr, AppliedUndef):
             if parts[0] not in range(1, len(self.sizes) + 1):
                 raise OutOfScope(f"there is no block {parts[0]}")
@@ -182,7 +202,7 @@ class _Urn:
             _, blocks, enlarged, extra = parts
             sizes = [size + (i == enlarged) for i, size in enumerate(self.sizes[:blocks], 1)]
             return self.chance((*sizes, *map(int, extra)))
-        return self._summary(expr.func(*parts)) if isinstance(expr, counts.Summary) else expr.func(*parts)
+        return self._summary(expr.func(*parts)) if isinstance(expr, counts.Summary) else rebuilt(expr, parts)
 
     def _summary(self, summary: counts.Summary) -> Expr:
         names = list(summary.atoms(counts.Count))
@@ -202,7 +222,7 @@ class _Urn:
             at = dict(zip(names, map(S, values), strict=True))
             if summary.given.xreplace(at | dict.fromkeys(summary.atoms(counts.GivenSample), sympy.true)).doit():
                 chance = Add(*(times * self.chance(sizes) for sizes, times in shape.items()))
-                law += [(chance, *(_number(x.xreplace(at)) for x in summary.operands))] if chance != 0 else []
+                law += [(chance, *(_number(replaced(x, at)) for x in summary.operands))] if chance != 0 else []
         if not law:
             raise OutOfScope("what is given has no chance")
 

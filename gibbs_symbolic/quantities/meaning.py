@@ -117,6 +117,15 @@ class Meaning:
     def conditions(self) -> list[Any]:
         return list(self.domain.conditions)
 
+    def hypotheses_on(self, formula: Any) -> list[Any]:
+        """What the prover must be told of general weights, and of the sizes of a sample, if the formula has them."""
+        hypotheses = self.setting.hypotheses if self.setting.unknown and formula.has(self.setting.unknown) else []
+        if self.sizes and formula.has(size := self.sizes.function):
+            i = sympy.Dummy("i", integer=True)
+            in_all = Eq(Sum(size(i), (i, 1, self.sizes.blocks)), self.sizes.total, evaluate=False)
+            hypotheses += [at_least(size(i), 1), in_all]
+        return hypotheses
+
     @cached_property
     def names(self) -> set[str]:
         """The letters that an index may not have."""
@@ -175,7 +184,7 @@ class Meaning:
                 [*starts_in(summary.given, S.One)][:1]
             ):
                 with suppress(OutOfScope):
-                    adopt(_guards_of(self._written(summary, meaning.domain), above=False), True)
+                    adopt(_guards_of(self.written(summary, meaning.domain), above=False), True)
         added = [each for each in meaning.conditions if each not in (*self.setting.conditions, *stated)]
         domain = _without_repeats(meaning.domain, added)
         return replace(meaning, domain=domain, support=tuple(x for x in meaning.support if x in domain.conditions))
@@ -188,7 +197,7 @@ class Meaning:
             ]
             summary = Probability(sympy.And(*parts), summary.given)
         try:
-            formula = self._written(summary, self.domain)
+            formula = self.written(summary, self.domain)
         except OutOfScope:
             return [at_least(value, 0) for value in sympy.ordered(_values_in(summary))]
         return list(_guards_of(formula))
@@ -196,15 +205,16 @@ class Meaning:
     @cached_property
     def formula(self) -> Any:
         """The statement with formulas alone in it. Raises `OutOfScope` where no derivation is known."""
-        return with_named_indices(self._written(self.expr, self.domain), self.names)
+        return with_named_indices(self.written(self.expr, self.domain), self.names)
 
-    def _written(self, expr: Any, domain: Domain) -> Any:
+    def written(self, expr: Any, domain: Domain) -> Any:
+        """A part of the statement in formulas alone. What cancels here is looked at in written_parts.py."""
         if not expr.has(ModelSymbol):
             return expr
         if isinstance(expr, Count):
             raise OutOfScope(f"{expr} is random: only its probabilities and moments have values")
         if not isinstance(expr, ModelSymbol):
-            return self._over_sizes(domain.mapped(expr, self._written))
+            return self._over_sizes(domain.mapped(expr, self.written))
         if missing := [each for each in self._needed(expr) if not domain.implies(each)]:
             raise OutOfScope(f"{expr} has no meaning unless {missing[0]}")
         if isinstance(expr, Summary):
@@ -213,7 +223,7 @@ class Meaning:
 
     def _summary(self, summary: Summary, domain: Domain) -> Expr:
         def known(part: Any) -> Any:
-            inner = {x: self._written(x, domain) for x in part.atoms(Summary, Weight, PartitionChance)}
+            inner = {x: self.written(x, domain) for x in part.atoms(Summary, Weight, PartitionChance)}
             if any(x.has(Count) for x in inner.values()):
                 raise OutOfScope("a mean within a mean is random")
             return part.xreplace(inner)

@@ -16,6 +16,7 @@ from sympy.functions.special.hyper import TupleArg
 from ..errors import GibbsError, TooLarge
 from ..notation import BigO
 from ..notation.partition_sums import PartitionSum
+from ..notation.sums import has_inner_cases
 from ..terms.letters import unused_names
 
 # About 39,000 digits. Arithmetic on such fractions takes milliseconds, so that a whole formula is still read at once.
@@ -137,8 +138,29 @@ def rebuilt(expr: Any, arguments: list[Any]) -> Any:
         return (add if expr.is_Add else multiply if expr.is_Mul else power)(*arguments)
     if isinstance(expr, sympy.hyper):
         return hypergeometric(*arguments)
+    if isinstance(expr, sympy.Sum | sympy.Product | sympy.Integral):
+        return expr.func(with_cases_outside(arguments[0]), *arguments[1:])
     is_call = isinstance(expr, sympy.core.function.Application | sympy.Rel)
     return expr.func(*arguments, evaluate=False) if is_call else expr.func(*arguments)
+
+
+def with_cases_outside(term: Expr) -> Expr:
+    """The term with its cases at the top. SymPy's `Sum` would move them there itself, and cancel x/x as it does so."""
+    if not term.has(sympy.Piecewise) or has_inner_cases(term):
+        return term
+    parts: dict[Expr, Expr] = {}
+
+    def hidden(part: Any) -> Any:
+        if isinstance(part, sympy.Piecewise):
+            return sympy.Piecewise(*((hidden(value), holds) for value, holds in part.args), evaluate=False)
+        if part.has(sympy.Piecewise):
+            return rebuilt(part, [hidden(each) for each in part.args])
+        if not isinstance(part, Expr) or is_polynomial(part):
+            return part
+        parts[name := sympy.Dummy()] = part
+        return name
+
+    return replaced(sympy.piecewise_fold(hidden(term)), parts)
 
 
 def is_polynomial(expr: Expr) -> bool:

@@ -10,7 +10,7 @@ from .. import notation
 from ..errors import GibbsError, TooLarge
 from ..notation import falling, rising, sums
 from ..terms.sequences import SEQUENCES, Sequence
-from .algebra import add, multiply, negate, power, reciprocal
+from .algebra import add, multiply, negate, power, reciprocal, with_cases_outside
 from .names import is_letter
 from .source import UnknownNotation
 
@@ -47,7 +47,7 @@ def unknown_function(name: str, arguments: list[Expr], **kind: bool) -> Expr:
 
 def over_range(name: str, term: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
     """A sum, a product or an integral."""
-    return sums.over_range(OVER_RANGES[name], term, (variable(index, name), low, high))
+    return sums.over_range(OVER_RANGES[name], with_cases_outside(term), (variable(index, name), low, high))
 
 
 def variable(index: Expr, name: str) -> sympy.Symbol:

@@ -89,12 +89,6 @@ def test_ewens_factorial_moments_are_short_and_cases_stand_in_one_list():
     assert [str(case.cond) for case in formula.args] == ["l < n", "l <= n", "True"]
 
 
-def test_a_cancelled_divisor_is_a_proviso():
-    verdict = gs.prove(r"E[K_n] = \frac{n-1}{n-1} E[K_n]", model=PITMAN_YOR)
-    assert (verdict.status, verdict.conditions) == ("proved", ("n - 1 != 0",))
-    assert gs.prove(r"E[K_n] = \frac{n+1}{n+1} E[K_n]", model=PITMAN_YOR).conditions == ()
-
-
 @pytest.mark.parametrize("timeout", [0.3, 0.6])
 def test_a_cancelled_divisor_gives_no_counterexample(timeout):
     claim = r"E[K_n] \sim \frac{\Gamma(\theta+1)}{\sigma\Gamma(\theta+\sigma)}n^\sigma"

@@ -145,13 +145,16 @@ def equal_by_parts(old: Expr, new: Expr, domain: Domain) -> Verdict | None:
     for names in [most] if most == fewest else [most, fewest]:
         with suppress(GibbsError), time_limit(time_left() * SHARE):
             if verdict := decide(Claim(old.xreplace(names), new.xreplace(names), _conditions(domain))):
-                said = (_spelled_out(condition, names) for condition in verdict.conditions)
+                said = (
+                    spelled_out(condition, {x: part for part, x in names.items()}) for condition in verdict.conditions
+                )
                 return replace(verdict, statement=sympy.Eq(old, new, evaluate=False), conditions=tuple(said))
     return None
 
 
-def _spelled_out(text: str, names: dict[Any, Symbol]) -> str:
-    parts = {name.name: str(part) for part, name in names.items()}
+def spelled_out(text: str, meanings: dict[Symbol, Any]) -> str:
+    """The text with what each of these symbols stands for."""
+    parts = {name.name: str(part) for name, part in meanings.items()}
     return re.sub(r"\w+", lambda word: parts.get(word[0], word[0]), text)
 
 

@@ -26,6 +26,15 @@ def _as_stated(expr: Expr, cell: Cell, within: tuple[Binding, ...]) -> Expr:
 def conditions(claim: Claim, statement: dict[str, Any], proof: Sequence[Any] = ()) -> tuple[str, ...]:
     if not (statement["parameters"] or "'call'" in repr(statement)):
         return ()
+    return _provisos(claim, statement, proof)
+
+
+def provisos_of(claim: Claim) -> tuple[str, ...]:
+    """The conditions under which the sides of a claim with no proof are defined. Raises if that is not shown."""
+    return _provisos(claim, claim.statement(), ())
+
+
+def _provisos(claim: Claim, statement: dict[str, Any], proof: Sequence[Any]) -> tuple[str, ...]:
     sides, cell, scope = read_statement(statement)
     cell = replace(cell, origin=tuple(cell.ring.variables[v] for v in cell.ring.integers))
     found: list[str] = []
