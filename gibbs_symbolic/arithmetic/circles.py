@@ -66,7 +66,7 @@ def saddle(log_size: Callable[[arb], arb], n: int) -> arb:
 
 
 class Circle(NamedTuple):
-    """An odd number of evenly spaced ``points`` on the circle of radius exp(-s). The first ``kept`` of them count."""
+    """Evenly spaced ``points`` on the circle of radius exp(-s). The first ``kept`` of them count."""
 
     s: arb
     points: int
@@ -100,8 +100,13 @@ class Circle(NamedTuple):
         return Point.at(acb(self.s, 2 * arb.pi() * i / self.points))
 
     def nodes(self) -> list[tuple[Point, arb]]:
-        """The points that count, with their shares. All but the first stand for their conjugates too."""
-        return [(self.point(i), arb(2 if i else 1) / self.points) for i in range(self.kept)]
+        """The points that count, with their shares. Those off the real axis stand for their conjugates too."""
+        return [(self.point(i), arb(2 if 2 * i % self.points else 1) / self.points) for i in range(self.kept)]
+
+    def in_multiples(self, unit: int) -> "Circle":
+        """The rule with a multiple of so many points, which is no less accurate."""
+        points = -(-self.points // unit) * unit
+        return Circle(self.s, points, min(-(-self.kept * points // self.points), points // 2 + 1))
 
 
 def _fewest_points(log_error: arb, s: arb, log_size: Callable[[arb], arb], gaps: list[float]) -> int:

@@ -1,7 +1,8 @@
 """A law whose likely values are enclosed all at once, with one bound on everything else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate
+from operator import add
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -16,6 +17,16 @@ class Bulk(NamedTuple):
     first: int
     chances: list[arb]
     error: arb
+
+    @classmethod
+    def total(cls, bulks: Sequence["Bulk"], error: arb) -> "Bulk":
+        """The sum of these parts of a law, with one more error."""
+        first = min((bulk.first for bulk in bulks), default=0)
+        chances = [arb(0)] * (max((bulk.values.stop for bulk in bulks), default=0) - first)
+        for bulk in bulks:
+            place = slice(bulk.first - first, bulk.values.stop - first)
+            chances[place] = map(add, chances[place], bulk.chances)
+        return cls(first, chances, sum((bulk.error for bulk in bulks), error))
 
     @property
     def values(self) -> range:

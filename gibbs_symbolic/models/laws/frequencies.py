@@ -25,6 +25,7 @@ from ..formulas.symbols import a, k, m, n, r, s, times
 from ..state import State
 from . import subsets
 from .avoiding import avoiding
+from .known_sizes import OldTally
 from .law import Law
 from .likely_species import is_numeric
 from .new_tallies import NewTally, NewTallyBounds
@@ -91,7 +92,7 @@ class OldFrequencyLaw(TalliedLaw):
     def _tally(self) -> Tally | None:
         if not (is_numeric(self.state) and are_whole(self.state["l"], *dict(self.histogram or ()))):
             return None
-        return (AveragedTally if self.histogram is None else Tally).of(self.state, self.histogram)
+        return (AveragedTally if self.histogram is None else OldTally).of(self.state, self.histogram)
 
     def _complement_in(self) -> int | None:
         return self.state["k"] if self.state["l"] == 0 else None

@@ -19,7 +19,8 @@ from ...arithmetic.power_sums import power_sums
 from ...numerics.locating import first_true
 from ...quantiles import Bulk
 from ..state import State
-from .seatings import Weights, masses_of, parts, require_points
+from .seating_weights import Weights
+from .seatings import masses_of, parts, require_points
 from .tallies import Tally
 
 
@@ -84,6 +85,6 @@ def first_individuals(state: State, last: int) -> list[arb]:
     m, (old, new) = state["m"], masses_of(state)
     block = accumulate(range(1, last), lambda x, i: x * (new.a + i) / (i + 1), initial=arb(1))
     with series_length(last + 1):
-        weights = arb_series(Weights.of(state, range(last + 1)).polynomial.coeffs())
+        weights = arb_series(Weights.of(state, range(last + 1)).values)
         composed = weights(arb_series([0, *block]))
     return [composed[s] * _log_old(old, arb(0), m - s).exp() for s in range(last + 1)]

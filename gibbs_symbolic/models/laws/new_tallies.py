@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import accumulate
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb, arb_poly, ctx, fmpq
 
@@ -21,8 +21,10 @@ from ...quantiles import Bulk, Table
 from ..calculation import BALLS
 from ..state import State
 from .likely_species import ways_to_seat
-from .seatings import Part, Weights, likely_weights, masses_of, parts, precision_for, require_points
-from .tallies import Species, Tally, band_ends, middle_bits, without_zeros
+from .marked_species import MarkedSpecies
+from .seating_weights import Weights
+from .seatings import Part, likely_weights, masses_of, parts, precision_for, require_points
+from .tallies import Tally, middle_bits
 
 # From this many species on, and one more for each bit of accuracy, the peak on a circle is mostly sharp.
 _FEW_SPECIES = 20
@@ -34,7 +36,14 @@ _MANY_POINTS = 1000
 class NewTally(Tally):
     """The number of new species seen ``times`` times."""
 
-    _counts_new = True
+    _counts_new, _tail_bits = True, 1500
+
+    def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
+        species = MarkedSpecies(self.state, self.times, scale)
+        found, error = parts(weights, self.state["m"], species.size, species.ceiling, bits, log_total, short=True)
+        require_points(found, partial(species.work, bits=bits))
+        tolerance = (log_total - (bits + 4) * arb.const_log2()).exp()
+        return Bulk.total([species.integral(part, tolerance) for part in found], error)
 
     def bulk(self, bits: int) -> Bulk:
         return _stretches(self, bits).whole()
@@ -44,7 +53,7 @@ class NewTally(Tally):
 
     def chances(self, values: range) -> Iterator[arb]:
         """Values that have some digits get the rest from a higher precision, if the whole law is many circles."""
-        stretches = _stretches(self, middle_bits(ctx.prec))
+        stretches = _stretches(self, middle_bits(ctx.prec) + len(values).bit_length())
         if stretches.is_wide():
             stretches.require(values)
             if all(stretches.pmf(x).rel_accuracy_bits() > ctx.prec // 4 for x in (values[0], values[-1])):
@@ -67,28 +76,26 @@ class _Stretches:
     def __init__(self, tally: NewTally, bits: int) -> None:
         self._state, self._times, self._bits, self._integral = tally.state, tally.times, bits, cache(self._integrate)
         with precision_for(self._state, bits):
-            self._species = species = Species(tally, arb(1))
+            self._species = species = MarkedSpecies(tally.state, tally.times, arb(1))
             weights, likely = likely_weights(self._state, bits)
-            found, error = parts(weights, self._state["m"], species.size, species.ceiling, bits)
+            on_circles = partial(parts, m=tally.state["m"], size=species.size, ceiling=species.ceiling, bits=bits)
+            found, error = on_circles(weights, short=True)
             self._tolerance, self._all = arb(2) ** -(bits + 4), []
             few = range(weights.first, min(bits + _FEW_SPECIES, weights.last + 1))
             if any(part.weights.first in few and part.circle.kept > _MANY_POINTS for part in found):
                 last = max(part.weights.last for part in found if part.weights.first in few)
                 rest = weights.between(few.stop, max(last + 1, few.stop))
-                again, more_error = parts(rest, self._state["m"], species.size, species.ceiling, bits)
+                again, more_error = on_circles(rest, short=True)
                 found, error = [part for part in found if part.weights.first not in few] + again, error + more_error
                 self._all.append(_Stretch(few, None, range(few.stop), sum(likely.chances[: len(few)], arb(0))))
             self._all += [self._stretch(part, likely) for part in found]
-            # A stretch loses one tolerance in its integral, or two outside its band.
-            self._error = error + likely.error + 2 * len(found) * self._tolerance
+            # A stretch that is not integrated loses one tolerance outside its band.
+            self._error = error + likely.error + len(found) * self._tolerance
 
     def _stretch(self, part: Part, likely: Bulk) -> _Stretch:
         first, last = part.weights.first, part.weights.last
-        p, q, _ = self._species.factors(Point.at(part.circle.s))[1]
-        share, depth = float(q / (p + q)), float((part.log_size - self._tolerance.log()).upper()) + 1
-        low, high = (band_ends(j * share, last * share * (1 - share), depth) for j in (first, last))
         chance = sum(likely.chances[first - likely.first : last + 1 - likely.first], arb(0))
-        return _Stretch(range(first, last + 1), part, range(max(low[0], 0), min(high[1], last) + 1), chance)
+        return _Stretch(range(first, last + 1), part, self._species.band(part, self._tolerance), chance)
 
     def is_wide(self) -> bool:
         """Whether some bands do not meet."""
@@ -113,45 +120,45 @@ class _Stretches:
     def pmf(self, x: int) -> arb:
         self.require(range(x, x + 1))
         with precision_for(self._state, self._bits):
-            return self._widened(sum(self._integral(place)[0][x] for place in self._around(x)))
+            return self._widened(sum(self._integral(place)[0].pmf(x) for place in self._around(x)))
 
     def cdf(self, x: int) -> arb:
         self.require(range(x, x + 1))
         with precision_for(self._state, self._bits):
-            totals = (self._integral(place)[1] for place in self._around(x))
+            around = map(self._integral, self._around(x))
             passed = sum(each.chance for each in self._all if each.band[-1] < x)
-            return self._widened(passed + sum(each[min(x + 1, len(each) - 1)] for each in totals))
+            return self._widened(passed + sum(bulk.widened(totals[x - bulk.first]) for bulk, totals in around))
 
     def whole(self) -> Bulk:
         self.require(range(self._state["m"] + 1))
         with precision_for(self._state, self._bits):
-            total = sum((self._integral(place)[0] for place in range(len(self._all))), arb_poly())
-            return without_zeros(total, self._error)
+            return Bulk.total([self._integral(place)[0] for place in range(len(self._all))], self._error)
 
     def _around(self, x: int) -> list[int]:
         return [place for place, each in enumerate(self._all) if x in each.band]
 
-    def _integrate(self, place: int) -> tuple[arb_poly, list[arb]]:
-        """The chances in a stretch, and the sums of those before each value."""
+    def _integrate(self, place: int) -> tuple[Bulk, list[arb]]:
+        """The chances in a stretch, and the sums of those up to each value."""
         js, part, _, _ = self._all[place]
-        chances = self._species.integral(part, self._tolerance) if part else _from_moments(self._state, self._times, js)
-        return chances, list(accumulate(chances.coeffs(), initial=arb(0)))
+        bulk = self._species.integral(part, self._tolerance) if part else _from_moments(self._state, self._times, js)
+        return bulk, list(accumulate(bulk.chances))
 
     def _widened(self, value: arb | int) -> arb:
         return value + arb(0, self._error.abs_upper())
 
 
-def _from_moments(state: State, times: int, js: range) -> arb_poly:
+def _from_moments(state: State, times: int, js: range) -> Bulk:
     """The chances with these few j, from the ways to fill r of the new species and to seat the others in j - r."""
     m, moments = state["m"], []
     with working_precision(ctx.prec + 2 * js.stop):  # The terms add up to at most 3^j in size.
         weights, block = Weights.of(state, js), masses_of(state)[1].term(Point(arb(0), None), times)
-        terms = [0] * js[0] + [weights.polynomial[j - js[0]] * arb.fac_ui(j) for j in js]
+        terms = [0] * js[0] + [w * arb.fac_ui(j) for j, w in zip(js, weights.values, strict=False)]
         for r in range(min(js[-1], m // times) + 1):
             rest = m - r * times
             ways = state.at(m=rest).table(ways_to_seat, "j", 0, min(js[-1] - r, rest), BALLS)
             moments.append(sum(map(mul, terms[r:], ways)) * block**r / (arb.fac_ui(r) * arb.fac_ui(rest)))
-        return arb_poly(moments)(arb_poly([-1, 1]))
+        chances = arb_poly(moments)(arb_poly([-1, 1]))
+        return Bulk(0, [chances[x] for x in range(js.stop)], arb(0))
 
 
 _stretches = lru_cache(maxsize=4)(_Stretches)

@@ -6,83 +6,33 @@ coefficient of z^m in the sum over j of w_j Old(z) New(z)^j, where Old and New k
 All coefficients are positive, so the rule of `arithmetic.circles` applies. Neighbouring j share one circle.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import accumulate, repeat
-from operator import mul
 from typing import Any, NamedTuple
 
-from flint import acb, arb, arb_poly, ctx
+from flint import acb, arb, ctx
 
 from ...arithmetic import progress, require_size, working_precision
 from ...arithmetic.circles import Block, Circle, Point, saddle
 from ...numerics.locating import floor
 from ...quantiles import Bulk
 from ..calculation import BALLS
-from ..formulas.derivation import Derivation
 from ..state import State
 from .likely_species import bits_for_moments, likely_ratios, likely_species, sample_only
+from .seating_weights import HORNER_STEPS, Weights
 
 Sizes = Callable[[Point], tuple[arb, arb]]
 """log(Old) and New at a real point; or bounds on their sizes, on a circle from a point on."""
 
 # The terms on one circle may be e^25 times the sum of all.
 _LOSS = 25
-HORNER_STEPS = 64
+# Weights are cut into at most so many pieces at a time, since most of them may be negligible together.
+_MOST_PIECES = 6
+# A short piece has weights over so many standard deviations of j, and so many more. Its ends are e^-25 of its middle.
+_DEVIATIONS, _SHORT = 14, 16
 # The work on one point of a circle, and on one coefficient at it, against the size limit.
 _POINT_BITS, _COEFFICIENT_BITS = 20_000, 20
-
-
-class Weights(NamedTuple):
-    """w_j for j from ``first`` on."""
-
-    first: int
-    polynomial: arb_poly
-
-    @classmethod
-    def of(cls, state: State, js: range) -> "Weights":
-        if state["n"] == 0:
-            js = range(max(js[0], 1), js[-1] + 1)
-            ratios = state.at(n=state["m"]).table(Derivation.weight, "k", js[0], js[-1], BALLS)
-        else:
-            ratios = state.table(Derivation.ratio, "j", js[0], js[-1], BALLS)
-        return cls.from_ratios(state, js, ratios)
-
-    @classmethod
-    def from_ratios(cls, state: State, js: range, ratios: Iterable[arb]) -> "Weights":
-        factors = accumulate(js[1:], lambda x, j: x / j, initial=arb.fac_ui(state["m"]) / arb.fac_ui(js[0]))
-        return cls(js[0], arb_poly(list(map(mul, ratios, factors))))
-
-    @property
-    def last(self) -> int:
-        """The last j whose weight is not exactly 0."""
-        return self.first + len(self.polynomial) - 1
-
-    def log(self, y: Any) -> Any:
-        """The logarithm of the sum of w_j y^j."""
-        return self.first * y.log() + self.polynomial(y).log()
-
-    def value(self, y: acb) -> acb:
-        """The sum of w_j y^j. It is taken in pieces, since a complex ball may lose half a bit in each Horner step."""
-        if len(self.polynomial) > HORNER_STEPS:
-            return sum(piece.value(y) for piece in self.pieces(min(len(self.polynomial) // HORNER_STEPS + 1, 16)))
-        return y**self.first * self.polynomial(y)
-
-    def those_that_count(self, y: arb, share: arb) -> "Weights":
-        """Without terms at the two ends that add up to at most this share of the sum of w_j y^j."""
-        terms = list(map(mul, self.polynomial.coeffs(), accumulate(repeat(y), mul, initial=arb(1))))
-        least = share * self.polynomial(y) / len(terms)
-        kept = [place for place, term in enumerate(terms) if not term < least] or [0]
-        return self.between(self.first + kept[0], self.first + kept[-1] + 1)
-
-    def between(self, first: int, stop: int) -> "Weights":
-        """Those from ``first`` to just before ``stop``."""
-        return Weights(first, self.polynomial.truncate(stop - self.first).right_shift(first - self.first))
-
-    def pieces(self, count: int) -> list["Weights"]:
-        length = -(-len(self.polynomial) // count)
-        return [self.between(first, first + length) for first in range(self.first, self.last + 1, length)]
 
 
 class Part(NamedTuple):
@@ -94,36 +44,52 @@ class Part(NamedTuple):
 
 
 def parts(
-    weights: Weights, m: int, size: Sizes, ceiling: Sizes, bits: int, log_total: Any = 0
+    weights: Weights, m: int, size: Sizes, ceiling: Sizes, bits: int, log_total: Any = 0, short: bool = False
 ) -> tuple[list[Part], arb]:
-    """The circles for a sum that is about exp(log_total), and a bound on their errors, near 2**-bits of that."""
+    """The circles for a sum that is about exp(log_total), and a bound on their errors, near 2**-bits of that.
+
+    If ``short``, each circle takes only a few standard deviations of j.
+    """
     found, error, pending = [], arb(0), [weights]
     log_error = (log_total - (bits + 4) * arb.const_log2()).mid()
 
     def logarithm(some: Weights, sizes: Sizes, z: Point) -> arb:
         old, new = sizes(z)
-        return old + some.log(new) + m * z.s.real
+        return old + some.log_bound(new) + m * z.s.real
 
     def log_size(some: Weights, s: arb) -> arb:
         return logarithm(some, size, Point.at(s))
 
     while pending:
-        if not len((some := pending.pop()).polynomial):
+        if not (some := pending.pop()):
             continue
-
         s = saddle(partial(log_size, some), m)
         top = log_size(some, s)
         if top < log_error:
             error += top.exp()
-        elif top > log_total + _LOSS and len(some.polynomial) > 1:
+            continue
+        if top > log_total + _LOSS and len(some) > 1:
             # The excess grows at most as the square of the length, so no fewer pieces would do.
-            pending += some.pieces(max(floor(((top - log_total) / _LOSS).sqrt()), 2))
-        else:
-            some = some.those_that_count(size(Point.at(s))[1], (log_error - top).exp())
+            pending += some.pieces(min(max(floor(((top - log_total) / _LOSS).sqrt()), 2), _MOST_PIECES))
+            continue
+        some = some.those_that_count(size(Point.at(s))[1], (log_error - top).exp())
+        error += log_error.exp()
+        if short and (count := -(-len(some) // _short_length((some.first + some.last) // 2, size, s))) > 1:
+            pending += some.pieces(min(count, _MOST_PIECES))
+        elif some:
             bounds = partial(log_size, some), partial(logarithm, some, ceiling)
             found.append(Part(some, Circle.within(log_error, s, *bounds, m - some.first), top))
-            error += 4 * log_error.exp()  # Three for the circle, and one for the weights left out.
+            error += 3 * log_error.exp()
     return found, error
+
+
+def _short_length(j: int, size: Sizes, s: arb) -> int:
+    """From the standard deviation of j, which is at most Poisson's, and less if the m individuals all but fix it."""
+    step = s / 64
+    olds, news = zip(*(size(Point.at(s + i * step)) for i in (-1, 0, 1)), strict=True)
+    before, middle, after = (old + j * new.log() for old, new in zip(olds, news, strict=True))
+    variance = ((before - 2 * middle + after) * 4 / (news[0] / news[2]).log() ** 2).mid()
+    return _SHORT + floor(_DEVIATIONS * (variance if 0 < variance < j else arb(j)).sqrt())
 
 
 def likely_weights(state: State, bits: int) -> tuple[Weights, Bulk]:

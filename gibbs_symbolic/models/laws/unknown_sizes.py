@@ -8,22 +8,28 @@ points that cannot count are found by enclosing the integrand over whole cells o
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from math import isqrt
+from operator import add, mul
 from typing import Any
 
-from flint import acb, arb, arb_poly, ctx
+from flint import acb, arb, ctx
 
 from ...arithmetic import progress, require_size, to_mpq, working_precision
 from ...arithmetic.circles import Block, Circle, Point, saddle
+from ...arithmetic.power_sums import power_sums
 from ...arithmetic.stirling import enclosed
 from ...quantiles import Bulk
 from ..calculation import BALLS
-from .seatings import Part, Weights, parts
-from .tallies import Factor, Tally, at_point, without_zeros
+from .known_sizes import Factor
+from .seating_weights import Weights
+from .seatings import Part, parts
+from .tallies import Tally, coins_band
 
 # The work on one cell, and on one coefficient at a pair of points, against the size limit.
-_CELL_BITS, _COEFFICIENT_BITS = 2000, 50
-_NO_NEW_SPECIES = Weights(0, arb_poly([1])), Factor(arb(1), 0, 1)
+_CELL_BITS, _COEFFICIENT_BITS = 2000, 10
+# So many pairs of points are added up at once.
+_BATCH = 1000
 
 
 @dataclass(frozen=True)
@@ -33,11 +39,8 @@ class AveragedTally(Tally):
     def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
         sample, m = _Sample(self, scale), self.state["m"]
         found, error = parts(weights, m, sample.size, sample.ceiling, bits, log_total)
-        log_error, total = (log_total - (bits + 6) * arb.const_log2()).mid(), arb_poly()
-        for part in found:
-            error += 4 * log_error.exp()  # Three for the points of w, and one for all that is left out.
-            total += _Torus(sample, part, m, log_error).integral()
-        return without_zeros(total, error)
+        log_error = (log_total - (bits + 6) * arb.const_log2()).mid()
+        return Bulk.total([_Torus(sample, part, m, log_error).integral() for part in found], error)
 
 
 class _Sample:
@@ -81,30 +84,42 @@ class _Torus:
     def __init__(self, sample: _Sample, part: Part, m: int, log_error: arb) -> None:
         self._sample, self._part, self._m, self._log_error = sample, part, m, log_error
         real = Point.at(part.circle.s)
-        s, rest = sample.saddle(real), part.weights.log(sample.block.value(real)) + m * real.s
+        s, rest = sample.saddle(real), part.weights.log_bound(sample.block.value(real)) + m * real.s
         points = Circle.within(
             log_error, s, lambda t: sample.log_size(t, real) + rest, None, sample.n - sample.k
         ).points
+        self._log_size = sample.log_size(s, real) + rest
         self._z, self._w = part.circle, Circle(s + real.L, points, points)
-        self._new_ceiling = cache(lambda i: part.weights.log(sample.block.ceiling(self._z.point(i))) + m * real.s)
+        self._new_ceiling = cache(lambda i: part.weights.log_bound(sample.block.ceiling(self._z.point(i))) + m * real.s)
 
-    def integral(self) -> arb_poly:
+    def integral(self) -> Bulk:
+        """At each pair of points, the coefficients in u are a geometric sequence times binomial coefficients."""
         sample, bits = self._sample, ctx.prec
         with working_precision(64 + 2 * (sample.n + self._m).bit_length()):
             pairs = list(self._pairs_that_count())
         work = len(pairs) * min(sample.k, isqrt(sample.k * bits)) * _COEFFICIENT_BITS * (1 + (bits // 256) ** 2)
         require_size(work, "a contour integral over {} points", len(pairs))
-        nodes, tolerance, total = self._z.nodes(), self._log_error.exp(), arb_poly()
-        new = cache(
-            lambda z: (self._m * nodes[z][0].s).exp() * self._part.weights.value(sample.block.value(nodes[z][0]))
-        )
-        for i, j in progress(pairs, len(pairs), "points of an integral"):
-            (z, share), w = nodes[i], self._w.point(j)
-            weights, none = _NO_NEW_SPECIES
-            total += (
-                at_point(weights, [sample.factor(w, z)], none, new(i) * sample.log_scale(w).exp(), tolerance) * share
-            )
-        return total * (1 / arb(self._w.points))
+        p, q, k = sample.factor(Point.at(self._w.s), Point.at(self._z.s))
+        xs, odds = coins_band(k, k, q / (p + q), self._log_size - self._log_error), q / p
+        nodes, sums = self._z.nodes(), [arb(0)] * len(xs)
+
+        @cache
+        def of_z(i: int) -> acb:
+            z, share = nodes[i]
+            return share * (self._m * z.s).exp() * self._part.weights.value(sample.block.value(z)) / self._w.points
+
+        point, starts = cache(self._w.point), range(0, len(pairs), _BATCH)
+        for start in progress(starts, len(starts), "points of an integral"):
+            firsts, ratios = [], []
+            for i, j in pairs[start : start + _BATCH]:
+                p, q, _ = sample.factor(w := point(j), nodes[i][0])
+                ratios.append(q / (p * odds))
+                firsts.append(of_z(i) * sample.log_scale(w).exp() * p**k * ratios[-1] ** xs[0])
+            sums = list(map(add, sums, power_sums(firsts, ratios, len(xs))))
+        first = arb.bin_uiui(k, xs[0]) * odds ** xs[0]
+        binomials = accumulate(xs[:-1], lambda c, x: c * odds * (k - x) / (x + 1), initial=first)
+        # The errors are three for the points of w, one for the pairs left out, and one for the band.
+        return Bulk(xs[0], list(map(mul, sums, binomials)), 5 * self._log_error.exp())
 
     def _pairs_that_count(self) -> Iterator[tuple[int, int]]:
         half, seen = self._w.points // 2, 0
