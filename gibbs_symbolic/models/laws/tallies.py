@@ -143,7 +143,8 @@ class _Tails:
 
     @cached_property
     def _weights(self) -> Weights:
-        return Weights.of(self._tally.state, range(self._tally.state["m"] + 1))
+        with precision_for(self._tally.state, self._bits):
+            return Weights.of(self._tally.state, range(self._tally.state["m"] + 1))
 
     def _advance(self, edge: int, step: int, share: float) -> None:
         """Scale u so that a normal law would peak past the edge, by this share of the distance that it resolves."""
