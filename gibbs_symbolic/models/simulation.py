@@ -1,14 +1,14 @@
 """Exact simulation of a partition, one individual at a time."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from math import lcm
 from random import Random
 from typing import Any
 
 import sympy
-from flint import arb, fmpz_mpoly_ctx
+from flint import arb, fmpz_poly
 
 from ..arithmetic import progress, whole, working_precision
 from ..errors import GibbsError, TooLarge
@@ -83,20 +83,36 @@ def _by_fraction(state: State, random: Random) -> Opens | None:
     """The draw, if the chance of a new species is a quotient of polynomials in n and k."""
     sizes = symbols.n, symbols.k
     chance = EXPRESSIONS.value(state.route(Derivation.new_individuals_mean, BALLS), state.values | {"m": 1})
+    chance = chance.replace(lambda part: isinstance(part, sympy.Product), _single_factor)
     if chance.free_symbols - set(sizes) or not chance.is_rational_function(*sizes):
         return None
-    above, below = (sympy.Poly(part, *sizes) for part in chance.as_numer_denom())
-    if not (above.domain.is_ZZ and below.domain.is_ZZ):
+    parts = [sympy.Poly(part, *sizes) for part in chance.as_numer_denom()]
+    if not all(part.domain.is_ZZ for part in parts):
         return None
-    ring = fmpz_mpoly_ctx.get(("n", "k"))
-    up, down = (ring.from_dict({powers: int(c) for powers, c in part.terms()}) for part in (above, below))
+    by_power_of_n = [
+        [_in_k(each) for each in reversed(sympy.Poly(part.as_expr(), symbols.n).all_coeffs())] for part in parts
+    ]
+
+    @lru_cache(maxsize=1)
+    def in_n(k: int) -> list[fmpz_poly]:
+        return [fmpz_poly([in_k(k) for in_k in rows]) for rows in by_power_of_n]
 
     def opens(n: int, k: int) -> bool:
-        if total := abs(int(down(n, k))):
-            return random.randrange(total) < abs(int(up(n, k)))
+        up, down = in_n(k)
+        if total := abs(int(down(n))):
+            return random.randrange(total) < abs(int(up(n)))
         return _Uniform(random).is_below(partial(_chance, state, n, k))
 
     return opens
+
+
+def _in_k(polynomial: sympy.Expr) -> fmpz_poly:
+    return fmpz_poly([int(c) for c in reversed(sympy.Poly(polynomial, symbols.k).all_coeffs())])
+
+
+def _single_factor(product: sympy.Product) -> sympy.Expr:
+    (index, low, high), *others = product.limits
+    return product.function.xreplace({index: low}) if low == high and not others else product
 
 
 def _by_rows(state: State, last: int, random: Random) -> Opens:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 from .bounds import Rises, Slope
-from .tabulated import Table
+from .tabulated import Table, slopes_of
 
 
 class Bulk(NamedTuple):
@@ -61,9 +61,16 @@ class Listed(Table):
         return self._bulk.pmf(x), self._totals[min(max(x + 1 - self._bulk.first, 0), len(self._totals) - 1)]
 
     def slopes(self, rises: Rises, spare: fmpq) -> list[Slope]:
-        """The bulk is first made accurate enough to tell which values may be left out."""
-        self._row(self.low, 2 * (16 + (self.high / spare).floor().bit_length()))
-        return super().slopes(rises, spare)
+        """Values under spare/(2 N) are left out, for N listed values, once all the errors are under that."""
+        bits = 16 + ((self.high - self.low + 1) / spare).floor().bit_length()
+        self._row(self.low, 2 * bits)
+        with ctx.workprec(2 * bits):
+            bulk, least = self._bulk, arb(spare) / (2 * len(self._bulk.chances) + 2)
+            if not bulk.error < least:
+                return super().slopes(rises, spare)
+            error, values = bulk.widened(arb(0)), range(self.low, self.high + 1)
+            kept = {x for x, p in enumerate(bulk.chances, bulk.first) if not p + error < least and x in values}
+        return slopes_of(kept, rises)
 
     def start(self) -> int:
         self._row(self.low, 64)

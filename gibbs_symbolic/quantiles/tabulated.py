@@ -37,10 +37,7 @@ class Table(Bounds):
             last = self.low
             while (least := self._least(last, spare, bits)) is None:
                 last += 1
-        kept = {x for x in range(self.low, last + 1) if not self.pmf(x, bits) < least}
-        # A value that ends a run of kept ones gets a key of its own, and so stands alone.
-        runs = groupby(sorted(kept), lambda x: (None, rises(x)) if x + 1 in kept else (x, False))
-        return [Slope.between(run[0], run[-1], rising) for (_, rising), values in runs if (run := list(values))]
+        return slopes_of({x for x in range(self.low, last + 1) if not self.pmf(x, bits) < least}, rises)
 
     def _least(self, last: int, spare: fmpq, bits: int) -> arb | None:
         """A threshold above all chances past ``last``, under which the values hold less than ``spare``."""
@@ -74,3 +71,9 @@ class Table(Bounds):
             self._rows.append((entry, total))
         else:
             self._guard, self._rows = 4 * self._guard, []
+
+
+def slopes_of(kept: set[int], rises: Rises) -> list[Slope]:
+    """These values, cut into slopes. One that ends a run of them gets a key of its own, and so stands alone."""
+    runs = groupby(sorted(kept), lambda x: (None, rises(x)) if x + 1 in kept else (x, False))
+    return [Slope.between(run[0], run[-1], rising) for (_, rising), values in runs if (run := list(values))]

@@ -99,7 +99,7 @@ def _column(ns: range, k: int, alpha: Any, r: Any) -> list[arb]:
 
 
 def _whole_column(k: int, depth: int, alpha: Any, r: Any) -> list[arb]:
-    require_size(depth * (k.bit_length() + 1) * ctx.prec * 8, "a column of {} Stirling numbers", depth)
+    require_size(depth * (k.bit_length() + 1) * ctx.prec * 2, "a column of {} Stirling numbers", depth)
     return columns([k], depth, to_ball(alpha), to_ball(r))[k]
 
 

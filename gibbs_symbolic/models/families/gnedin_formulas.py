@@ -16,7 +16,7 @@ from ...notation import Special, falling, rising
 from ..calculation import BALLS
 from ..formulas.derivation import Derivation
 from ..formulas.family import Condition, Family, Shortcut, ThreeTerms, between
-from ..formulas.sizes import are_whole
+from ..formulas.sizes import are_whole, is_positive
 from ..formulas.symbols import M, Values, a, gamma, i, j, k, m, n, r, s, xi, zeta
 
 u, v = symbols("u v", real=True)
@@ -162,7 +162,7 @@ def _short_sums() -> tuple[Shortcut, ...]:
     return (
         Shortcut("mean-n-terms", Derivation.new_species_mean, n_terms, when=_n_terms_are_fewer),
         Shortcut("mean-series", Derivation.new_species_mean, series, when=_is_certified),
-        Shortcut("avoid-series", Derivation.avoid, avoid, when=_is_certified),
+        Shortcut("avoid-series", Derivation.avoid, avoid, when=_has_positive_terms),
     )
 
 
@@ -172,6 +172,11 @@ def _is_whole_m(values: Values, certified: bool) -> bool:
 
 def _is_certified(values: Values, certified: bool) -> bool:
     return certified
+
+
+def _has_positive_terms(values: Values, certified: bool) -> bool:
+    """Whether to take the series for the chance to avoid a mass a, whose terms cancel once a is past n."""
+    return certified and not is_positive(values["a"] - values["n"])
 
 
 def _unrolled_is_shorter(values: Values, certified: bool) -> bool:

@@ -7,8 +7,8 @@ its last value. With a bound below 1 on the ratio of the prior, the rest of the 
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
-from itertools import accumulate, chain, islice, pairwise, repeat, takewhile
+from functools import cache, lru_cache
+from itertools import accumulate, chain, islice, repeat
 from operator import mul, sub, truediv
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from sympy.core.function import AppliedUndef
 from ...arithmetic import working_precision
 from ...errors import GibbsError, OutOfScope, TooLarge
 from ...evaluation.formula import compiled_formula
-from ...numerics.locating import floor
+from ...numerics.locating import first_true, floor
 from ...numerics.tails import geometric_tail, ratio_bound
 from ...quantiles.analytic_term import AnalyticTerm
 from ..calculation import BALLS
@@ -31,8 +31,8 @@ from ..formulas.symbols import k, n, r, xi
 
 # Terms are kept in blocks, which all the weights of a row share. The caches hold about 100 MB at most.
 _BLOCK, _REMEMBERED = 128, 4096
-# A million terms take some ten seconds.
-_MOST_BLOCKS = 2**13
+# A million terms take some ten seconds. None is taken past this many blocks.
+_MOST_TERMS, _FURTHEST = 2**20, 2**40
 # So many weights of a row are taken at once.
 _STRETCH = 256
 # A term that does not follow from its neighbour takes as long as this many that do.
@@ -104,7 +104,9 @@ def _row(n: int, ks: range, alpha: Expr, prior: Lambda) -> Iterator[arb]:
     k = ks[0]
     share, half = first.below + last.above, fmpq(1, 2)
     points: list[Any]
-    if (h := _stride(low, ks[-1], prior)) == 1:
+    if (end - low) // (h := _stride(low, n, ks[-1], alpha, prior)) > _MOST_TERMS:
+        raise TooLarge(f"certifying this weight would take over {_MOST_TERMS:,} terms of the prior")
+    if h == 1:
         points = list(range(max(low, k), end))
         blocks = (_terms(n, alpha, prior, block, ctx.prec) for block in range(low // _BLOCK, end // _BLOCK))
         factorials = accumulate(range(points[0] - k + 1, end - k), mul, initial=arb.fac_ui(points[0] - k))
@@ -127,25 +129,26 @@ def _accuracy() -> int:
     return int(3 * ctx.prec // 4 + 12)
 
 
-def _stride(low: int, k: int, prior: Lambda) -> int:
+def _stride(low: int, n: int, k: int, alpha: Expr, prior: Lambda) -> int:
     """An odd h for which h times every h-th term from ``low`` on has nearly the sum of all the terms.
 
     Both sums are midpoint rules for the integral of f from A = low - 1/2 to some B. There |f(x + iy)| is at most
-    f(x) exp(C y^2/2), where C is 1/(A - k) - 1/A plus the curvature of the prior. By residues on the rectangle of
-    height 2 pi/(C h), either rule is within 3 exp(-2 pi^2/(C h^2)) of the integral, relatively, plus h (f(A) + f(B)).
+    f(x) exp(C y^2/2). To C, each factor x - i adds 1/(A - i)^2, its partner 1/(x + i/|alpha|) takes 1/(A + i/|alpha|)^2
+    away, and the prior adds its curvature. By residues on the rectangle of height 2 pi/(C h), either rule is within
+    3 exp(-2 pi^2/(C h^2)) of the integral, relatively, plus h (f(A) + f(B)).
     """
     if low <= max(k + 1, _BLOCK):
         return 1
-    curvature = k / arb((low - 1 - k) * (low - 1)) + _analytic(prior, ctx.prec).curvature(low - 1)
+    x, partners = arb(low - 1), min(k, n)
+    curvature = k / ((x - k) * x) - partners / ((x + partners / BALLS.number(-alpha)) * x)
+    curvature += _analytic(prior, ctx.prec).curvature(low - 1)
     longest = (arb.pi() * (2 / (curvature * _accuracy() * arb.const_log2())).sqrt()).lower()
     return (floor(longest) - 1) | 1 if longest >= _LEAST_STRIDE else 1
 
 
 @lru_cache(maxsize=64)
 def _analytic(prior: Lambda, precision: int) -> AnalyticTerm:
-    polynomials = _prior_ratio(prior)
-    assert polynomials is not None
-    return AnalyticTerm(_BLOCK, BALLS.value(_in_xi(prior), {"xi": _BLOCK}), *polynomials)
+    return AnalyticTerm(_BLOCK, BALLS.value(_in_xi(prior), {"xi": _BLOCK}), *_ratio_of(prior))
 
 
 class _Extent(NamedTuple):
@@ -158,27 +161,55 @@ class _Extent(NamedTuple):
 
 @lru_cache(maxsize=2**12)
 def _extent(n: int, k: int, alpha: Expr, prior: Lambda, precision: int) -> _Extent:
-    """Found from the last term of each block. Where w still rises, the terms before add up to at most w times 1."""
-    first, small = k // _BLOCK, arb(2) ** -_accuracy()
-    fishers, least = [], arb(0)
-    for block in range(first, first + _MOST_BLOCKS):
-        last = (block + 1) * _BLOCK - 1
-        chance, weight = _last_term(n, alpha, prior, block, precision)
-        fishers.append(weight / arb.fac_ui(last - k))
-        term = abs(chance) * fishers[-1]
-        least = least.max(term).lower()
-        if block == first:  # A small sample has all its sum here.
-            least = least.max(_terms(n, alpha, prior, max(k, 1) // _BLOCK, precision)[k % _BLOCK]).lower()
-        if last > max(k, _BLOCK) and term < least * small and (ratio := _ratio_from(last, n, k, alpha, prior)) < 1:
-            skipped = sum(1 for _ in takewhile(lambda w: w[0] < w[1] and w[0] < least * small, pairwise(fishers)))  # noqa: B023
-            below = fishers[skipped - 1] / least if skipped else arb(0)
-            return _Extent(range(first + skipped, block + 1), below, geometric_tail(term * ratio, ratio) / least)
-    raise TooLarge(f"certifying this weight would take over {_MOST_BLOCKS * _BLOCK:,} terms of the prior")
+    """Found from the last term of some blocks. The peak is only guessed, since any term is a lower bound on the sum."""
+    first = k // _BLOCK
+
+    @cache
+    def fisher(block: int) -> arb:
+        return _last_term(n, alpha, prior, block, precision)[1] / arb.fac_ui(_last(block) - k)
+
+    def chance(block: int) -> arb:
+        return abs(_last_term(n, alpha, prior, block, precision)[0])
+
+    def term(block: int) -> arb:
+        return chance(block) * fisher(block)
+
+    peak = first + first_true(lambda i: not term(first + i + 1) > term(first + i), None)
+    least = term(peak).lower()
+    if peak == first:  # A small sample has all its sum here.
+        least = least.max(_terms(n, alpha, prior, max(k, 1) // _BLOCK, precision)[k % _BLOCK]).lower()
+    small = least * arb(2) ** -_accuracy()
+
+    def ends(block: int) -> bool:
+        return block > 0 and _last(block) > k and term(block) < small and ratio_from(block) < 1
+
+    def ratio_from(block: int) -> arb:
+        return _ratio_from(_last(block), n, k, alpha, prior)
+
+    if (top := peak + first_true(lambda i: ends(peak + i), None)) > _FURTHEST:
+        raise TooLarge(f"this weight has terms that count past {_FURTHEST * _BLOCK:,} species, which is the limit")
+
+    def is_skipped(mass: arb, start: int, i: int) -> bool:
+        """Where w still rises, the terms before add up to at most w times the mass that the prior has left."""
+        return bool(fisher(start + i) < fisher(start + i + 1) and fisher(start + i) * mass < small)
+
+    low, below, mass = first, arb(0), arb(1)
+    while skipped := first_true(lambda i: not is_skipped(mass, low, i), peak - low):  # noqa: B023
+        low += skipped
+        below += fisher(low - 1) * mass
+        if low == 1 or not (ratio := ratio_bound(*_ratio_of(prior), _last(low - 1))) < 1 or 8 * skipped < peak - low:
+            break
+        mass = geometric_tail(chance(low - 1), ratio).abs_upper().min(1)
+    return _Extent(range(low, top + 1), below / least, geometric_tail(term(top), ratio_from(top)) / least)
 
 
-@lru_cache(maxsize=_MOST_BLOCKS)
+def _last(block: int) -> int:
+    return (block + 1) * _BLOCK - 1
+
+
+@lru_cache(maxsize=2 * _REMEMBERED)
 def _last_term(n: int, alpha: Expr, prior: Lambda, block: int, precision: int) -> tuple[arb, arb]:
-    x = (block + 1) * _BLOCK - 1
+    x = _last(block)
     return BALLS.value(_in_xi(prior), {"xi": x}), arb.fac_ui(x) / _rising(BALLS.number(-alpha) * x, n)
 
 
@@ -202,10 +233,15 @@ def _rising(x: arb, n: int) -> arb:
 
 def _ratio_from(x: int, n: int, k: int, alpha: Expr, prior: Lambda) -> arb:
     """A bound on the ratio of each term after x to the one before."""
-    size, polynomials = BALLS.number(-alpha), _prior_ratio(prior)
-    assert polynomials is not None
+    size = BALLS.number(-alpha)
     fisher = x * _rising(size * (x - 1), n) / ((x - k) * _rising(size * x, n))
-    return ratio_bound(*polynomials, x) * fisher.max(1)
+    return ratio_bound(*_ratio_of(prior), x) * fisher.max(1)
+
+
+def _ratio_of(prior: Lambda) -> tuple[fmpz_poly, fmpz_poly]:
+    polynomials = _prior_ratio(prior)
+    assert polynomials is not None
+    return polynomials
 
 
 @lru_cache(maxsize=64)
