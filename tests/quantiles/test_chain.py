@@ -1,10 +1,10 @@
 """The contour integrals against the chain itself, stepped in exact fractions."""
 
-from itertools import accumulate, groupby
+from itertools import accumulate, pairwise
 
 import pytest
 from flint import arb, ctx, fmpq
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gibbs_symbolic.quantiles import Chain
@@ -55,10 +55,14 @@ def test_the_error_bounds_hold_where_they_are_most_of_the_radius(bits):
 
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(chains())
-def test_a_law_said_to_have_one_mode_has_one(chain):
+@example(Chain(fmpq(1, 100), fmpq(9, 10), fmpq(11, 100), 17))  # It falls, rises and falls.
+def test_the_slopes_of_a_law_cover_it_and_never_rise(chain):
+    if not chain.has_slopes():
+        return
     law = stepped(chain)
-    rises = [key for key, _ in groupby(b > a for a, b in zip(law, law[1:], strict=False))]
-    assert not chain.has_slopes() or rises in ([True], [False], [True, False])
+    slopes = [[each.at(i) for i in range(each.length)] for each in chain.slopes(lambda x: law[x + 1] > law[x], 0)]
+    assert sorted(x for values in slopes for x in values) == list(range(len(law)))
+    assert all(law[x] >= law[y] for values in slopes for x, y in pairwise(values))
 
 
 def test_the_callers_precision_is_untouched():

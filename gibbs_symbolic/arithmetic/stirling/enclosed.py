@@ -27,7 +27,7 @@ FEWEST_IN_COLUMN = 16
 
 def number(n: int, k: int, alpha: Any, r: Any) -> arb:
     """S(n, k) for rational alpha and r."""
-    quick = QUICK_BITS // (20 if alpha == 0 and k >= SADDLE_K else 1)  # That exact route is slow for its size.
+    quick = QUICK_BITS // (20 if alpha == 0 else 1)  # That exact route is slow for its size.
     if not 0 <= k <= n or n - k <= 50 or generalized.number_bits(n, k, Scaled.of(alpha, r)) <= quick:
         return to_ball(generalized.number(n, k, alpha, r))
     if alpha == -1:  # a Lah number

@@ -28,6 +28,8 @@ from .tallies import Tally
 class IndividualsTally(Tally):
     """The number of the m who are of new species."""
 
+    _counts_new = True
+
     def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
         m, (old, new) = self.state["m"], masses_of(self.state)
         old_shift = scale.log() if scale > 1 else arb(0)

@@ -68,6 +68,10 @@ def parts(
         if top < log_error:
             error += top.exp()
             continue
+        if top > log_total + _LOSS:
+            # One weight alone has nearly no excess, so it shows whether the sum is greater than was expected.
+            one = partial(log_size, some.between(middle := (some.first + some.last) // 2, middle + 1))
+            log_total = alone if (alone := one(saddle(one, m)) - _LOSS // 2) > log_total else log_total
         if top > log_total + _LOSS and len(some) > 1:
             # The excess grows at most as the square of the length, so no fewer pieces would do.
             pending += some.pieces(min(max(floor(((top - log_total) / _LOSS).sqrt()), 2), _MOST_PIECES))

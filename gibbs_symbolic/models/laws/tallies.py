@@ -19,6 +19,8 @@ from ...arithmetic import require_size
 from ...arithmetic.circles import Block, Point
 from ...numerics.precision import GUARD_BITS
 from ...quantiles import Bulk
+from ..calculation import BALLS
+from ..formulas.derivation import Derivation
 from ..state import State
 from .likely_species import sample_only
 from .seating_weights import Weights
@@ -62,11 +64,19 @@ class Tally:
         rest, others = self.state["m"] - x * self.times, self.state["k"] + most_new - x
         return bool(rest == 0 or (others > 0 and (rest != self.times or min(rest, others) > 1)))
 
+    def chance_of_none(self) -> arb | None:
+        """The chance that no old species is seen again, which can lie too far below the next for a scale to find it."""
+        state = self.state.at(a=self.state["n"] - self.state["k"] * self.state.alpha)
+        return None if self.times or self._counts_new else state.value(Derivation.avoid, BALLS)
+
     def chances(self, values: range) -> Iterator[arb]:
         """The chances of these values, each to nearly the working precision where a scale of u reaches it."""
         tails = _tails(self, ctx.prec)
-        require_size(self._tail_bits * tails.distance(values), "a tail of {} values", tails.distance(values))
+        self._require_tails(*tails.missing(values))
         return map(tails.pmf, values)
+
+    def _require_tails(self, below: range, above: range) -> None:
+        require_size(self._tail_bits * (count := len(below) + len(above)), "a tail of {} values", count)
 
     def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
         """The chances times scale^x, which add up to about exp(log_total)."""
@@ -124,13 +134,15 @@ class _Tails:
         self._edges = dict.fromkeys((-1, 1), max(self._known, key=lambda x: self._known[x].mid(), default=0))
         self._move_edges()
 
-    def distance(self, values: range) -> int:
-        """How many more chances must be found on the way to these values."""
-        return max(self._edges[-1] - values[0], 0) + max(values[-1] - self._edges[1], 0)
+    def missing(self, values: range) -> tuple[range, range]:
+        """The chances that must still be found on the way to these values, below the known ones and above them."""
+        return range(values[0], self._edges[-1]), range(self._edges[1] + 1, values[-1] + 1)
 
     def pmf(self, x: int) -> arb:
         if x not in self._known and not self._tally.is_possible(x, self._weights.last):
             return arb(0)
+        if x == 0 and x not in self._known and (chance := self._tally.chance_of_none()) is not None:
+            return chance
         step = 1 if x > self._edges[1] else -1
         while x not in self._known and step not in self._stuck:
             edge = self._edges[step]

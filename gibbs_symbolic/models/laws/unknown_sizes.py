@@ -8,8 +8,7 @@ points that cannot count are found by enclosing the integrand over whole cells o
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
-from math import isqrt
+from itertools import accumulate, product
 from operator import add, mul
 from typing import Any
 
@@ -26,8 +25,15 @@ from .seating_weights import Weights
 from .seatings import Part, parts
 from .tallies import Tally, coins_band
 
-# The work on one cell, and on one coefficient at a pair of points, against the size limit.
-_CELL_BITS, _COEFFICIENT_BITS = 2000, 10
+# The work on one cell, and on one pair of points, against the size limit.
+_CELL_BITS, _PAIR_BITS = 2000, 1000
+# If fewer species are seen again (for alpha >= 0, and alpha < 0), one of them holds most of the sample. The peak is
+# then not sharp, and the pairs of points that count grow with n - k.
+_FEW_SEEN, _BITS_PER_REPEAT = (200, 60), 300_000
+# On a circle of w inside the saddle point, the terms may be e^20 times greater.
+_INSIDE_LOSS = 20
+# A cell of up to so many pairs is taken whole if its middle counts.
+_SMALL_CELL = 32
 # So many pairs of points are added up at once.
 _BATCH = 1000
 
@@ -41,6 +47,12 @@ class AveragedTally(Tally):
         found, error = parts(weights, m, sample.size, sample.ceiling, bits, log_total)
         log_error = (log_total - (bits + 6) * arb.const_log2()).mid()
         return Bulk.total([_Torus(sample, part, m, log_error).integral() for part in found], error)
+
+    def _require_tails(self, below: range, above: range) -> None:
+        super()._require_tails(below, above)
+        if self.times == 0 and below and below[0] < _FEW_SEEN[bool(self.state.alpha < 0)]:
+            repeats = self.state["n"] - self.state["k"]
+            require_size(repeats * _BITS_PER_REPEAT, "the far lower tail, for n - k = {}", repeats)
 
 
 class _Sample:
@@ -85,22 +97,26 @@ class _Torus:
         self._sample, self._part, self._m, self._log_error = sample, part, m, log_error
         real = Point.at(part.circle.s)
         s, rest = sample.saddle(real), part.weights.log_bound(sample.block.value(real)) + m * real.s
-        points = Circle.within(
-            log_error, s, lambda t: sample.log_size(t, real) + rest, None, sample.n - sample.k
-        ).points
-        self._log_size = sample.log_size(s, real) + rest
-        self._z, self._w = part.circle, Circle(s + real.L, points, points)
+
+        def log_size(t: arb) -> arb:
+            return sample.log_size(t, real) + rest
+
+        # If one species can hold most of the sample, the saddle point is near a pole, and a smaller circle is better.
+        most, inside = log_size(s) + _INSIDE_LOSS, s
+        while inside < 1 and log_size(2 * inside) < most:
+            inside *= 2
+        w = Circle.within(log_error, inside if inside > 2 * s else s, log_size, None, sample.n - sample.k)
+        self._log_size = log_size(w.s)
+        self._z, self._w = part.circle, Circle(w.s + real.L, w.points, w.points)
         self._new_ceiling = cache(lambda i: part.weights.log_bound(sample.block.ceiling(self._z.point(i))) + m * real.s)
 
     def integral(self) -> Bulk:
         """At each pair of points, the coefficients in u are a geometric sequence times binomial coefficients."""
         sample, bits = self._sample, ctx.prec
-        with working_precision(64 + 2 * (sample.n + self._m).bit_length()):
-            pairs = list(self._pairs_that_count())
-        work = len(pairs) * min(sample.k, isqrt(sample.k * bits)) * _COEFFICIENT_BITS * (1 + (bits // 256) ** 2)
-        require_size(work, "a contour integral over {} points", len(pairs))
         p, q, k = sample.factor(Point.at(self._w.s), Point.at(self._z.s))
         xs, odds = coins_band(k, k, q / (p + q), self._log_size - self._log_error), q / p
+        with working_precision(64 + 2 * (sample.n + self._m).bit_length()):
+            pairs = list(self._pairs_that_count((_PAIR_BITS + len(xs)) * (1 + (bits // 256) ** 2)))
         nodes, sums = self._z.nodes(), [arb(0)] * len(xs)
 
         @cache
@@ -121,8 +137,8 @@ class _Torus:
         # The errors are three for the points of w, one for the pairs left out, and one for the band.
         return Bulk(xs[0], list(map(mul, sums, binomials)), 5 * self._log_error.exp())
 
-    def _pairs_that_count(self) -> Iterator[tuple[int, int]]:
-        half, seen = self._w.points // 2, 0
+    def _pairs_that_count(self, bits_each: int) -> Iterator[tuple[int, int]]:
+        half, seen, found = self._w.points // 2, 0, 0
         cells = [(range(self._z.kept), range(-half, half + 1))]
         # How far one step along each circle moves w + z.
         z_step, w_step = (float((-each.s).exp() / each.points) for each in (self._z, self._w))
@@ -131,11 +147,13 @@ class _Torus:
             zs, ws = cells.pop()
             w = _arc(self._w, ws)
             p, q, k = self._sample.factor(w, _arc(self._z, zs))
-            size = k * (p.abs_upper() + q.abs_upper()).log() + self._sample.log_scale(w).real + self._new_ceiling(zs[0])
-            if size < self._log_error:
+            least = self._log_error - self._sample.log_scale(w).real - self._new_ceiling(zs[0])
+            if k * (p.abs_upper() + q.abs_upper()).log() < least:
                 continue
-            if len(zs) * len(ws) == 1:
-                yield zs[0], ws[0]
+            pairs = len(zs) * len(ws)
+            if pairs == 1 or (pairs <= _SMALL_CELL and k * (abs(p.mid()) + abs(q.mid())).log() > least):
+                require_size((found := found + pairs) * bits_each, "a contour integral over {} points", found)
+                yield from product(zs, ws)
             elif len(ws) == 1 or (len(zs) - 1) * z_step > (len(ws) - 1) * w_step:
                 cells += [(zs[: len(zs) // 2], ws), (zs[len(zs) // 2 :], ws)]
             else:
