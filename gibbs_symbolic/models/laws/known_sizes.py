@@ -45,8 +45,8 @@ class _OldSpecies:
     """The factors of the old species, with u scaled."""
 
     def __init__(self, tally: Tally, scale: arb) -> None:
-        self._times, self._scale, self._m, self._new = tally.times, scale, tally.state["m"], masses_of(tally.state)[1]
-        self._old = [(Block(size + self._new.a), count) for size, count in tally.histogram or ()]
+        self._times, self._scale, self._m, self._fresh = tally.times, scale, tally.state["m"], masses_of(tally.state)[1]
+        self._old = [(Block(size + self._fresh.a), count) for size, count in tally.histogram or ()]
 
     def factors(self, z: Point) -> list[Factor]:
         old = []
@@ -57,7 +57,7 @@ class _OldSpecies:
         return old
 
     def size(self, z: Point) -> tuple[arb, arb]:
-        return sum(count * (p + q).log() for p, q, count in self.factors(z)), self._new.value(z)
+        return sum(count * (p + q).log() for p, q, count in self.factors(z)), self._fresh.value(z)
 
     def ceiling(self, z: Point) -> tuple[arb, arb]:
         """Bounds on the product of |p| + |q|, which is at least the sum of the sizes of the coefficients in u."""
@@ -69,13 +69,13 @@ class _OldSpecies:
                 log += count * (p + self._scale * term).log()
             else:
                 log += count * (self._scale * block.a * block.ceiling(z)).log1p()
-        return log, self._new.ceiling(z)
+        return log, self._fresh.ceiling(z)
 
     def integral(self, part: Part, tolerance: arb) -> Bulk:
         """The rule on one circle."""
         terms = []
         for z, share in progress(part.circle.nodes(), part.circle.kept, "points of an integral"):
-            new = (self._m * z.s).exp() * part.weights.value(self._new.value(z))
+            new = (self._m * z.s).exp() * part.weights.value(self._fresh.value(z))
             terms += _product(self.factors(z), share * new, share * tolerance)
         return Bulk.total(terms, tolerance)
 
