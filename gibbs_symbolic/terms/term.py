@@ -174,7 +174,7 @@ def terms_in(total: Add, ring: Ring) -> list[Term]:
     terms = [Term(ring) for _ in total.terms]
     for term, part in zip(terms, total.terms, strict=True):
         for factor in factors_of(part):
-            term.include_power(*(factor[:2] if isinstance(factor, Power) else (factor, ring.one)))
+            term.include_power(*((factor.base, factor.exponent) if isinstance(factor, Power) else (factor, ring.one)))
     return terms
 
 

@@ -53,7 +53,7 @@ def tree(expr: Expr) -> Tree:
             return [expr.head, *map(tree, (x, *values))]
         case Add(parts) | Mul(parts) | Entry(parts):
             return [expr.head, *map(tree, parts)]
-    return [expr.head, *(tree(field) for field in expr if not isinstance(field, str))]
+    return [expr.head, *(tree(field) for field in expr if isinstance(field, Expr))]
 
 
 def renamed(node: Tree, values: Mapping[str, Tree]) -> Tree:

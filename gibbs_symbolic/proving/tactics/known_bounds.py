@@ -62,7 +62,7 @@ def _uses(goal: Goal, terms: list[Term]) -> Iterator[Use]:
             shifts = ((x + i, y - x + j - i) for i in (0, -1, 1) for j in (0, -1, 1))
             yield from ((name, pair) for pair in shifts for name in ("wendel_above", "wendel_below"))
         yield from (("log_convex_gamma", (x, y - x, z - x)) for z in gammas if z is not x and y + z - x in gammas)
-    for n, k, _ in dict.fromkeys(nodes(goal.expr, Binomial)):
+    for n, k in dict.fromkeys((each.x, each.n) for each in nodes(goal.expr, Binomial)):
         if n.is_integer and k.is_integer:
             xs, ys = ([x.base for x in nodes(goal.expr, Power) if x.exponent is e] for e in (k, n - k))
             success, failure = (as_poly([*each, ring.one][0]) for each in (xs, ys))
