@@ -24,7 +24,7 @@ from .indicators import with_one_index
 from .meaning import Meaning
 from .means import starts_in
 from .setting import Setting
-from .term_by_term import equal_term_by_term, without_dividing_sums
+from .term_by_term import equal_term_by_term, is_multiple_of_a_sum, without_dividing_sums
 from .written_parts import definedness
 
 # The shares of the time that is left for a proof straight from the derivation, after rearranging, and for all.
@@ -151,6 +151,8 @@ def _by_derivation(meaning: Meaning) -> Verdict:
     verdict = found or _decided(closed, meaning)
     if verdict.cause == "out of scope" and is_equation and not closed.has(Sum, Product):
         verdict = _by_simplifying(closed, meaning, closing.lemmas) or verdict
+    if verdict.cause == "out of scope" and is_equation and not all(map(is_multiple_of_a_sum, closed.args)):
+        verdict = _term_by_term(closed, meaning) or verdict  # Each side is one term, with no product of counts.
     if verdict.cause == "out of scope" and not meaning.setting.unknown:
         with suppress(OutOfScope):  # The prover does not know these weights, but the claim may hold for all.
             return _by_derivation(replace(meaning, setting=meaning.setting.general())) or verdict
@@ -173,6 +175,10 @@ def _by_rearranging(formula: Any, meaning: Meaning) -> Verdict | None:
         cleared, divisors = without_dividing_sums(formula)
         verdict = _decided(cleared, meaning)
         return replace(verdict, conditions=(*verdict.conditions, *(f"{whole_text(x)} != 0" for x in divisors))) or None
+    return _term_by_term(formula, meaning) if all(map(is_multiple_of_a_sum, formula.args)) else None
+
+
+def _term_by_term(formula: sympy.Eq, meaning: Meaning) -> Verdict | None:
     return equal_term_by_term(
         formula, meaning.domain, meaning.names, lambda claim, part: _decided(claim, replace(meaning, domain=part))
     )

@@ -36,7 +36,7 @@ def equal_term_by_term(
 
 def _claims(sides: list[Expr], domain: Domain, indices: Iterator[Symbol]) -> Iterator[tuple[Eq, Domain]]:
     """What makes two sides equal, or one side 0. The sums must start alike, and must have a term."""
-    if not all(any(map(_is_sum, Mul.make_args(side))) for side in sides):
+    if not all(map(is_multiple_of_a_sum, sides)):
         yield Eq(*[*sides, S.Zero][:2], evaluate=False), domain
         return
     index = next(indices)
@@ -48,6 +48,10 @@ def _claims(sides: list[Expr], domain: Domain, indices: Iterator[Symbol]) -> Ite
     for term, end in zip(terms, highs, strict=True):
         if not (beyond := domain.within(index, high + 1, end)).is_empty:
             yield from _claims([term], beyond, indices)
+
+
+def is_multiple_of_a_sum(side: Expr) -> bool:
+    return any(map(_is_sum, Mul.make_args(side)))
 
 
 def _is_sum(factor: Expr) -> bool:
