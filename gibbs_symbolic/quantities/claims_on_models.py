@@ -97,7 +97,7 @@ def _point(verdict: Verdict, meaning: Meaning) -> list[tuple[Any, Any]]:
 def _is_at_a_pole(verdict: Verdict, meaning: Meaning) -> bool:
     """Whether the statement has no value at the counterexample."""
     there = meaning.domain.given(*(sympy.Eq(x, value, evaluate=False) for x, value in _point(verdict, meaning)))
-    failure = definedness(replace(meaning, domain=there)).failure
+    failure = definedness(replace(meaning, domain=there), valued=verdict.statement).failure
     return failure is not None and failure.status == "refuted"
 
 

@@ -38,7 +38,7 @@ from ..terms.cases import UndefinedOn
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..terms.letters import unused_names
 from ..text import whole_text
-from ..text.algebra import is_polynomial, rebuilt, replaced
+from ..text.algebra import rebuilt, replaced
 from .closing import Closing, with_linear_counts
 from .indicators import with_named_indices
 from .meaning import Meaning
@@ -74,6 +74,7 @@ class _Place:
     counts: tuple[tuple[Symbol, Count], ...] = ()  # a symbol for each random count, of which some values have no chance
     is_random: bool = False  # whether it turns on the counts that the place is reached
     is_taken_apart: bool = False  # whether it lies in a formula that could not be judged whole
+    valued: frozenset[Any] = frozenset()  # parts that are known to have a value
 
     def past(self, *parts: Any) -> "_Place":
         """The place, once it also turns on these."""
@@ -88,11 +89,11 @@ class _Finding(NamedTuple):
     verdict: Verdict | None
 
 
-def definedness(meaning: Meaning) -> Definedness:
-    """Whether each part of the statement has a value on the whole domain."""
+def definedness(meaning: Meaning, valued: Any = sympy.S.Zero) -> Definedness:
+    """Whether each part of the statement has a value on the whole domain. Those of the formula ``valued`` have."""
     provisos: list[str] = []
     is_shown, doubt = True, None
-    start = _Place(meaning.domain, binders=tuple(meaning.expr.atoms(BigO)))
+    start = _Place(meaning.domain, binders=tuple(meaning.expr.atoms(BigO)), valued=frozenset(_fragile(valued)))
     for name, side in zip(("left", "right"), meaning.expr.args, strict=True):
         for part, place, verdict in _findings(side, start, meaning):
             if verdict is not None and not verdict:
@@ -107,7 +108,7 @@ def definedness(meaning: Meaning) -> Definedness:
 
 def _findings(expr: Any, place: _Place, meaning: Meaning) -> Iterator[_Finding]:
     """A formula with no symbol of the model is judged whole. Any other, or one that is too hard, is taken apart."""
-    if not expr.args or is_polynomial(expr) or isinstance(expr, BigO):
+    if isinstance(expr, BigO) or place.valued.issuperset(_fragile(expr)):
         return
     if isinstance(expr, sympy.Expr) and not expr.has(ModelSymbol, BigO) and not place.is_taken_apart:
         if (verdict := _verdict(expr, place, meaning)) is not None:
@@ -118,6 +119,10 @@ def _findings(expr: Any, place: _Place, meaning: Meaning) -> Iterator[_Finding]:
         yield from _findings(part, inside, meaning)
     if _may_lack_a_value(expr):
         yield _Finding(expr, place, _verdict(expr, place, meaning))
+
+
+def _fragile(expr: Any) -> Iterator[Any]:
+    return filter(_may_lack_a_value, sympy.preorder_traversal(expr))
 
 
 def _may_lack_a_value(expr: Any) -> bool:

@@ -94,7 +94,7 @@ def value(expr, point):
     top, bottom = ratio(expr, point)
     if bottom == 0:
         raise NoValue
-    return Fraction(top) / Fraction(bottom)
+    return top if bottom == 1 and isinstance(top, Fraction) else Fraction(top, bottom)
 
 
 def agree(lhs, rhs, point):

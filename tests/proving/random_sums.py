@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise, product
 from random import Random
 
@@ -157,7 +158,8 @@ def infinite_trial(random):
     else:
         expr = Sum(term.xreplace({k: k + 1}) - term if random.random() < 0.7 else term, (k, 0, sympy.oo))
 
-    def far_value(point):
+    @cache
+    def far_value(**point):
         """None if the limit or the series does not settle; an ellipsis if it is a series that does not telescope."""
         with suppress(direct.NoValue):
             for i in range(0 if is_limit else 40):  # A pole may lie among the first terms.
@@ -175,13 +177,13 @@ def infinite_trial(random):
     for rhs in candidates[random.randint(0, 3) :]:
         outcomes.append((verdict := gs.prove(expr, rhs, assuming, timeout=SECONDS)).status)
         for point in points(assuming, expr, m) if verdict else ():
-            assert (value := far_value(point)) is not None, verdict
+            assert (value := far_value(**point)) is not None, verdict
             with suppress(NotImplementedError, KeyError):
                 assert value is ... or rhs is expr or abs(value - direct.value(rhs, point)) < 1e-20, verdict
         if verdict.status == "refuted" and rhs is not expr:
             point = {name: Fraction(x.p, x.q) for name, x in verdict.counterexample.items()}
             with suppress(direct.NoValue):
-                assert (value := far_value(point)) in (None, ...) or abs(value - direct.value(rhs, point)) > 1e-20, (
+                assert (value := far_value(**point)) in (None, ...) or abs(value - direct.value(rhs, point)) > 1e-20, (
                     verdict
                 )
     return outcomes

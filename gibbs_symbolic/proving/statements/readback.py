@@ -1,6 +1,7 @@
 """From the JSON trees of a certificate back to SymPy expressions."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -13,12 +14,20 @@ from .json_trees import Tree
 from .translation import FLOOR, HEADS, ROWS, ZETA
 
 
+@lru_cache(maxsize=4096)
+def _both(holds: Any, condition: Any) -> Any:
+    """Two conditions, as one if one implies the other. SymPy is slow to find that, so it is asked only where it may."""
+    if condition is not sympy.true and holds.free_symbols != condition.free_symbols and holds.free_symbols:
+        return holds & condition
+    return (holds & condition).simplify()
+
+
 def _piecewise(form: Any, yes: Any, no: Any) -> Any:
     """One flat list of cases, unless that would join conditions."""
     constant, rest = form.as_coeff_Add()
     holds = rest >= -constant
     first, second = (part.args if isinstance(part, sympy.Piecewise) else [(part, sympy.true)] for part in (yes, no))
-    cases = [(value, (holds & condition).simplify()) for value, condition in first]
+    cases = [(value, _both(holds, condition)) for value, condition in first]
     if any(isinstance(condition, (sympy.And, sympy.Or)) for _, condition in cases):
         cases = [(yes, holds)]
     return sympy.Piecewise(*cases, *second)
