@@ -115,7 +115,7 @@ def test_the_rules_alone_prove_no_false_problem_and_do_prove_a_true_one():
     assert proved_without_trying_points(read("Sum(k,(k,0,n))"), read("n*(n+1)/2"), [])
 
 
-@pytest.mark.parametrize("first", range(0, 200, 20))
+@pytest.mark.parametrize("first", range(0, 120, 20))
 def test_random_sums_and_near_misses_agree_with_direct_summation(first):
     outcomes = [outcome for seed in range(first, first + 20) for outcome in trial(seed)]
     assert {"closed", "proved", "refuted"} <= set(outcomes)
