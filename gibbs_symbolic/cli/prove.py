@@ -15,7 +15,7 @@ import gibbs_symbolic as gs
 from ..errors import ClosedFormNotFound, GibbsError, NoClosedForm, OutOfScope
 from ..papers.appendix import Appendix
 from ..proving.prover import TIMEOUT
-from ..text import is_named_quantity, whole_text
+from ..text import assignments_text, is_named_quantity, whole_text
 from ..text.chains import Link
 from ..text.displays import Display, read_display
 from ..text.parsing import declared
@@ -138,7 +138,7 @@ def prove(
     if is_written:
         _write_proofs(records, unchecked, latex, output, beside or save)
     else:
-        _print([_with_verdict(record, steps or as_json) for record in records], unchecked, steps, as_json)
+        _print([_with_verdict(record, steps or as_json, as_json) for record in records], unchecked, steps, as_json)
     _finish(records, save)
 
 
@@ -197,11 +197,13 @@ def _derived(expr: sympy.Expr, name: str | None, assuming: list[sympy.Rel], time
         return {"status": status, "read_as": whole_text(expr), "reason": str(error)}
 
 
-def _with_verdict(record: Record, with_steps: bool) -> Record:
+def _with_verdict(record: Record, with_steps: bool, as_json: bool) -> Record:
     """The record with the fields of its verdict, and of each suggestion's, in the place of the verdict itself."""
     own = {key: value for key, value in record.items() if key != "verdict"}
     if "suggestions" in own:
-        own["suggestions"] = [_with_verdict(fix, with_steps) for fix in own["suggestions"]]
+        own["suggestions"] = [_with_verdict(fix, with_steps, as_json) for fix in own["suggestions"]]
+    if "verdict" in record and not as_json:
+        own["counterexample"] = assignments_text(record["verdict"].counterexample or {})
     return verdict_record(record["verdict"], with_steps) | own if "verdict" in record else own
 
 
@@ -249,8 +251,6 @@ def _lines(record: Record, steps: bool) -> list[str]:
     lines = [record["status"]]
     for key, label in _LABELS.items():
         value = record.get(key)
-        if isinstance(value, dict):
-            value = ", ".join(f"{name} = {x}" for name, x in value.items())
         if value:
             lines.append(f"  {label}: {value if isinstance(value, str) else '; '.join(value)}")
     if "suggestions" in record:

@@ -14,7 +14,7 @@ from sympy.core.function import AppliedUndef
 from ..errors import GibbsError
 from ..notation.random_counts import GivenSample, ModelSymbol, PartitionChance, Summary
 from ..proving import Verdict
-from ..text import symbols_in, whole_text
+from ..text import assignments_text, symbols_in, whole_text
 from ..text.algebra import replaced
 from ..text.chains import Link
 from ..text.subscripted import entry_of
@@ -211,8 +211,8 @@ class Suspect:
 
     def _failure(self, verdict: Verdict) -> str:
         shown = symbols_in([self._statement]).keys() | (self._parameters if self._statement.has(ModelSymbol) else set())
-        point = (f"{name} = {whole_text(x)}" for name, x in (verdict.counterexample or {}).items() if name in shown)
-        return f"at {where}, {verdict.reason}" if (where := ", ".join(point)) else verdict.reason
+        point = {name: x for name, x in (verdict.counterexample or {}).items() if name in shown}
+        return f"at {where}, {verdict.reason}" if (where := assignments_text(point)) else verdict.reason
 
 
 def _undefined(link: sympy.Basic, has_model: bool) -> str:

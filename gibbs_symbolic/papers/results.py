@@ -10,7 +10,7 @@ import sympy
 from ..proving import Verdict
 from ..proving.explaining.narration import claim_lines
 from ..proving.verdicts import beyond_the_domain
-from ..text import markdown_text, whole_text
+from ..text import assignments_text, markdown_text, whole_text
 from ..text.writing.plain_printing import one_line
 from ..text.writing.prose import Formula, Line, Prose, Spelled, Written, heading
 from .records import Link, Record, Sides, chain
@@ -145,7 +145,7 @@ def formula_text(result: Result) -> str:
 
 def point_text(result: Result) -> str:
     """The counterexample, and what the sides are there."""
-    point = ", ".join(f"{name} = {whole_text(value)}" for name, value in (result.counterexample or {}).items())
+    point = assignments_text(result.counterexample or {})
     reason = result.reason
     if len(result.sides) == 1:
         reason = reason.replace("the left side", "the formula").replace("the right side", "the derivation")

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import sympy
 
 from ..checker.rules import cited
-from ..text import is_named_quantity, latex, markdown_text, sign_of, whole_text
+from ..text import assignments_text, is_named_quantity, latex, markdown_text, sign_of, whole_text
 from ..text.writing.prose import Line, Prose, Spelled
 from .explaining.narration import certificate_lines, claim_lines, derivation_lines, formula_of, lemma_lines
 
@@ -60,7 +60,7 @@ class Verdict:
     def argument(self) -> Iterator[Line]:
         """The lines of `proof` that follow the claim."""
         if self.certificate is None:
-            point = ", ".join(f"{name} = {whole_text(x)}" for name, x in (self.counterexample or {}).items())
+            point = assignments_text(self.counterexample or {})
             yield Line((f"{self.status.capitalize()}: ", Spelled(f"at {point}, " * bool(point) + self.reason), "."))
             return
         if formula_of(self.statement).is_trivial:
@@ -87,7 +87,7 @@ class Verdict:
         return self.status == "proved"
 
     def _notes(self) -> list[tuple[str, str]]:
-        point = ", ".join(f"{name} = {value}" for name, value in (self.counterexample or {}).items())
+        point = assignments_text(self.counterexample or {})
         notes = [
             ("for", self.domain),
             ("provided", "; ".join(self.conditions)),

@@ -17,7 +17,7 @@ from ..proving.simplifying.simplifier import Simplifier, equal_by_parts
 from ..proving.statements.claims import Claim
 from ..proving.statements.domains import in_symbols
 from ..terms.deadline import OutOfTime, time_left, time_limit
-from ..text import whole_text
+from ..text import assignments_text, whole_text
 from .closing import Closing, with_linear_counts
 from .enumeration import MOST_INDIVIDUALS, enumerated
 from .indicators import with_one_index
@@ -283,7 +283,7 @@ def _by_enumeration(meaning: Meaning, verdict: Verdict) -> Verdict:
         return Verdict("refuted", verdict.statement, "", reason, counterexample=point, cause="false")
     if not trial.agreed:
         return verdict
-    points = (", ".join(f"{name} = {x}" for name, x in each.items()) for each in trial.agreed[-_POINTS_NAMED:])
+    points = map(assignments_text, trial.agreed[-_POINTS_NAMED:])
     reason = f"{verdict.reason.split('; the sides are equal')[0]}; by enumerating the partitions, it holds at"
     reason += f" {len(trial.agreed)} points, such as {'; '.join(points)}"
     return Verdict("checked", verdict.statement, "", reason, cause=verdict.cause)

@@ -77,4 +77,6 @@ def _is_statement(value: Any) -> bool:
 
 
 def _are_conditions(value: Any) -> bool:
-    return isinstance(value, list | tuple) or (_is_statement(value) and not re.search(r"[|]|\\sum|\\mid", str(value)))
+    return isinstance(value, list | tuple) or (
+        _is_statement(value) and not re.search(r"[|]|\\sum|\\mid|Piecewise", str(value))
+    )

@@ -2,10 +2,11 @@
 
 from .chains import RELATIONS, is_named_quantity, link_text, links_of, sign_of, symbols_in, with_names
 from .writing.latex_printing import latex
-from .writing.plain_printing import markdown_text, whole_text
+from .writing.plain_printing import assignments_text, markdown_text, whole_text
 
 __all__ = [
     "RELATIONS",
+    "assignments_text",
     "is_named_quantity",
     "latex",
     "link_text",

@@ -8,6 +8,7 @@ import sympy
 from sympy import Eq, Ne, Sum, binomial, symbols
 
 import gibbs_symbolic as gs
+from tests.cli.running import gibbs
 from tests.proving.textbook import read
 
 n, x, y = map(read, "nxy")
@@ -122,3 +123,13 @@ def test_the_cause_and_the_integers_are_fields(statement, model, cause):
 
 def test_a_verdict_that_is_out_of_time_has_that_cause():
     assert gs.prove("sum(binomial(n, k), k, 0, n) = 2^n", timeout=0).cause == "out of time"
+
+
+def test_a_function_in_a_counterexample_is_shown_by_its_formula():
+    verdict = gs.prove("f(n, k) = f(k, n)")
+    for text in (repr(verdict), str(verdict.proof), gibbs("prove", "f(n, k) = f(k, n)").output):
+        assert ", f(n, k) = 1/(" in text and "Lambda" not in text
+
+
+def test_an_enclosure_of_zero_is_shown_as_zero():
+    assert gs.prove("log(6) - log(2) - log(3) = sqrt(2)").reason.startswith("the left side is about 0 and")

@@ -142,3 +142,25 @@ def test_chains_and_conditions():
 def test_given_symbols_are_used():
     whole = sympy.Symbol("n", integer=True)
     assert gs.parse("n + x", symbols={"n": whole}) == whole + x
+
+
+@pytest.mark.parametrize(
+    "cases",
+    [
+        lambda n, k: [(k / (n - k), k < n), (oo, True)],
+        lambda n, k: [(1, Eq(sympy.Mod(n, 2), 0) | ((k < n) & sympy.Ne(k, 1))), (0, True)],
+        lambda n, k: [(n + sympy.Piecewise((k, k > 2), (1, True)), (k > 1) & ((n < 2) | (n > 5))), (0, True)],
+    ],
+)
+def test_printed_cases_read_back(cases):
+    n, k = sympy.symbols("n k")
+    formula = 2 * sympy.Piecewise(*cases(n, k)) + 1
+    points = [{n: a, k: b} for a in range(8) for b in range(5)]
+    read = gs.parse(str(formula))
+    assert [read.subs(point) for point in points] == [formula.subs(point) for point in points]
+
+
+@pytest.mark.parametrize("text", ["Piecewise()", "Piecewise((1,), (2, True))", "Piecewise((1, n & ))", "Piecewise((1"])
+def test_malformed_cases_are_refused(text):
+    with pytest.raises(ParseError):
+        gs.parse(text)

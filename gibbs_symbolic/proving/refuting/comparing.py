@@ -34,9 +34,9 @@ class Comparison(NamedTuple):
 
 def compare(sides: list[Formula], relation: str, values: Values, names: tuple[str, str]) -> Comparison:
     """The relation is ``=``, ``>=`` or ``>``. Raises `OutOfScope` or `TooLarge` where the values tell nothing."""
-    found: list[Any] = []
+    exact: list[Any] = []
     for precision in (None, *PRECISIONS):
-        exact, found = found, []
+        found = []
         for name, side in zip(names, sides, strict=True):
             try:
                 found.append(_value(side, values, precision))
@@ -48,11 +48,10 @@ def compare(sides: list[Formula], relation: str, values: Values, names: tuple[st
             if all(x.is_Rational for x in found) or all(x in (sympy.oo, -sympy.oo) for x in found):
                 sign = 0 if found[0] == found[1] else 1 if found[0] > found[1] else -1
                 return _by_sign(sign, relation, found, names)
+            exact = found
             continue
-        if precision == PRECISIONS[0]:
-            is_same = exact[0] == exact[1]
         with working_precision(precision):
-            if (result := _by_enclosures(found, relation, is_same, precision, names)) is not None:
+            if (result := _by_enclosures(found, relation, exact, precision, names)) is not None:
                 return result
     if relation == ">" and _are_close(*found):
         return Comparison(Outcome.TIED)
@@ -67,14 +66,15 @@ def _value(side: Formula, values: Values, precision: int | None) -> Any:
 
 
 def _by_enclosures(
-    found: list[arb], relation: str, is_same: bool, precision: int, names: tuple[str, str]
+    found: list[arb], relation: str, exact: list[Any], precision: int, names: tuple[str, str]
 ) -> Comparison | None:
     left, right = found
     if left > right or left < right:
-        return _by_sign(1 if left > right else -1, relation, found, names)
+        shown = [arb(0) if x == 0 else ball for x, ball in zip(exact, found, strict=True)]
+        return _by_sign(1 if left > right else -1, relation, shown, names)
     if not (left.is_finite() and right.is_finite()):
         return None
-    if is_same:
+    if exact[0] == exact[1]:
         return _by_sign(0, relation, found, names)
     is_settled = _are_close(left, right) and (precision > PRECISIONS[0] or not left.contains(0))
     return Comparison(Outcome.CLOSE) if is_settled and relation != ">" else None
@@ -105,6 +105,8 @@ def _brief(value: Any) -> str:
             return "oo" if value > 0 else "-oo"
         if value.is_zero():
             return "0"
+        if value.contains(0) and value.rad() < arb(10) ** -DIGITS:
+            return "about 0"
         if value.rel_accuracy_bits() < 55 or abs(value.mid().man_exp()[1]) > 10**6:
             return str(value.str(15))
         return f"about {decimal_text(to_sympy(value.mid().fmpq()), 15)}"

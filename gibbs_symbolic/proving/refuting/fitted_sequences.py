@@ -19,6 +19,7 @@ MIN_LENGTH, MAX_LENGTH = 4, 12
 FLOORS = (1, 0, 2, 1, 0, 3)
 
 Tables = dict[str, list[sympy.Rational]]
+_PLACE = sympy.Dummy("x1")
 
 
 def fitted_sequences(
@@ -97,6 +98,6 @@ def _fit(equation: sympy.Eq, tables: Tables, is_integer: Mapping[str, bool], flo
 
 
 def _function(table: list[sympy.Rational]) -> sympy.Lambda:
-    x = sympy.Dummy("x1")
-    changes = ((entry - table[0]) * sympy.KroneckerDelta(x, i) for i, entry in enumerate(table, 1))
-    return sympy.Lambda(x, sympy.Add(table[0], *changes))
+    deltas = (sympy.KroneckerDelta(i, _PLACE, evaluate=False) for i in range(1, len(table) + 1))
+    changes = ((entry - table[0]) * delta for entry, delta in zip(table, deltas, strict=True))
+    return sympy.Lambda(_PLACE, sympy.Add(table[0], *changes))

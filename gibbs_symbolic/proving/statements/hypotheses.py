@@ -1,6 +1,7 @@
 """Assumed equations: those that make an unknown function Gibbs weights, and those that fix a parameter."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -9,6 +10,7 @@ from sympy.core.function import AppliedUndef
 from .translation import name_of
 
 
+@lru_cache(maxsize=256)
 def backward_recursion(equation: Any) -> tuple[str, Any] | None:
     """The function's name and alpha, if this is ``V(n, k) = (n - k alpha) V(n + 1, k) + V(n + 1, k + 1)``."""
     difference = sympy.expand(equation.lhs - equation.rhs) if isinstance(equation, sympy.Eq) else sympy.S.Zero

@@ -6,6 +6,7 @@ from itertools import pairwise
 from ..known_functions import FUNCTIONS
 from ..names import GREEK, LETTERS, is_letter
 from ..source import Misread
+from .plain_cases import with_cases_marked
 from .tokens import (
     DOTS,
     LINKING_WORDS,
@@ -30,7 +31,7 @@ _TOKEN = re.compile(
 )
 # What shows a text with braces or bars to be plain: a spelled name or word, or a ~.
 SPELLED = re.compile(
-    rf"(?<![A-Za-z])(?:(?:{'|'.join(sorted(LETTERS))}|oo|for)(?![A-Za-z])|(?i:{'|'.join(FUNCTIONS)})\(|~ )"
+    rf"(?<![A-Za-z])(?:(?:{'|'.join(sorted(LETTERS))}|oo|for)(?![A-Za-z])|(?i:{'|'.join(FUNCTIONS)}|piecewise)\(|~ )"
 )
 _EQUATION_NUMBER = re.compile(r"\([0-9.]+[a-z]?\)\s*\Z")
 _INFINITY = {"oo", "inf", "infinity"}
@@ -45,7 +46,7 @@ def scan(text: str, condition: bool) -> list[Token]:
             found.append(_token(match, condition))
         except Misread as fault:
             found.append(unread(fault, text, *match.span()))
-    return with_bars_paired(found)
+    return with_bars_paired(with_cases_marked(found))
 
 
 def check_neighbours(tokens: list[Token], text: str) -> None:

@@ -1,12 +1,15 @@
 """Plain text out."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import sympy
 from sympy.printing.str import StrPrinter
 
 from ...arithmetic import fraction_text
+from ...terms.letters import unused_names
+from ..algebra import replaced
 
 
 class _WholePrinter(StrPrinter):
@@ -48,6 +51,22 @@ def proof_text(expr: Any) -> str:
 def whole_text(expr: Any) -> str:
     """Plain text with every digit."""
     return str(_WholePrinter().doprint(expr))
+
+
+def assignments_text(point: Mapping[str, Any]) -> str:
+    """The values at a point, as in ``n = 2, V(n, k) = 1/n``."""
+    return ", ".join(" = ".join(_assignment(name, value)) for name, value in point.items())
+
+
+def _assignment(name: str, value: Any) -> tuple[str, str]:
+    if not isinstance(value, sympy.Lambda):
+        return name, whole_text(value)
+    taken = {x.name for x in value.expr.atoms(sympy.Symbol) - {*value.variables}}
+    letters = unused_names(taken, "i", "nk" if len(value.variables) == 2 else "ij")
+    variables = {x: sympy.Symbol(next(letters)) for x in value.variables}
+    return f"{name.removesuffix('()')}({', '.join(map(str, variables.values()))})", whole_text(
+        replaced(value.expr, variables)
+    )
 
 
 def one_line(text: str) -> str:
