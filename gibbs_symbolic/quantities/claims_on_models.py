@@ -18,6 +18,7 @@ from ..proving.statements.claims import Claim
 from ..proving.statements.domains import in_symbols
 from ..terms.deadline import OutOfTime, time_left, time_limit
 from ..text import assignments_text, whole_text
+from ..text.algebra import replaced
 from .closing import Closing, with_linear_counts
 from .enumeration import MOST_INDIVIDUALS, enumerated
 from .indicators import with_one_index
@@ -256,7 +257,7 @@ def _without_idle_weights(verdict: Verdict, meaning: Meaning) -> Verdict:
     if weights is None or point.pop(weights.name, None) is None:
         return verdict
     values = {x: point[x.name] for x in verdict.derived.free_symbols if x.name in point}
-    sides = [side.xreplace(values) for side in verdict.derived.args]
+    sides = [replaced(side, values) for side in verdict.derived.args]
     is_short = all(not x.is_Integer or abs(x) <= MOST_INDIVIDUALS for x in values.values())
     is_finite = not any(side.has(oo, sympy.Integral, sympy.Limit) for side in sides)
     is_idle = is_short and is_finite and not any(side.doit().has(weights) for side in sides)

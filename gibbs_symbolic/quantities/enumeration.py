@@ -187,6 +187,9 @@ class _Urn:
                 raise OutOfScope("a sum is too long, or has a random number of terms")
             terms = (self.written(term, values | {index: S(i)}) for i in range(low, high + 1))
             return add(*terms) if isinstance(expr, Sum) else multiply(*terms)
+        if isinstance(expr, sympy.Piecewise) and not any(case.cond.has(counts.Count) for case in expr.args):
+            taken = (value for value, condition in expr.args if _is_true(self.written(condition, values)))
+            return self.written(next(taken, S.NaN), values)
         if isinstance(expr, sympy.Limit | sympy.Integral | sympy.Derivative):
             raise OutOfScope("only finitely many sizes can be enumerated")
         parts = [self.written(part, values) for part in expr.args]
@@ -220,7 +223,7 @@ class _Urn:
         for values, shape in shapes.items():
             tick()
             at = dict(zip(names, map(S, values), strict=True))
-            if summary.given.xreplace(at | dict.fromkeys(summary.atoms(counts.GivenSample), sympy.true)).doit():
+            if _is_true(replaced(summary.given, at)):
                 chance = Add(*(times * self.chance(sizes) for sizes, times in shape.items()))
                 law += [(chance, *(_number(replaced(x, at)) for x in summary.operands))] if chance != 0 else []
         if not law:
@@ -236,7 +239,16 @@ class _Urn:
 
 
 def _number(x: Any) -> Expr:
-    return evaluate(x) if isinstance(x, Expr) else S(int(bool(x.doit())))
+    return evaluate(x) if isinstance(x, Expr) else S(int(_is_true(x)))
+
+
+def _is_true(event: Any) -> bool:
+    """Whether an event between numbers holds. The sample that is given is where every path starts."""
+    if event.is_Relational:
+        return bool(event.func(*map(evaluate, event.args)))
+    if isinstance(event, sympy.And | sympy.Or | sympy.Not):
+        return bool(event.func(*map(_is_true, event.args)))
+    return isinstance(event, counts.GivenSample) or bool(event)
 
 
 @cache  # There are about a thousand paths in all.

@@ -151,6 +151,7 @@ class Meaning:
         """Narrow the domain by what goes without saying, where the author has stated no range."""
         ranged = sympy.Tuple(*(each for each in stated if not each.has(AppliedUndef)))
         alone = {symbol for each in ranged if len(each.free_symbols) == 1 for symbol in each.free_symbols}
+        divisors = {x.base for x in self.expr.atoms(sympy.Pow) if x.base.is_Symbol and x.exp.is_negative}
         meaning = self
 
         def adopt(conditions: Iterable[Any], said: bool) -> None:
@@ -163,6 +164,8 @@ class Meaning:
         for count in sympy.ordered(self.expr.atoms(Count)):
             if (time := count.args[-1]) is not oo and not time.free_symbols & alone:
                 adopt([at_least(time, 1)], False)
+            if count.looks_ahead and (more := count.args[-2]) in divisors - alone:
+                adopt([at_least(more, 1)], True)
         for weight in sympy.ordered(self.expr.atoms(Weight)):
             n, k = weight.args
             adopt([at_least(k, 1), at_least(n, k)], bool(k.free_symbols & ranged.free_symbols))

@@ -9,9 +9,13 @@ from sympy import Eq, Expr, Mul, S, Sum, Symbol
 
 from ..errors import OutOfScope
 from ..proving import Verdict
+from ..proving.simplifying.simplifier import spelled_out
+from ..proving.statements.conditions import with_ranges
 from ..proving.statements.domains import Domain, at_least, outermost
 from ..terms.letters import unused_names
 from .closing import with_linear_counts
+
+Ranges = tuple[tuple[Symbol, Any, Any], ...]
 
 
 def equal_term_by_term(
@@ -19,35 +23,37 @@ def equal_term_by_term(
 ) -> Verdict | None:
     """The verdict that the terms are equal. Its lemmas show that those which only one side has are 0."""
     taken = taken | {symbol.name for symbol in formula.atoms(Symbol)}
-    sides, domain, _ = with_linear_counts(list(formula.args), domain, taken, size=None)
+    sides, domain, products = with_linear_counts(list(formula.args), domain, taken, size=None)
     indices = (Symbol(name, integer=True) for name in unused_names(taken, "i", start=1))
     try:
-        claims = list(_claims(sides, domain, indices))
+        claims = list(_claims(sides, domain, indices, ()))
     except OutOfScope:
         return None
-    verdicts = []
-    for claim in claims:
-        verdicts.append(decide(*claim))
-        if not verdicts[-1]:
+    verdicts, conditions = [], list[str]()
+    for equation, part, ranges in claims:
+        verdicts.append(verdict := decide(equation, part))
+        if not verdict:
             return None
-    conditions = dict.fromkeys(each for verdict in verdicts for each in verdict.conditions)
-    return replace(verdicts[0], lemmas=tuple(verdicts[1:]), conditions=tuple(conditions))
+        conditions += (spelled_out(with_ranges(each, ranges), products) for each in verdict.conditions)
+    return replace(verdicts[0], lemmas=tuple(verdicts[1:]), conditions=tuple(dict.fromkeys(conditions)))
 
 
-def _claims(sides: list[Expr], domain: Domain, indices: Iterator[Symbol]) -> Iterator[tuple[Eq, Domain]]:
+def _claims(
+    sides: list[Expr], domain: Domain, indices: Iterator[Symbol], ranges: Ranges
+) -> Iterator[tuple[Eq, Domain, Ranges]]:
     """What makes two sides equal, or one side 0. The sums must start alike, and must have a term."""
     if not all(map(is_multiple_of_a_sum, sides)):
-        yield Eq(*[*sides, S.Zero][:2], evaluate=False), domain
+        yield Eq(*[*sides, S.Zero][:2], evaluate=False), domain, ranges
         return
     index = next(indices)
     terms, lows, highs = zip(*(_opened(side, index) for side in sides), strict=True)
     high = next((x for x in highs if all(domain.implies(at_least(other, x)) for other in highs)), None)
     if high is None or len(set(lows)) > 1 or not domain.implies(at_least(high, lows[0])):
         raise OutOfScope("the ranges of the sums cannot be compared")
-    yield from _claims(list(terms), domain.within(index, lows[0], high), indices)
+    yield from _claims(list(terms), domain.within(index, lows[0], high), indices, (*ranges, (index, lows[0], high)))
     for term, end in zip(terms, highs, strict=True):
         if not (beyond := domain.within(index, high + 1, end)).is_empty:
-            yield from _claims([term], beyond, indices)
+            yield from _claims([term], beyond, indices, (*ranges, (index, high + 1, end)))
 
 
 def is_multiple_of_a_sum(side: Expr) -> bool:

@@ -4,7 +4,6 @@ A derivation cancels, as in x/x = 1, and so does the closing of its sums. So eac
 statement is taken as it is written, and the checker's test of definedness is run on it where it stands.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -26,13 +25,14 @@ from ..notation.random_counts import (
     NewSpeciesOfSize,
     Species,
     Summary,
+    Weight,
 )
 from ..proving import Verdict
 from ..proving.links import decide_link
 from ..proving.prover import decide
 from ..proving.simplifying.simplifier import spelled_out
 from ..proving.statements.claims import Claim
-from ..proving.statements.conditions import provisos_of
+from ..proving.statements.conditions import provisos_of, with_ranges
 from ..proving.statements.domains import Domain, at_least, in_symbols, outermost
 from ..terms.cases import UndefinedOn
 from ..terms.deadline import OutOfTime, time_left, time_limit
@@ -56,7 +56,7 @@ _BINDERS = (sympy.Limit, sympy.Integral, sympy.Derivative)
 class Definedness:
     """The provisos under which a statement has a value, or else the ``failure``: a verdict on a part that may not.
 
-    It ``is_shown`` if the checker gave all the provisos. Else some only name a part that must have a value.
+    It ``is_shown`` if the provisos exclude only isolated poles. Else some may fail at a whole sample.
     """
 
     provisos: tuple[str, ...] = ()
@@ -101,8 +101,10 @@ def definedness(meaning: Meaning, valued: Any = sympy.S.Zero) -> Definedness:
             if not verdict and _divides_by_integers(part, place):
                 reason = f"a side could not be shown to be defined: it has {whole_text(part)}"
                 doubt = Verdict("undecided", meaning.expr, "", reason, cause="not shown to be defined")
-            is_shown &= bool(verdict)
-            provisos += (_with_ranges(each, place) for each in (verdict.conditions if verdict else _proviso(part)))
+            # The checker takes the sizes of blocks as generic, as it does any unknown function.
+            is_shown &= verdict is not None and not (verdict.conditions and meaning.sizes and part.has(meaning.size))
+            said = verdict.conditions if verdict else [_proviso(part)]
+            provisos += (spelled_out(with_ranges(each, place.ranges), dict(place.counts)) for each in said)
     return Definedness(tuple(dict.fromkeys(provisos)), is_shown, doubt)
 
 
@@ -117,7 +119,12 @@ def _findings(expr: Any, place: _Place, meaning: Meaning) -> Iterator[_Finding]:
         place = replace(place, is_taken_apart=True)
     for part, inside in _arguments(expr, place, meaning):
         yield from _findings(part, inside, meaning)
-    if _may_lack_a_value(expr):
+    if isinstance(expr, Sum | Product) and not sympy.Tuple(*expr.limits).has(oo, -oo):
+        _, (index, low, high) = outermost(expr)
+        if not place.domain.implies(at_least(high + 1, low)):  # Its limits may be reversed.
+            verdict = _verdict(empty := Sum(0, (index, low, high)), place, meaning)
+            yield from [] if verdict is None else [_Finding(empty, place, verdict)]
+    elif _may_lack_a_value(expr):
         yield _Finding(expr, place, _verdict(expr, place, meaning))
 
 
@@ -128,7 +135,7 @@ def _fragile(expr: Any) -> Iterator[Any]:
 def _may_lack_a_value(expr: Any) -> bool:
     """Whether that may be so though all its arguments have values. The derivation answers for its own series."""
     if isinstance(expr, Sum | Product):
-        return sympy.Tuple(*expr.limits).has(oo, -oo) and not expr.has(ModelSymbol)
+        return not (sympy.Tuple(*expr.limits).has(oo, -oo) and expr.has(ModelSymbol))
     if isinstance(expr, _BINDERS):
         return not expr.has(ModelSymbol)
     if expr.is_Pow:
@@ -185,9 +192,9 @@ def _verdict(part: Any, place: _Place, meaning: Meaning) -> Verdict | None:
             part = rebuilt(part, [_formula(argument, domain, meaning) for argument in part.args])
         for binder in reversed(place.binders):
             variables = binder.args[1:2] if isinstance(binder, sympy.Limit | BigO) else binder.variables
-            if any(sympy.Tuple(*each).has(*variables) for each in place.ranges):
-                is_exact = False
-            elif part.has(*variables):
+            moving = [index for index, *ends in place.ranges if sympy.Tuple(*ends).has(*variables)]
+            is_exact &= not moving
+            if part.has(*variables) and not part.has(*moving):
                 part = _under(binder, Mul(0, part, evaluate=False))
                 domain = Domain(tuple(each for each in domain.conditions if not each.has(*variables)))
         (part,), domain, products = with_linear_counts([part], domain, meaning.names, None)
@@ -226,22 +233,10 @@ def _divides_by_integers(part: Any, place: _Place) -> bool:
     return bool(is_plain and part.is_Pow and part.exp.is_Integer and all(x.is_integer for x in part.free_symbols))
 
 
-def _proviso(part: Any) -> list[str]:
+def _proviso(part: Any) -> str:
     """What a part that the checker cannot read must meet, in the author's own words."""
-    if part.is_Pow and part.exp.is_Integer:
-        return [f"{whole_text(part.base)} != 0"]
-    return [f"{whole_text(part)} is finite"]
-
-
-def _with_ranges(text: str, place: _Place) -> str:
-    """A proviso with the ranges of the indices in it, and with the counts under their own names."""
-    needed, ranges = set(re.findall(r"\w+", text)), list[str]()
-    for index, low, high in reversed(place.ranges):
-        if index.name in needed:
-            needed |= {x.name for x in sympy.Tuple(low, high).free_symbols}
-            ranges.insert(0, f"{index} = {low}..{high}")
-    joint = ", " if " for " in text else " for "
-    return spelled_out(text + (joint + ", ".join(ranges) if ranges else ""), dict(place.counts))
+    part = in_symbols(part, {x: sympy.Function("V")(*x.args) for x in part.atoms(Weight)})  # as the prover has them
+    return f"{whole_text(part.base)} != 0" if part.is_Pow and part.exp.is_Integer else f"{whole_text(part)} is finite"
 
 
 def _refutation(verdict: Verdict, side: str, place: _Place) -> Verdict:

@@ -38,3 +38,14 @@ def test_weights_are_left_out_of_a_counterexample_only_if_they_cancel():
     model = "Gibbs(alpha, V)"
     assert "V" in gs.prove("P(K_n = k) = V(n, k)", assuming="1 <= k <= n", model=model).counterexample
     assert "V" not in gs.prove("P(K_n = k)/V(n, k) = 1", assuming="1 <= k <= n", model=model).counterexample
+
+
+def test_a_letter_may_be_both_free_and_an_index():
+    verdict = gs.prove("i sum(V(n+i,1), i, 0, m) = sum(i V(n+i,1), i, 0, m)", "n >= 1", "Gibbs(alpha, V)")
+    assert verdict.status == "refuted"
+
+
+def test_a_condition_on_a_term_has_its_range():
+    total = "sum(V(n+i,1) stirling(m*l, i, alpha)/(i+x), i, 0, {})"
+    verdict = gs.prove(f"{total.format('m*l')} = {total.format('m*l + 1')}", "n >= 1", "Gibbs(alpha, V)")
+    assert verdict and all(" for " in each and "T0" not in each for each in verdict.conditions)

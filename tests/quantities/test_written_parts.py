@@ -29,6 +29,9 @@ GIBBS = "Gibbs(sigma, V)"
         (r"\frac{E[K_n]-1}{E[K_n]-1} = 1", GIBBS, 1),
         (r"E[\frac{K_n-2}{K_n-2}] = 1", GNEDIN, 2),
         (r"E[K_n \frac{n-2}{n-2}] = E[K_n]", GNEDIN, 2),
+        (r"\sum_{k=3}^n P(K_n = k) - \sum_{k=3}^n P(K_n = k) = 0", GNEDIN, 1),
+        (r"E[K_n \mid K_n/(n-1) > 1] = n", GNEDIN, 1),
+        (r"\sum_{i=1}^k \frac{n_i - 1}{n_i - 1} p(n_1,\dots,n_k) = k p(n_1,\dots,n_k)", GIBBS, 1),
         (r"\frac{n-1}{n-1} E[K_n] = 2", GNEDIN, 1),
     ],
 )
@@ -47,12 +50,14 @@ def test_a_side_with_no_value_is_refuted(statement, model, n):
         (r"E[\frac{K_n+x}{K_n+x}] = 1", GNEDIN, ["K_{n} + x != 0"]),
         (r"\frac{E[K_n]}{E[K_n]} = 1", GIBBS, ["E[K_{n}] != 0"]),
         (r"\frac{E[K_n]}{E[K_n]} = 1", GNEDIN, []),
+        (r"E[L_m^{(n)}/m \mid K_n = k] = \theta/(\theta+n)", DIRICHLET, ["on the support, m >= 1"]),
         (r"E[K_n] = \frac{n+1}{n+1} E[K_n]", PITMAN_YOR, []),
         (r"E[\frac{K_n}{K_n}] = 1", GNEDIN, []),
         (r"E[\frac{K_n-1}{K_n-1} \mid K_n = k] = 1, k \ge 2", GNEDIN, []),
         (r"E[K_n] / \Gamma(n - 1) = (n - 1) E[K_n] / \Gamma(n)", GNEDIN, []),
         (r"\begin{cases} \frac{n-1}{n-1} E[K_n] & n \ge 2 \\ 1 & \text{otherwise} \end{cases} = E[K_n]", GNEDIN, []),
         (r"E[K_n] \frac{n-1}{n-1} \sim \theta \log n", DIRICHLET, []),
+        (r"\lim_{n \to \infty} \sum_{k=1}^n P(K_n = k) k/(n-1) = 0", DIRICHLET, []),
         (r"\theta \log n \sim E[K_n]", DIRICHLET, []),
     ],
 )
@@ -75,6 +80,12 @@ def test_what_lacks_a_value_again_and_again_is_not_proved(statement, model):
 def test_a_case_with_no_chance_needs_no_value():
     mean = r"E[\begin{cases} \frac{n-1}{n-1} & M_{2,n} \ge 1 \\ 1 & \text{otherwise} \end{cases}]"
     assert gs.prove(f"{mean} = 1", assuming="n >= 1", model=GNEDIN, timeout=2).status != "refuted"
+
+
+def test_a_case_that_is_not_taken_needs_no_value():
+    mean = r"E[\sum_{j=1}^{2} 2^{K_n} H_{K_n}/(n-1)]"
+    cases = rf"\begin{{cases}} {mean} & n \ge 2 \\ 1 & \text{{otherwise}} \end{{cases}}"
+    assert gs.prove(f"{cases} > 0", model=GIBBS, timeout=2).status in ("proved", "checked")
 
 
 def test_a_counterexample_is_not_at_a_cancelled_pole():

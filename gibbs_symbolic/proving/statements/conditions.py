@@ -1,5 +1,6 @@
 """A verdict's conditions: the checker's provisos on the parameters, in words, less those that the domain meets."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -21,6 +22,16 @@ def _as_stated(expr: Expr, cell: Cell, within: tuple[Binding, ...]) -> Expr:
     variables = cell.ring.variables
     back = {v: variables[v] + (variables[v] - x) / x.slope(v) for v, x in enumerate(cell.origin) if x.variables == (v,)}
     return substitute(substitute(expr, back), {each.variable: variables[each.node.bound] for each in within})
+
+
+def with_ranges(condition: str, ranges: Sequence[tuple[Any, Any, Any]]) -> str:
+    """A condition on the term of a sum, with the ranges of the indices that it holds. The outermost comes first."""
+    needed, said = set(re.findall(r"\w+", condition)), list[str]()
+    for index, low, high in reversed(ranges):
+        if index.name in needed:
+            needed |= {x.name for x in low.free_symbols | high.free_symbols}
+            said.insert(0, f"{index} = {low}..{high}")
+    return condition + (", " if " for " in condition else " for ") * bool(said) + ", ".join(said)
 
 
 def conditions(claim: Claim, statement: dict[str, Any], proof: Sequence[Any] = ()) -> tuple[str, ...]:
