@@ -147,6 +147,7 @@ def stirling_rows() -> list[Comparison]:
         ("α = 2/3, non-central", 15, third, K * third - N),
         ("α = 153/250", 2, mpq(153, 250), 0),
         ("α = 657/1000", 2, mpq(657, 1000), 0),
+        ("α = 0.612345", 2, mpq("0.612345"), 0),
     ]
     return [
         *(

@@ -1,7 +1,8 @@
 """Time two ways of doing the same work, cold and side by side.
 
-Each measurement is the processor time of one call in a new process, after its imports. Nothing is cached from an
-earlier call. A row reports the median of its runs.
+Each measurement is the time by the clock of one call in a new process, after its imports. Nothing is cached from an
+earlier call. A row reports the median of its runs. PARI's own timer is not used, since it leaves out the time that the
+system takes to supply memory.
 """
 
 import multiprocessing
@@ -36,9 +37,9 @@ def fingerprint(values: Any) -> int:
 
 
 def _timed(work: Callable[[], Any], summary: Callable[[Any], Any]) -> Measured:
-    start = time.process_time()
+    start = time.perf_counter()
     result = work()
-    return Measured(time.process_time() - start, summary(result))
+    return Measured(time.perf_counter() - start, summary(result))
 
 
 def in_python(work: Callable[[], Any], summary: Callable[[Any], Any] = fingerprint) -> Measured:
@@ -52,7 +53,7 @@ def in_pari(call: str) -> Measured:
     if shutil.which("gp") is None:
         raise SystemExit("This comparison needs PARI/GP: apt-get install pari-gp")
     script = (
-        f"start = getabstime(); result = {call}; print(getabstime() - start);\n"
+        f"start = getwalltime(); result = {call}; print(getwalltime() - start);\n"
         'if (type(result) != "t_VEC", result = [result]); total = 0;\n'
         f"foreach(result, x, total = ((total * 3 + numerator(x)) * 5 + denominator(x)) % {PRIME}); print(total);\n"
     )

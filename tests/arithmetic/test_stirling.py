@@ -67,3 +67,12 @@ def test_the_one_recurrence_serves_fractions_and_balls(alpha):
 def test_rows_whose_products_share_polynomials(n):
     scaled = algorithms.Scaled.of(mpq(657, 1000), mpq(1, 7))
     assert algorithms.by_differences(n, n, scaled) == list(algorithms.by_triangle(n, n, scaled))[::-1]
+
+
+@pytest.mark.parametrize(("alpha", "r"), [("657/1000", 0), ("-713/100", "1/7"), ("6123/10000", -5), (0, "2/3")])
+def test_a_long_triangle_that_sheds_common_factors(alpha, r):
+    n, alpha, r = 430, mpq(alpha), mpq(r)
+    scaled = algorithms.Scaled.of(alpha, r)
+    expected = (algorithms.by_differences if alpha else algorithms.by_expansion)(n, n, scaled)
+    assert list(algorithms.by_triangle(n, n, scaled))[::-1] == expected
+    assert stirling.row(n, alpha, r, 400) == [mpq(t, scaled.scale ** (n - k)) for k, t in enumerate(expected[:401])]

@@ -9,6 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate, count
+from operator import iadd, imul, mul
 from typing import Any, NamedTuple
 
 from flint import fmpz, fmpz_poly
@@ -21,6 +22,7 @@ from ..splitting import polynomial_values
 K = fmpz_poly([0, 1])
 # From so many long products on, the polynomials that they share are worth making. Longer runs are slower to evaluate.
 _MANY_PRODUCTS, _PAIRS_PER_RUN = 64, 48
+_DIAGONALS_PER_DIVISION = 200
 
 
 class Scaled(NamedTuple):
@@ -61,26 +63,27 @@ class Scaled(NamedTuple):
         return self.start(i) + n * self.scale, self.start(i)
 
 
-def diagonals(diagonal: list[Any], depth: int, alpha: Any, r: Any, step: Any = 1) -> Iterator[list[Any]]:
-    """From a list of ones, S(j + d, j) at [j] for each d = 0..depth, by the triangle's recurrence in any arithmetic.
-
-    Entries that are ``xmpz`` are updated in place. The caller may shorten a diagonal, and so all later ones.
-    """
+def diagonals(diagonal: list[Any], depth: int, alpha: Any, r: Any) -> Iterator[list[Any]]:
+    """From a list of ones, S(j + d, j) at [j] for each d = 0..depth, by the triangle's recurrence in any arithmetic."""
     yield diagonal
     for d in range(depth):
-        left, above, diagonal = 0, diagonal, []
-        for value, factor in zip(above, count(d * step - r, step - alpha)):
-            value *= factor
-            value += left
-            diagonal.append(left := value)
-        yield diagonal
+        yield (diagonal := list(accumulate(map(mul, diagonal, count(d - r, 1 - alpha)))))
 
 
 def by_triangle(n: int, last: int, scaled: Scaled) -> Iterator[mpz]:
-    """Down the column T(last..n, last), and then back along the row T(n, last - 1..0). ``xmpz`` halves the time."""
-    for d, diagonal in enumerate(diagonals([xmpz(1) for _ in range(last + 1)], n, *scaled)):
-        del diagonal[n - d + 1 :]
-        yield mpz(diagonal[-1])
+    """Down the column T(last..n, last), and then back along the row T(n, last - 1..0).
+
+    It is `diagonals` in place, which takes under half the time: each ``xmpz`` is multiplied, and gains its neighbour.
+    The part of d! that is coprime to alpha and the scale divides all of diagonal d, so a long one is kept without it.
+    """
+    diagonal, common, (alpha, r, scale) = [xmpz(1) for _ in range(last + 1)], mpz(1), scaled
+    for d in range(n + 1):
+        if d % _DIAGONALS_PER_DIVISION == 0 < d and 2 * last > n:
+            more = divexact(_common_factor(d, alpha * scale), common)
+            diagonal, common = [xmpz(divexact(value, more)) for value in diagonal], common * more
+        yield common * diagonal[-1]
+        del diagonal[n - d :]
+        deque(map(iadd, map(imul, diagonal, count(d * scale - r, scale - alpha)), [0, *diagonal]), maxlen=0)
 
 
 def by_expansion(n: int, last: int, scaled: Scaled) -> list[mpz]:
@@ -92,7 +95,7 @@ def by_expansion(n: int, last: int, scaled: Scaled) -> list[mpz]:
 
 def by_sum(n: int, k: int, scaled: Scaled) -> mpz:
     """T(n, k) as one k-th difference."""
-    common = _common_factor(n, scaled)
+    common = _common_factor(n, scaled.scale)
     terms = progress(_binomial_terms(n, k, scaled, common), k + 1, "Stirling number")
     total = sum(term if (k - i) % 2 == 0 else -term for i, term in enumerate(terms))
     return divexact(total * common, fac(k) * mpz(-scaled.alpha) ** k)
@@ -100,7 +103,7 @@ def by_sum(n: int, k: int, scaled: Scaled) -> mpz:
 
 def by_differences(n: int, last: int, scaled: Scaled) -> list[mpz]:
     """T(n, 0..last) from all the differences at once."""
-    common = _common_factor(n, scaled)
+    common = _common_factor(n, scaled.scale)
     terms = progress(_binomial_terms(n, last, scaled, common), last + 1, "Stirling numbers")
     return row_of_differences([*map(int, terms)], scaled.alpha, common)
 
@@ -152,10 +155,10 @@ def _times_progression(operator: dict[int, Any], start: fmpz_poly, length: int, 
     return operator
 
 
-def _common_factor(n: int, scaled: Scaled) -> mpz:
+def _common_factor(n: int, scale: int) -> mpz:
     """The part of n! that is coprime to the scale divides every a(i). Taking it out halves their size."""
     factorial = fac(n)
-    return divexact(factorial, gcd(factorial, mpz(scaled.scale) ** n))
+    return divexact(factorial, gcd(factorial, mpz(scale) ** n))
 
 
 def _products(n: int, step: int) -> Callable[[int], mpz]:

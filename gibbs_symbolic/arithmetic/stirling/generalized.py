@@ -10,7 +10,7 @@ from itertools import count, islice, pairwise
 from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz
-from gmpy2 import gcd, mpq, mpz
+from gmpy2 import divexact, gcd, mpq, mpz
 
 from ..conversions import to_fmpq, to_mpq
 from ..limits import STEP_BITS, require_size
@@ -22,6 +22,8 @@ from .algorithms import Scaled, by_differences, by_expansion, by_recurrence, by_
 
 # Up to this n the plain triangle takes under a millisecond, which the other routes spend on setting up.
 TRIANGLE_N = 60
+# The triangle and the differences are level where |p| + q is about n^2 over this: 1,440 at n = 2400.
+_CROSSOVER = 4000
 # For alpha = p/q the recurrence along a row has order |p| + q. At n = 2586 it is level with the differences here.
 MAX_ORDER = 34
 # Successive moments of a law share a number and neighbouring columns, so the last two of each are kept if they are at
@@ -79,8 +81,8 @@ def has_short_recurrence(scaled: Scaled) -> bool:
 
 def scaled_row(n: int, last: int, scaled: Scaled) -> Iterator[mpz]:
     """T(n, 0), ..., T(n, last)."""
-    if n <= TRIANGLE_N:
-        values = list(by_triangle(n, last, scaled))[::-1][: last + 1]
+    if n <= TRIANGLE_N or (4 * last > 3 * n and _has_slow_differences(n, scaled)):
+        values = list(progress(by_triangle(n, last, scaled), n + 1, "Stirling numbers"))[::-1][: last + 1]
     elif scaled.alpha == 0:
         values = by_expansion(n, last, scaled)
     elif has_short_recurrence(scaled):
@@ -88,6 +90,12 @@ def scaled_row(n: int, last: int, scaled: Scaled) -> Iterator[mpz]:
     else:
         values = by_differences(n, last, scaled)
     return iter(values)
+
+
+def _has_slow_differences(n: int, scaled: Scaled) -> bool:
+    """Whether the triangle is quicker than the differences, whose terms are all long products if p or q is near n."""
+    order = scaled.period + abs(scaled.shift)
+    return scaled.alpha != 0 and order > max(MAX_ORDER, n * n // _CROSSOVER)
 
 
 def column(k: int, last: int, alpha: Any, r: Any) -> list[mpq]:
@@ -162,8 +170,8 @@ def _unscaled(value: mpz, scale: int, exponent: int) -> mpq:
     """value/scale**exponent. They share few factors, so a gcd with a short power of the scale finds them all."""
     if scale == 1 or not value:
         return mpq(value)
-    tried = min(exponent, 8)
-    while tried < exponent and gcd(value // gcd(value, mpz(scale) ** tried), scale) > 1:
+    tried, base = min(exponent, 8), mpz(scale)
+    # If the gcd stays the same with one more factor of the scale, then it stays so with any number.
+    while (common := gcd(value, base ** min(tried + 1, exponent))) != gcd(common, base**tried):
         tried = min(exponent, 4 * tried)
-    common = gcd(value, mpz(scale) ** tried)
-    return coprime(value // common, mpz(scale) ** exponent // common)
+    return coprime(divexact(value, common), divexact(base**exponent, common))
