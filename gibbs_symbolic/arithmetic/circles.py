@@ -16,6 +16,8 @@ from flint import acb, arb
 # The multiples of s at which Chernoff's bound is tried, on the two sides. They reach a relative gap of 2^-64.
 _GAPS = [2.0 ** (-e / 2) for e in range(1, 41)] + [2.0**-e for e in range(21, 65)]
 _OUTWARD, _INWARD = [-0.97, -0.875, *(-gap for gap in _GAPS)], [7.0, 3.0, 1.0, *_GAPS]
+# Up to this degree, a block's first terms are taken apart for a ceiling that falls faster.
+_FEW_TERMS = 8
 
 
 class Point(NamedTuple):
@@ -52,6 +54,16 @@ class Block(NamedTuple):
         if self.a <= 1:
             return abs(self.value(z))
         return ((self.a * abs(z.L)).expm1() / self.a).min(((self.a * z.L.real).exp() + 1) / self.a)
+
+    def ceiling_without(self, z: Point, degree: int) -> arb:
+        """The `ceiling` of E less its term of this degree. The later terms fall along the circle as the whole does."""
+        real = Point.at(z.s.real)
+        term = self.term(real, degree)
+        ceiling = (self.value(real) - term).min(self.ceiling(z) + term)
+        if not (self.a <= 1 and degree <= _FEW_TERMS):
+            return ceiling
+        later = self.value(z) - sum(self.term(z, i) for i in range(1, degree + 1))
+        return ceiling.min(abs(later) + sum(self.term(real, i) for i in range(1, degree)))
 
 
 def saddle(log_size: Callable[[arb], arb], n: int) -> arb:

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import isqrt
 from operator import mul
-from typing import Any
 
-from flint import acb, arb, arb_poly, arb_series, ctx
+from flint import acb, arb, arb_series, ctx
 
 from ...arithmetic import progress, require_size
 from ...arithmetic.balls import series_length
@@ -20,8 +19,8 @@ from ...numerics.locating import first_true
 from ...quantiles import Bulk
 from ..state import State
 from .seating_weights import Weights
-from .seatings import masses_of, parts, require_points
-from .tallies import Tally
+from .seatings import Part, masses_of, require_points
+from .tallies import Marked, Tally
 
 
 @dataclass(frozen=True)
@@ -30,44 +29,46 @@ class IndividualsTally(Tally):
 
     _counts_new = True
 
-    def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
-        m, (old, new) = self.state["m"], masses_of(self.state)
-        old_shift = scale.log() if scale > 1 else arb(0)
-        new_shift, log_factor = old_shift - scale.log(), m * old_shift
-
-        def log_old(z: Point) -> arb:
-            return old * Point.at(z.s.real + old_shift).L + log_factor
-
-        def for_new(z: Point) -> Point:
-            return Point.at(z.s + new_shift)
-
-        found, error = parts(
-            weights,
-            m,
-            lambda z: (log_old(z), new.value(for_new(z))),
-            lambda z: (log_old(z), new.ceiling(for_new(z))),
-            bits,
-            log_total,
-        )
-        least = log_total - (bits + m.bit_length()) * arb.const_log2()
-        ranges = [_likely_old(old, part.circle.s + old_shift, m, least - part.log_size) for part in found]
-        require_points(found, lambda part: max(map(len, ranges)) // 8)
-        total = arb_poly()
-        for part, ts in zip(found, ranges, strict=True):
-            firsts, turns, s = [], [], part.circle.s + old_shift
-            for z, share in progress(part.circle.nodes(), part.circle.kept, "points of an integral"):
-                turn = acb(0, -z.s.imag)
-                firsts.append(share * (m * z.s + ts[0] * turn).exp() * part.weights.value(new.value(for_new(z))))
-                turns.append(turn.exp())
-            radius, start = (-s).exp(), (_log_old(old, s, ts[0]) + log_factor).exp()
-            ways = accumulate(ts[:-1], lambda x, t: x * (old + t) * radius / (t + 1), initial=start)  # noqa: B023
-            sums = power_sums(firsts, turns, len(ts))
-            total += arb_poly(list(map(mul, sums, ways))[::-1]).left_shift(m - ts[-1])
-        first = m - max((ts[-1] for ts in ranges), default=0)
-        return Bulk(first, total.right_shift(first).coeffs(), error + len(found) * (m + 1) * least.exp())
+    def integrand(self, scale: arb) -> Marked:
+        return _MarkedIndividuals(self.state, scale)
 
     def is_possible(self, x: int, most_new: int) -> bool:
         return x == 0 or most_new > 0
+
+
+class _MarkedIndividuals(Marked):
+    """The scale of u moves the circle of Old if it is over 1, and else that of New."""
+
+    def __init__(self, state: State, scale: arb) -> None:
+        self.m, (self._old, self._block) = state["m"], masses_of(state)
+        self._old_shift = scale.log() if scale > 1 else arb(0)
+        self._new_shift = self._old_shift - scale.log()
+
+    def size(self, z: Point) -> tuple[arb, arb]:
+        return self._log_of_old(z), self._block.value(Point.at(z.s + self._new_shift))
+
+    def ceiling(self, z: Point) -> tuple[arb, arb]:
+        return self._log_of_old(z), self._block.ceiling(Point.at(z.s + self._new_shift))
+
+    def _log_of_old(self, z: Point) -> arb:
+        return self._old * Point.at(z.s.real + self._old_shift).L + self.m * self._old_shift
+
+    def _old_ones(self, part: Part, depth: arb) -> range:
+        return _likely_old(self._old, part.circle.s + self._old_shift, self.m, -depth - arb(self.m + 1).log())
+
+    def require(self, found: list[Part], bits: int) -> None:
+        require_points(found, lambda part: len(self._old_ones(part, bits * arb.const_log2())) // 8)
+
+    def integral(self, part: Part, tolerance: arb) -> Bulk:
+        m, old, ts = self.m, self._old, self._old_ones(part, part.log_size - tolerance.log())
+        firsts, turns, s = [], [], part.circle.s + self._old_shift
+        for z, share in progress(part.circle.nodes(), part.circle.kept, "points of an integral"):
+            turn, new = acb(0, -z.s.imag), self._block.value(Point.at(z.s + self._new_shift))
+            firsts.append(share * (m * z.s + ts[0] * turn).exp() * part.weights.value(new))
+            turns.append(turn.exp())
+        radius, start = (-s).exp(), (_log_old(old, s, ts[0]) + m * self._old_shift).exp()
+        ways = accumulate(ts[:-1], lambda x, t: x * (old + t) * radius / (t + 1), initial=start)
+        return Bulk(m - ts[-1], list(map(mul, power_sums(firsts, turns, len(ts)), ways))[::-1], tolerance)
 
 
 def _log_old(old: arb, s: arb, t: int) -> arb:

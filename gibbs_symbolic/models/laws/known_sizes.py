@@ -1,8 +1,8 @@
 """A tally of old species whose sizes are known: at each point of a circle, a product of polynomials in u."""
 
 import math
+from bisect import insort
 from dataclasses import dataclass
-from functools import partial
 from itertools import accumulate
 from operator import mul
 from typing import Any, NamedTuple
@@ -13,9 +13,10 @@ from ...arithmetic import progress, working_precision
 from ...arithmetic.circles import Block, Point
 from ...arithmetic.power_sums import powers_of
 from ...quantiles import Bulk
-from .seating_weights import HORNER_STEPS, Weights
-from .seatings import Part, masses_of, parts, require_points
-from .tallies import Tally, band_ends, other_terms
+from .coins import band_ends
+from .seating_weights import HORNER_STEPS
+from .seatings import Part, masses_of, require_points
+from .tallies import Marked, Tally
 
 # One product of complex polynomials takes, for each coefficient, about as long as this many plain steps.
 _PRODUCT_COST = 50
@@ -33,19 +34,15 @@ class Factor(NamedTuple):
 class OldTally(Tally):
     """The number of species of the ``histogram`` that are seen ``times`` times, or at all."""
 
-    def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
-        species = _OldSpecies(self, scale)
-        found, error = parts(weights, self.state["m"], species.size, species.ceiling, bits, log_total)
-        require_points(found, partial(species.work, bits=bits))
-        tolerance = (log_total - (bits + 4) * arb.const_log2()).exp()
-        return Bulk.total([species.integral(part, tolerance) for part in found], error)
+    def integrand(self, scale: arb) -> Marked:
+        return _OldSpecies(self, scale)
 
 
-class _OldSpecies:
+class _OldSpecies(Marked):
     """The factors of the old species, with u scaled."""
 
     def __init__(self, tally: Tally, scale: arb) -> None:
-        self._times, self._scale, self._m, self._fresh = tally.times, scale, tally.state["m"], masses_of(tally.state)[1]
+        self._times, self._scale, self.m, self._fresh = tally.times, scale, tally.state["m"], masses_of(tally.state)[1]
         self._old = [(Block(size + self._fresh.a), count) for size, count in tally.histogram or ()]
 
     def factors(self, z: Point) -> list[Factor]:
@@ -65,24 +62,23 @@ class _OldSpecies:
         for block, count in self._old:
             if self._times:
                 term = block.a * block.term(real, self._times)
-                p = (1 + block.a * other_terms(block, self._times, z)).min((block.a * z.L.real).exp() + term)
+                p = (1 + block.a * block.ceiling_without(z, self._times)).min((block.a * z.L.real).exp() + term)
                 log += count * (p + self._scale * term).log()
             else:
                 log += count * (self._scale * block.a * block.ceiling(z)).log1p()
         return log, self._fresh.ceiling(z)
 
     def integral(self, part: Part, tolerance: arb) -> Bulk:
-        """The rule on one circle."""
         terms = []
         for z, share in progress(part.circle.nodes(), part.circle.kept, "points of an integral"):
-            new = (self._m * z.s).exp() * part.weights.value(self._fresh.value(z))
+            new = (self.m * z.s).exp() * part.weights.value(self._fresh.value(z))
             terms += _product(self.factors(z), share * new, share * tolerance)
         return Bulk.total(terms, tolerance)
 
-    def work(self, part: Part, bits: int) -> int:
-        """About how many steps one point takes."""
+    def require(self, found: list[Part], bits: int) -> None:
         coins = sum(count for _, count in self._old)
-        return _PRODUCT_COST * (min(coins, math.isqrt(coins * bits)) + len(self._old)) + len(part.weights)
+        products = _PRODUCT_COST * (min(coins, math.isqrt(coins * bits)) + len(self._old))
+        require_points(found, lambda part: products + len(part.weights))
 
 
 def _product(factors: list[Factor], scale: acb, tolerance: arb) -> list[Bulk]:
@@ -115,10 +111,9 @@ class Band(NamedTuple):
     @classmethod
     def of_all(cls, factors: list[Factor], depth: float) -> "Band":
         """The product, taken from the shortest factors up."""
-        bands = [cls.of(factor, depth) for factor in factors]
+        bands = sorted((cls.of(factor, depth) for factor in factors), key=_longest_first)
         while len(bands) > 1:
-            bands.sort(key=lambda band: -len(band.polynomial))
-            bands.append(bands.pop().times(bands.pop()))
+            insort(bands, bands.pop().times(bands.pop()), key=_longest_first)
         return bands[0]
 
     @classmethod
@@ -140,3 +135,7 @@ class Band(NamedTuple):
         first, last = band_ends(mean, variance, self.depth)
         product = (self.polynomial * other.polynomial).truncate(last + 1 - start).right_shift(max(first - start, 0))
         return Band(max(first, start), product, mean, variance, self.depth)
+
+
+def _longest_first(band: Band) -> int:
+    return -len(band.polynomial)

@@ -26,18 +26,21 @@ from ...arithmetic.power_sums import powers_of
 from ...numerics.locating import floor
 from ...quantiles import Bulk
 from ..state import State
-from .seatings import Part, masses_of
-from .tallies import band_ends, coins_band, other_terms
+from .coins import band_ends, coins_band
+from .seatings import Part, masses_of, require_points
+from .tallies import Marked
 
 # The waves at one point of a circle take about as long as this many plain steps, for each bit of accuracy.
 _WAVE_COST = 30
 
 
-class MarkedSpecies:
+class MarkedSpecies(Marked):
     """The factors p and q of a new species, with u scaled."""
 
+    short = True
+
     def __init__(self, state: State, times: int, scale: arb) -> None:
-        self._m, self._times, self._scale = state["m"], times, scale
+        self.m, self._times, self._scale = state["m"], times, scale
         self._old, self._block = masses_of(state)
 
     def size(self, z: Point) -> tuple[arb, arb]:
@@ -46,23 +49,21 @@ class MarkedSpecies:
     def ceiling(self, z: Point) -> tuple[arb, arb]:
         """Bounds on |Old|, and on |p| + |q|."""
         marked = self._scale * self._block.term(Point(z.s.real, None), self._times)
-        return self._old * z.L.real, other_terms(self._block, self._times, z) + marked
+        return self._old * z.L.real, self._block.ceiling_without(z, self._times) + marked
 
     def band(self, part: Part, tolerance: arb) -> range:
         """The values outside which the part has at most this much."""
         p, q = self._factors(Point.at(part.circle.s))
         return coins_band(part.weights.first, part.weights.last, q / (p + q), part.log_size - tolerance.log())
 
-    @staticmethod
-    def work(part: Part, bits: int) -> int:
-        """About how many steps one point takes."""
-        return _WAVE_COST * min(bits, 2 * isqrt(part.weights.last * bits))
+    def require(self, found: list[Part], bits: int) -> None:
+        require_points(found, lambda part: _WAVE_COST * min(bits, 2 * isqrt(part.weights.last * bits)))
 
     def integral(self, part: Part, tolerance: arb) -> Bulk:
         """The rule on one circle. The band, the period and the waves left out each cost the tolerance."""
         real, js = Point.at(part.circle.s), range(part.weights.first, part.weights.last + 1)
         (p, q), mu, xs = self._factors(real), arb(js[0] + js[-1] + 1) / 2, self.band(part, tolerance)
-        y, outside = p + q, (self._old * real.L + self._m * real.s).exp()
+        y, outside = p + q, (self._old * real.L + self.m * real.s).exp()
         chances = _poisson(mu, js)
         powers = accumulate(repeat(y), mul, initial=y ** js[0] * outside)
         balls = list(map(truediv, map(mul, part.weights.values, powers), chances))
@@ -84,7 +85,7 @@ class MarkedSpecies:
         total = [acb(0)] * len(xs)
         for rest, nodes in progress(by_rest.items(), len(by_rest), "points of an integral"):
             for shift, z, share in nodes:
-                log = self._old * (z.L - real.L) + acb(-mean, (self._m - self._times * xs[0]) * z.s.imag)
+                log = self._old * (z.L - real.L) + acb(-mean, (self.m - self._times * xs[0]) * z.s.imag)
                 waves.add(shift, log + share.log(), mu * self._factors(z)[0] / y, -depth - log.real)
             turns = powers_of(acb(arb(2 * rest) / circle.points).exp_pi_i(), len(xs))
             total = list(map(add, total, map(mul, turns, waves.take())))

@@ -8,10 +8,10 @@ The first few j may need a circle of very many points. They are then taken by in
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from itertools import accumulate
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx, fmpq
 
@@ -23,7 +23,7 @@ from ..state import State
 from .likely_species import ways_to_seat
 from .marked_species import MarkedSpecies
 from .seating_weights import Weights
-from .seatings import Part, likely_weights, masses_of, parts, precision_for, require_points
+from .seatings import Part, likely_weights, masses_of, parts, precision_for
 from .tallies import Tally, middle_bits
 
 # From this many species on, and one more for each bit of accuracy, the peak on a circle is mostly sharp.
@@ -38,12 +38,8 @@ class NewTally(Tally):
 
     _counts_new, _tail_bits = True, 1500
 
-    def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
-        species = MarkedSpecies(self.state, self.times, scale)
-        found, error = parts(weights, self.state["m"], species.size, species.ceiling, bits, log_total, short=True)
-        require_points(found, partial(species.work, bits=bits))
-        tolerance = (log_total - (bits + 4) * arb.const_log2()).exp()
-        return Bulk.total([species.integral(part, tolerance) for part in found], error)
+    def integrand(self, scale: arb) -> MarkedSpecies:
+        return MarkedSpecies(self.state, self.times, scale)
 
     def bulk(self, bits: int) -> Bulk:
         return _stretches(self, bits).whole()
@@ -76,16 +72,15 @@ class _Stretches:
     def __init__(self, tally: NewTally, bits: int) -> None:
         self._state, self._times, self._bits, self._integral = tally.state, tally.times, bits, cache(self._integrate)
         with precision_for(self._state, bits):
-            self._species = species = MarkedSpecies(tally.state, tally.times, arb(1))
+            self._species = species = tally.integrand(arb(1))
             weights, likely = likely_weights(self._state, bits)
-            on_circles = partial(parts, m=tally.state["m"], size=species.size, ceiling=species.ceiling, bits=bits)
-            found, error = on_circles(weights, short=True)
+            found, error = parts(weights, species, bits)
             self._tolerance, self._all = arb(2) ** -(bits + 4), []
             few = range(weights.first, min(bits + _FEW_SPECIES, weights.last + 1))
             if any(part.weights.first in few and part.circle.kept > _MANY_POINTS for part in found):
                 last = max(part.weights.last for part in found if part.weights.first in few)
                 rest = weights.between(few.stop, max(last + 1, few.stop))
-                again, more_error = on_circles(rest, short=True)
+                again, more_error = parts(rest, species, bits)
                 found, error = [part for part in found if part.weights.first not in few] + again, error + more_error
                 self._all.append(_Stretch(few, None, range(few.stop), sum(likely.chances[: len(few)], arb(0))))
             self._all += [self._stretch(part, likely) for part in found]
@@ -105,7 +100,7 @@ class _Stretches:
         """Refuse these values if their circles are too much work."""
         needed = [each.part for each in self._all if each.band[0] <= values[-1] and values[0] <= each.band[-1]]
         with precision_for(self._state, self._bits):
-            require_points([part for part in needed if part], partial(self._species.work, bits=self._bits))
+            self._species.require([part for part in needed if part], self._bits)
 
     def bracket(self, level: fmpq) -> tuple[int | None, int | None]:
         """Values at which the cdf is certainly below the level, and certainly not, from the bands alone."""

@@ -6,8 +6,10 @@ coefficient of z^m in the sum over j of w_j Old(z) New(z)^j, where Old and New k
 All coefficients are positive, so the rule of `arithmetic.circles` applies. Neighbouring j share one circle.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -22,8 +24,8 @@ from ..state import State
 from .likely_species import bits_for_moments, likely_ratios, likely_species, sample_only
 from .seating_weights import HORNER_STEPS, Weights
 
-Sizes = Callable[[Point], tuple[arb, arb]]
-"""log(Old) and New at a real point; or bounds on their sizes, on a circle from a point on."""
+IsApart = Callable[[Weights, arb], bool]
+"""Whether these weights add under the exponential of this number to the values that are wanted."""
 
 # The terms on one circle may be e^25 times the sum of all.
 _LOSS = 25
@@ -43,54 +45,72 @@ class Part(NamedTuple):
     log_size: arb
 
 
-def parts(
-    weights: Weights, m: int, size: Sizes, ceiling: Sizes, bits: int, log_total: Any = 0, short: bool = False
-) -> tuple[list[Part], arb]:
-    """The circles for a sum that is about exp(log_total), and a bound on their errors, near 2**-bits of that.
+class Integrand(ABC):
+    """What an event leaves of Old and New, for m individuals. Its marks u are scaled, if it counts something."""
 
-    If ``short``, each circle takes only a few standard deviations of j.
-    """
+    m: int
+    short = False  # whether each circle takes only a few standard deviations of j
+
+    @abstractmethod
+    def size(self, z: Point) -> tuple[arb, arb]:
+        """log(Old) and New at a real point."""
+
+    @abstractmethod
+    def ceiling(self, z: Point) -> tuple[arb, arb]:
+        """Bounds on log |Old| and |New|, on a circle from a point on."""
+
+    def log_size(self, weights: Weights, s: arb) -> arb:
+        old, new = self.size(Point.at(s))
+        return old + weights.log_bound(new) + self.m * s
+
+    def log_ceiling(self, weights: Weights, z: Point) -> arb:
+        old, new = self.ceiling(z)
+        return old + weights.log_bound(new) + self.m * z.s.real
+
+    def top(self, weights: Weights) -> tuple[arb, arb]:
+        """The saddle point, and there the logarithm of a bound on the whole sum."""
+        s = saddle(partial(self.log_size, weights), self.m)
+        return s, self.log_size(weights, s)
+
+
+def parts(
+    weights: Weights, integrand: Integrand, bits: int, log_total: Any = 0, is_apart: IsApart | None = None
+) -> tuple[list[Part], arb]:
+    """The circles for a sum that is about exp(log_total), and a bound on their errors, near 2**-bits of that."""
     found, error, pending = [], arb(0), [weights]
     log_error = (log_total - (bits + 4) * arb.const_log2()).mid()
-
-    def logarithm(some: Weights, sizes: Sizes, z: Point) -> arb:
-        old, new = sizes(z)
-        return old + some.log_bound(new) + m * z.s.real
-
-    def log_size(some: Weights, s: arb) -> arb:
-        return logarithm(some, size, Point.at(s))
-
     while pending:
         if not (some := pending.pop()):
             continue
-        s = saddle(partial(log_size, some), m)
-        top = log_size(some, s)
-        if top < log_error:
-            error += top.exp()
+        s, top = integrand.top(some)
+        if top < log_error or (top > log_total + _LOSS and is_apart and is_apart(some, log_error)):
+            error += top.min(log_error).exp()
             continue
         if top > log_total + _LOSS:
             # One weight alone has nearly no excess, so it shows whether the sum is greater than was expected.
-            one = partial(log_size, some.between(middle := (some.first + some.last) // 2, middle + 1))
-            log_total = alone if (alone := one(saddle(one, m)) - _LOSS // 2) > log_total else log_total
+            one = some.between(middle := (some.first + some.last) // 2, middle + 1)
+            alone = integrand.top(one)[1] - _LOSS // 2
+            if alone > log_total and not (is_apart and is_apart(one, log_error)):
+                log_total = alone
         if top > log_total + _LOSS and len(some) > 1:
             # The excess grows at most as the square of the length, so no fewer pieces would do.
             pending += some.pieces(min(max(floor(((top - log_total) / _LOSS).sqrt()), 2), _MOST_PIECES))
             continue
-        some = some.those_that_count(size(Point.at(s))[1], (log_error - top).exp())
+        some = some.those_that_count(integrand.size(Point.at(s))[1], (log_error - top).exp())
         error += log_error.exp()
-        if short and (count := -(-len(some) // _short_length((some.first + some.last) // 2, size, s))) > 1:
+        if integrand.short and (count := -(-len(some) // _short_length(some, integrand, s))) > 1:
             pending += some.pieces(min(count, _MOST_PIECES))
         elif some:
-            bounds = partial(log_size, some), partial(logarithm, some, ceiling)
-            found.append(Part(some, Circle.within(log_error, s, *bounds, m - some.first), top))
+            bounds = partial(integrand.log_size, some), partial(integrand.log_ceiling, some)
+            found.append(Part(some, Circle.within(log_error, s, *bounds, integrand.m - some.first), top))
             error += 3 * log_error.exp()
     return found, error
 
 
-def _short_length(j: int, size: Sizes, s: arb) -> int:
+def _short_length(weights: Weights, integrand: Integrand, s: arb) -> int:
     """From the standard deviation of j, which is at most Poisson's, and less if the m individuals all but fix it."""
-    step = s / 64
-    olds, news = zip(*(size(Point.at(s + i * step)) for i in (-1, 0, 1)), strict=True)
+    j, step = (weights.first + weights.last) // 2, s / 64
+    olds, news = zip(*(integrand.size(Point.at(s + i * step)) for i in (-1, 0, 1)), strict=True)
     before, middle, after = (old + j * new.log() for old, new in zip(olds, news, strict=True))
     variance = ((before - 2 * middle + after) * 4 / (news[0] / news[2]).log() ** 2).mid()
     return _SHORT + floor(_DEVIATIONS * (variance if 0 < variance < j else arb(j)).sqrt())
@@ -130,6 +150,21 @@ def masses_of(state: State) -> tuple[arb, Block]:
     return BALLS.number(state["n"] - state["k"] * state.alpha), Block(BALLS.number(-state.alpha))
 
 
+@dataclass
+class _Avoiding(Integrand):
+    """All the ways, which bound those that avoid any of the old species."""
+
+    m: int
+    old: arb
+    new: Block
+
+    def size(self, z: Point) -> tuple[arb, arb]:
+        return self.old * z.L, self.new.value(z)
+
+    def ceiling(self, z: Point) -> tuple[arb, arb]:
+        return (self.old * z.L.real).max(0), self.new.ceiling(z)
+
+
 def avoid_chances(state: State, masses: list[Any]) -> list[arb]:
     """`Derivation.avoid` at each mass a, with Old = (1 - z)^(a - old). The error is absolute."""
     nodes, error = _avoiding_nodes(sample_only(state), bits := bits_for_moments(state))
@@ -142,9 +177,7 @@ def avoid_chances(state: State, masses: list[Any]) -> list[arb]:
 def _avoiding_nodes(state: State, bits: int) -> tuple[list[tuple[acb, acb]], arb]:
     with precision_for(state, bits):
         (weights, likely), m, (old, new) = likely_weights(state, bits), state["m"], masses_of(state)
-        found, error = parts(
-            weights, m, lambda z: (old * z.L, new.value(z)), lambda z: ((old * z.L.real).max(0), new.ceiling(z)), bits
-        )
+        found, error = parts(weights, _Avoiding(m, old, new), bits)
         require_points(found, lambda part: 10**4)  # Past some thousands of points, the plain sums are as quick.
         nodes = [(z.L, share * (old * z.L).exp()) for part in found for z, share in _weighted_nodes(part, m, new)]
         return nodes, arb(0, (error + likely.error).abs_upper())

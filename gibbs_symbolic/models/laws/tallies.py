@@ -1,22 +1,22 @@
 """The whole law of a count of species or individuals, from the integral of `seatings`.
 
 Let u mark the species that count. Each species then has a factor p(z) + u q(z), and at each point of a circle their
-product is a polynomial in u. Its coefficients are at most those of a product of coins, so Bernstein's inequality bounds
+product is a polynomial in u. Its coefficients are at most those of a product of coins, so `coins` bounds
 all but a band of them. The error is absolute. To reach the tails, u is scaled, which moves the band.
 """
 
-import math
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import accumulate, repeat
+from functools import cached_property, lru_cache, partial
+from itertools import accumulate, chain, repeat
 from operator import truediv
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from flint import arb, ctx
 
 from ...arithmetic import require_size
-from ...arithmetic.circles import Block, Point
+from ...numerics.locating import floor
 from ...numerics.precision import GUARD_BITS
 from ...quantiles import Bulk
 from ..calculation import BALLS
@@ -24,13 +24,25 @@ from ..formulas.derivation import Derivation
 from ..state import State
 from .likely_species import sample_only
 from .seating_weights import Weights
-from .seatings import likely_weights, precision_for
+from .seatings import Integrand, Part, likely_weights, parts, precision_for
 from .subsets import Histogram
 
-# Up to this degree, a block's first terms are taken apart for a ceiling that falls faster.
-_FEW_TERMS = 8
-# Each scale of u aims this far ahead. If it leaves a gap, the next aims at the edge.
-_AHEAD = 0.8
+# Each scale of u aims so far ahead, as a share of the distance that it resolves. If it leaves a gap, the next is tried.
+_AHEAD = 0.8, 0.2, 0
+# The logarithm of the scale is moved by at most this much to show that some weights do not matter.
+_FURTHEST_SHIFT = 20
+
+
+class Marked(Integrand):
+    """An integrand in which u marks what counts."""
+
+    @abstractmethod
+    def require(self, found: list[Part], bits: int) -> None:
+        """Refuse these circles if they are too much work."""
+
+    @abstractmethod
+    def integral(self, part: Part, tolerance: arb) -> Bulk:
+        """The rule on one circle, with an error of a few times the tolerance."""
 
 
 @dataclass(frozen=True)
@@ -78,9 +90,30 @@ class Tally:
     def _require_tails(self, below: range, above: range) -> None:
         require_size(self._tail_bits * (count := len(below) + len(above)), "a tail of {} values", count)
 
-    def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
-        """The chances times scale^x, which add up to about exp(log_total)."""
+    def integrand(self, scale: arb) -> Marked:
         raise NotImplementedError
+
+    def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0, values: range | None = None) -> Bulk:
+        """The chances times scale^x, to 2**-bits of exp(log_total). If ``values`` are given, only those are right."""
+        integrand, is_apart = self.integrand(scale), None if values is None else partial(self._is_apart, scale, values)
+        found, error = parts(weights, integrand, bits, log_total, is_apart)
+        integrand.require(found, bits)
+        tolerance = (log_total - (bits + 4) * arb.const_log2()).exp()
+        return Bulk.total([integrand.integral(part, tolerance) for part in found], error)
+
+    def _is_apart(self, scale: arb, values: range, weights: Weights, log_error: arb) -> bool:
+        """Whether Chernoff's bound, at some other scale, shows that these weights add nothing to the values."""
+        start = self.integrand(scale).top(weights)[1]
+        for step, end in ((-1, values[-1]), (1, values[0])):
+            shift, before = arb(step) / len(values), start
+            while abs(shift) < _FURTHEST_SHIFT:
+                bound = self.integrand(scale * shift.exp()).top(weights)[1] - shift * end
+                if bound < log_error:
+                    return True
+                if not bound < before:
+                    break
+                shift, before = 3 * shift, bound
+        return False
 
 
 @lru_cache(maxsize=8)
@@ -96,28 +129,12 @@ def middle_bits(precision: int) -> int:
     return max(precision - GUARD_BITS, 0) + 36
 
 
-def other_terms(block: Block, times: int, z: Point) -> arb:
-    """A ceiling for a block without its term of this degree. Its later terms fall as the whole does."""
-    real = Point.at(z.s.real)
-    term = block.term(real, times)
-    ceiling = (block.value(real) - term).min(block.ceiling(z) + term)
-    if not (block.a <= 1 and times <= _FEW_TERMS):
-        return ceiling
-    later = block.value(z) - sum(block.term(z, i) for i in range(1, times + 1))
-    return ceiling.min(abs(later) + sum(block.term(real, i) for i in range(1, times)))
+class _Aim(NamedTuple):
+    """A scale of u, the size of the scaled chances that it is to resolve, and their values if others may be greater."""
 
-
-def band_ends(mean: float, variance: float, depth: float) -> tuple[int, int]:
-    """The ends outside which Bernstein's inequality leaves 2 exp(-depth). The 1 covers the rounding of these floats."""
-    reach = depth / 3 + math.sqrt(depth**2 / 9 + 2 * depth * variance) + 1
-    return math.floor(mean - reach), math.ceil(mean + reach)
-
-
-def coins_band(fewest: int, most: int, share: arb, log_odds: arb) -> range:
-    """The numbers of heads outside which so many coins, each with this chance, fall with at most exp(-log_odds)."""
-    chance, depth = float(share), max(float(log_odds.upper()), 0) + 1
-    low, high = (band_ends(count * chance, most * chance * (1 - chance), depth) for count in (fewest, most))
-    return range(max(low[0], 0), min(high[1], most) + 1)
+    log_scale: arb
+    log_total: arb
+    values: range | None
 
 
 class _Tails:
@@ -125,11 +142,12 @@ class _Tails:
 
     def __init__(self, tally: Tally, precision: int) -> None:
         self._tally, self._bits, self._wanted = tally, precision + 8, precision - GUARD_BITS + 12
+        self._spare = arb(self._bits - self._wanted - 8) * arb.const_log2()  # how far under a peak chances are resolved
         self._bulk = tally.bulk(middle_bits(precision))
         self._known: dict[int, arb] = {}
         self._stuck: set[int] = set()
         with precision_for(tally.state, self._bits):
-            self._keep(self._bulk, arb(1))
+            self._keep(self._bulk, arb(1), None)
         # The ends of the run of known chances around the likeliest value, by the step that leads away from it.
         self._edges = dict.fromkeys((-1, 1), max(self._known, key=lambda x: self._known[x].mid(), default=0))
         self._move_edges()
@@ -142,15 +160,11 @@ class _Tails:
         if x not in self._known and not self._tally.is_possible(x, self._weights.last):
             return arb(0)
         if x == 0 and x not in self._known and (chance := self._tally.chance_of_none()) is not None:
-            return chance
+            self._known[x] = chance
         step = 1 if x > self._edges[1] else -1
         while x not in self._known and step not in self._stuck:
-            edge = self._edges[step]
-            for share in (_AHEAD, 0) if edge - 2 * step in self._known else ():
-                if self._edges[step] == edge:
-                    self._advance(edge, step, share)
-            if self._edges[step] == edge:
-                self._stuck.add(step)
+            with precision_for(self._tally.state, self._bits):
+                self._advance(step, x)
         return self._known[x] if x in self._known else self._bulk.pmf(x)
 
     @cached_property
@@ -158,26 +172,61 @@ class _Tails:
         with precision_for(self._tally.state, self._bits):
             return Weights.of(self._tally.state, range(self._tally.state["m"] + 1))
 
-    def _advance(self, edge: int, step: int, share: float) -> None:
-        """Scale u so that a normal law would peak past the edge, by this share of the distance that it resolves."""
-        with precision_for(self._tally.state, self._bits):
-            inner, middle, outer = (self._known[edge - i * step].log() for i in (2, 1, 0))
-            bend = (2 * middle - inner - outer).mid()
-            rise = share**2 * (self._bits - self._wanted - 8) * arb.const_log2() if bend > 0 else arb(0)
-            scale = (step * (middle - outer + (2 * rise * abs(bend)).sqrt())).exp().mid()
-            log_total = (outer + edge * scale.log() + rise).mid()
-            self._keep(self._tally.scaled(self._weights, scale, self._bits, log_total), scale)
-        self._move_edges()
+    def _advance(self, step: int, x: int) -> None:
+        """Try scales of u until the edge moves."""
+        edge = self._edges[step]
+        aims = chain(self._smooth_aims(edge, step), self._steep_aims(edge, step)) if edge in self._known else ()
+        for log_scale, log_total, values in aims:
+            scale = log_scale.exp().mid()
+            self._keep(self._tally.scaled(self._weights, scale, self._bits, log_total.mid(), values), scale, values)
+            self._move_edges()
+            if self._edges[step] != edge or x in self._known:
+                return
+        self._stuck.add(step)
+
+    def _smooth_aims(self, edge: int, step: int) -> Iterator[_Aim]:
+        """Scales at which a normal law would peak past the edge. Where the logarithm is convex, they make it level."""
+        if edge - 2 * step not in self._known:
+            return
+        inner, middle, outer = (self._known[edge - i * step].log() for i in (2, 1, 0))
+        bend, widest = (2 * middle - inner - outer).mid(), self._edges[1] - self._edges[-1]
+        resolved = (2 * self._spare / abs(bend)).sqrt().min(widest).mid() if bend != 0 else arb(widest)
+        for share in _AHEAD:
+            ahead, reach = (
+                share * resolved if bend > 0 else 0,
+                floor((2 + share if bend > 0 else 0.05 + share) * resolved),
+            )
+            log_scale = step * (middle - outer + ahead * bend)
+            ends = edge, edge + step * (reach + 2)
+            yield _Aim(log_scale, outer + edge * log_scale + ahead**2 * bend / 2, range(min(ends), max(ends) + 1))
+
+    def _steep_aims(self, edge: int, step: int) -> Iterator[_Aim]:
+        """Scales for a law that falls too fast for those: ever greater until a value is found, and then its chord."""
+        log, size = self._known[edge].log(), self._tally.state["n"] + self._tally.state["m"]
+        fall = self._known[edge - step].log() - log if edge - step in self._known else arb(0)
+        jump, tried = self._spare, None
+        while jump < 4 * size * size.bit_length():
+            beyond = min((x for x in self._known if step * (x - edge) > 0), key=lambda x: step * x, default=None)
+            if beyond is None:
+                log_scale, jump = step * (fall + jump), 3 * jump
+            elif beyond != tried:
+                log_scale, tried = (log - self._known[beyond].log()) / (beyond - edge), beyond
+            else:
+                return
+            yield _Aim(
+                log_scale, self._tally.integrand(log_scale.exp()).top(self._weights)[1] - size.bit_length(), None
+            )
 
     def _move_edges(self) -> None:
         for step in self._edges:
             while self._edges[step] + step in self._known:
                 self._edges[step] += step
 
-    def _keep(self, bulk: Bulk, scale: arb) -> None:
+    def _keep(self, bulk: Bulk, scale: arb, values: range | None) -> None:
         error, factors = bulk.widened(arb(0)), accumulate(repeat(scale), truediv, initial=scale**-bulk.first)
         for x, scaled, factor in zip(bulk.values, bulk.chances, factors, strict=False):
-            if x not in self._known and (chance := scaled + error).rel_accuracy_bits() >= self._wanted:
+            is_right = values is None or x in values
+            if is_right and x not in self._known and (chance := scaled + error).rel_accuracy_bits() >= self._wanted:
                 self._known[x] = chance * factor
 
 

@@ -20,10 +20,10 @@ from ...arithmetic.power_sums import power_sums
 from ...arithmetic.stirling import enclosed
 from ...quantiles import Bulk
 from ..calculation import BALLS
+from .coins import coins_band
 from .known_sizes import Factor
-from .seating_weights import Weights
-from .seatings import Part, parts
-from .tallies import Tally, coins_band
+from .seatings import Part
+from .tallies import Marked, Tally
 
 # The work on one cell, and on one pair of points, against the size limit.
 _CELL_BITS, _PAIR_BITS = 2000, 1000
@@ -42,11 +42,8 @@ _BATCH = 1000
 class AveragedTally(Tally):
     """The number of old species seen ``times`` times, or at all, averaged over the sizes that n and k allow."""
 
-    def scaled(self, weights: Weights, scale: arb, bits: int, log_total: Any = 0) -> Bulk:
-        sample, m = _Sample(self, scale), self.state["m"]
-        found, error = parts(weights, m, sample.size, sample.ceiling, bits, log_total)
-        log_error = (log_total - (bits + 6) * arb.const_log2()).mid()
-        return Bulk.total([_Torus(sample, part, m, log_error).integral() for part in found], error)
+    def integrand(self, scale: arb) -> Marked:
+        return _Sample(self, scale)
 
     def _require_tails(self, below: range, above: range) -> None:
         super()._require_tails(below, above)
@@ -55,12 +52,12 @@ class AveragedTally(Tally):
             require_size(repeats * _BITS_PER_REPEAT, "the far lower tail, for n - k = {}", repeats)
 
 
-class _Sample:
+class _Sample(Marked):
     """The factor of one species of the sample. Its w is (1 - |z|) exp(-s), so that every s > 0 is allowed."""
 
     def __init__(self, tally: Tally, scale: arb) -> None:
         state, self._times, self._scale = tally.state, tally.times, scale
-        self.n, self.k, self.block = state["n"], state["k"], Block(BALLS.number(-state.alpha))
+        self.n, self.k, self.m, self.block = state["n"], state["k"], state["m"], Block(BALLS.number(-state.alpha))
         ways = enclosed.number(self.n, self.k, to_mpq(state.alpha), to_mpq(0))
         self._log_ways = ways.log() + arb(self.k + 1).lgamma() - arb(self.n + 1).lgamma()
 
@@ -76,18 +73,24 @@ class _Sample:
     def log_scale(self, w: Point) -> Any:
         return self.n * w.s - self._log_ways
 
-    def log_size(self, s: arb, z: Point) -> arb:
+    def log_size_in_w(self, s: arb, z: Point) -> arb:
         p, q, k = self.factor(w := Point.at(s + z.L), z)
         return k * (p + q).log() + self.log_scale(w)
 
     def saddle(self, z: Point) -> arb:
-        return saddle(lambda s: self.log_size(s, z), self.n)
+        return saddle(lambda s: self.log_size_in_w(s, z), self.n)
 
     def size(self, z: Point) -> tuple[arb, arb]:
-        return self.log_size(self.saddle(z), z), self.block.value(z)
+        return self.log_size_in_w(self.saddle(z), z), self.block.value(z)
 
     def ceiling(self, z: Point) -> tuple[arb, arb]:
         return self.size(Point.at(z.s.real))[0], self.block.ceiling(z)
+
+    def require(self, found: list[Part], bits: int) -> None:
+        """The pairs of points are counted as they are found."""
+
+    def integral(self, part: Part, tolerance: arb) -> Bulk:
+        return _Torus(self, part, self.m, (tolerance / 4).log().mid()).integral()
 
 
 class _Torus:
@@ -99,7 +102,7 @@ class _Torus:
         s, rest = sample.saddle(real), part.weights.log_bound(sample.block.value(real)) + m * real.s
 
         def log_size(t: arb) -> arb:
-            return sample.log_size(t, real) + rest
+            return sample.log_size_in_w(t, real) + rest
 
         # If one species can hold most of the sample, the saddle point is near a pole, and a smaller circle is better.
         most, inside = log_size(s) + _INSIDE_LOSS, s
