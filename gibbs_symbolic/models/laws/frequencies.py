@@ -17,7 +17,7 @@ from sympy import Dummy, Eq, Expr, KroneckerDelta, Piecewise, S, Sum, factorial,
 from ...arithmetic import progress
 from ...notation import falling, lah, rising
 from ...quantiles import Bounds
-from ..calculation import EXPRESSIONS, Numbers, vanishes_at_zero
+from ..calculation import BALLS, EXPRESSIONS, Numbers, vanishes_at_zero
 from ..formulas.derivation import Derivation
 from ..formulas.family import derived
 from ..formulas.sizes import are_whole, exceeds, is_positive, plain, smallest
@@ -27,7 +27,7 @@ from . import subsets
 from .avoiding import avoiding
 from .known_sizes import OldTally
 from .law import Law
-from .likely_species import is_numeric
+from .likely_species import is_long_sum, is_numeric
 from .new_tallies import NewTally, NewTallyBounds
 from .subsets import BySize, Histogram
 from .tallied_law import TalliedLaw
@@ -36,6 +36,8 @@ from .unknown_sizes import AveragedTally
 
 # A formula for a symbolic number of times seen has a term for each of the m, and is written out up to so many.
 _WRITTEN_OUT = 8
+# The moments of the highest orders give so many of the greatest values.
+_TOP_VALUES = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,8 +63,8 @@ class NewFrequencyLaw(TalliedLaw):
             return bounds
         return super()._enclosures()
 
-    def _is_near_the_top(self, x: int) -> bool:
-        return bool(self.high - x <= 2)
+    def _top_values(self) -> int:
+        return _TOP_VALUES
 
     def _short(self, moment: Any, least_times: int = 1) -> Any:
         return super()._short(moment, least_times)
@@ -96,6 +98,13 @@ class OldFrequencyLaw(TalliedLaw):
 
     def _complement_in(self) -> int | None:
         return self.state["k"] if self.state["l"] == 0 else None
+
+    def _top_values(self) -> int:
+        """The moment of order k has one term. Those just below have one for each size that a few species can have."""
+        if self.high != self.state["k"]:
+            return 0
+        is_slow = self.histogram is None or is_long_sum(self.state.at(a=a), Derivation.avoid, BALLS)
+        return 1 if is_slow else _TOP_VALUES
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         if self.histogram is not None and not are_whole(r):
@@ -158,12 +167,12 @@ class ReobservedLaw(TalliedLaw):
     def _tally(self) -> Tally | None:
         return self.missed._tally()
 
-    def _from_moments(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
+    def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         """The table of the number missed, reversed; but if m < k, this law has fewer moments than the number missed."""
         k = self.missed.state["k"]
         if not (are_whole(k) and self.high == k):
-            return super()._from_moments(numbers, low, high)
-        return reversed(list(self.missed._from_moments(numbers, k - high, k - low)))
+            return super()._probabilities(numbers, low, high)
+        return reversed(list(self.missed._probabilities(numbers, k - high, k - low)))
 
     def _moment(self, numbers: Numbers, r: Any) -> Any:
         if not are_whole(r):

@@ -27,8 +27,6 @@ from .tallies import Marked, Tally
 class IndividualsTally(Tally):
     """The number of the m who are of new species."""
 
-    _counts_new = True
-
     def integrand(self, scale: arb) -> Marked:
         return _MarkedIndividuals(self.state, scale)
 

@@ -40,8 +40,9 @@ class MomentLaw(Law):
         if low > high:
             return iter(())
         orders = range(low, self._greatest(low) + 1)
-        # The terms add up to at most 3^high in size, so balls need this many more bits.
-        with working_precision(flint.ctx.prec + 8 * self.high // 5):
+        # The terms add up to at most 3^high in size, and to (2 high)^(high - low). Balls need this many more bits.
+        lost = min(8 * self.high // 5, (self.high - low) * (2 * self.high).bit_length())
+        with working_precision(flint.ctx.prec + lost):
             moments = zip(orders, self._moments(numbers, orders), strict=True)
             binomial_moments = [numbers.number(0)] * low + [moment / factorial(r) for r, moment in moments]
             return iter(numbers.shifted(binomial_moments, range(low, high + 1)))

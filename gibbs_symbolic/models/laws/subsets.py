@@ -5,7 +5,7 @@ ordered sets of r species}, from the histogram or, as a mean, from n and k.
 """
 
 from collections import defaultdict
-from math import comb, factorial, perm
+from math import comb, factorial, perm, prod
 from operator import mul, truediv
 from typing import Any, NamedTuple
 
@@ -37,11 +37,25 @@ _SPECIES_FACTOR = rising(a, s)
 
 def counted(state: State, histogram: Histogram, orders: range, numbers: Numbers) -> list[BySize]:
     """The sums for a histogram, from the product of (1 + x y^size (size - alpha)_l)^count over the histogram."""
-    most, times = orders[-1], state["l"]
+    times, n, k = state["l"], sum(size * count for size, count in histogram), sum(count for _, count in histogram)
+    # Python's integers are several times quicker than any of the kinds of number.
+    terms = [
+        1 if times == 0 else numbers.value(_SPECIES_FACTOR, {"a": size - state.alpha, "s": times})
+        for size, _ in histogram
+    ]
+    if not (numbers.certified and 2 * orders[0] > k):
+        sets = _unordered(histogram, terms, orders[-1])
+        return [_times(sets[r], factorial(r)) for r in orders]
+    # Large sets are found from the few species that they leave out.
+    whole = prod((term**count for term, (_, count) in zip(terms, histogram, strict=True)), start=arb(1))
+    left_out = _unordered(histogram, [1 / arb(term) for term in terms], k - orders[0])
+    return [{n - s: term * whole * arb.fac_ui(r) for s, term in left_out[k - r].items()} for r in orders]
+
+
+def _unordered(histogram: Histogram, terms: list[Any], most: int) -> list[BySize]:
+    """For r up to ``most``, the sums over the sets of r species of the product of their terms."""
     sets: list[BySize] = [defaultdict(int, {} if r else {0: 1}) for r in range(most + 1)]
-    for size, count in progress(histogram, len(histogram), "sets of species"):
-        # Python's integers are several times quicker than any of the kinds of number.
-        term = 1 if times == 0 else numbers.value(_SPECIES_FACTOR, {"a": size - state.alpha, "s": times})
+    for (size, count), term in progress(zip(histogram, terms, strict=True), len(histogram), "sets of species"):
         factors = [comb(count, taken) * term**taken for taken in range(min(count, most) + 1)]
         for chosen in reversed(range(most)):
             for taken, factor in enumerate(factors[1 : most - chosen + 1], 1):
@@ -50,12 +64,15 @@ def counted(state: State, histogram: Histogram, orders: range, numbers: Numbers)
                     larger[total + more] += sofar * factor
         if most >= MANY_ORDERS:
             _require_terms(sum(map(len, sets)))
-    return [_times(sets[r], factorial(r)) for r in orders]
+    return sets
 
 
 def expected(state: State, orders: range, numbers: Numbers) -> list[BySize]:
     """`Derivation.subsets` at every s."""
     repeats = state["n"] - state["k"]
+    if orders[0] == state["k"]:
+        n = state["n"]
+        return [{n: state.at(r=orders[0], s=n).value(Derivation.subsets, numbers)}]
     if len(orders) >= MANY_ORDERS:
         _require_terms((len(orders) + _TERMS_PER_POWER if numbers.certified else state["k"] + 1) * (repeats + 1))
         return _in_bulk(state, orders, numbers)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, ClassVar
 
 from flint import arb, ctx
@@ -50,18 +51,20 @@ class TalliedLaw(MomentLaw):
         return bulk if total is None else Bulk(total - bulk.values[-1], bulk.chances[::-1], bulk.error)
 
     def _probabilities(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
-        if not (numbers.certified and low <= high and (tally := self._long_tally())) or self._is_near_the_top(low):
+        if not (numbers.certified and low <= high and (tally := self._long_tally())):
             return self._from_moments(numbers, low, high)
+        top = max(self.high + 1 - self._top_values(), low)
         try:
-            return iter(self._tallied(tally, low, high))
+            tallied = self._tallied(tally, low, min(high, top - 1)) if low < top else []
         except TooLarge:
             if self._has_room_for_moments(low):
                 return self._from_moments(numbers, low, high)
             raise
+        return chain(tallied, self._from_moments(numbers, top, high))
 
-    def _is_near_the_top(self, x: int) -> bool:
-        """Whether few moments give the chances from x on."""
-        return False
+    def _top_values(self) -> int:
+        """How many of the greatest values are left to their few moments. No scale of u may reach them."""
+        return 0
 
     def _from_moments(self, numbers: Numbers, low: int, high: int) -> Iterator[Any]:
         return super()._probabilities(numbers, low, high)

@@ -19,8 +19,6 @@ from ...arithmetic import require_size
 from ...numerics.locating import floor
 from ...numerics.precision import GUARD_BITS
 from ...quantiles import Bulk
-from ..calculation import BALLS
-from ..formulas.derivation import Derivation
 from ..state import State
 from .likely_species import sample_only
 from .seating_weights import Weights
@@ -75,11 +73,6 @@ class Tally:
             return True
         rest, others = self.state["m"] - x * self.times, self.state["k"] + most_new - x
         return bool(rest == 0 or (others > 0 and (rest != self.times or min(rest, others) > 1)))
-
-    def chance_of_none(self) -> arb | None:
-        """The chance that no old species is seen again, which can lie too far below the next for a scale to find it."""
-        state = self.state.at(a=self.state["n"] - self.state["k"] * self.state.alpha)
-        return None if self.times or self._counts_new else state.value(Derivation.avoid, BALLS)
 
     def chances(self, values: range) -> Iterator[arb]:
         """The chances of these values, each to nearly the working precision where a scale of u reaches it."""
@@ -159,8 +152,6 @@ class _Tails:
     def pmf(self, x: int) -> arb:
         if x not in self._known and not self._tally.is_possible(x, self._weights.last):
             return arb(0)
-        if x == 0 and x not in self._known and (chance := self._tally.chance_of_none()) is not None:
-            self._known[x] = chance
         step = 1 if x > self._edges[1] else -1
         while x not in self._known and step not in self._stuck:
             with precision_for(self._tally.state, self._bits):
@@ -184,31 +175,37 @@ class _Tails:
                 return
         self._stuck.add(step)
 
+    def _shape(self, edge: int, step: int) -> tuple[arb, arb] | None:
+        """How far the logarithm of the chances falls in the step to the edge, and by how much more than before."""
+        if edge - 2 * step not in self._known or edge - step not in self._known:
+            return None
+        inner, middle, outer = (self._known[edge - i * step].log() for i in (2, 1, 0))
+        return (middle - outer).mid(), (2 * middle - inner - outer).mid()
+
     def _smooth_aims(self, edge: int, step: int) -> Iterator[_Aim]:
         """Scales at which a normal law would peak past the edge. Where the logarithm is convex, they make it level."""
-        if edge - 2 * step not in self._known:
+        if not (shape := self._shape(edge, step)):
             return
-        inner, middle, outer = (self._known[edge - i * step].log() for i in (2, 1, 0))
-        bend, widest = (2 * middle - inner - outer).mid(), self._edges[1] - self._edges[-1]
+        (fall, bend), outer, widest = shape, self._known[edge].log(), self._edges[1] - self._edges[-1]
         resolved = (2 * self._spare / abs(bend)).sqrt().min(widest).mid() if bend != 0 else arb(widest)
-        for share in _AHEAD:
+        for share in _AHEAD if bend < self._spare else ():
             ahead, reach = (
                 share * resolved if bend > 0 else 0,
                 floor((2 + share if bend > 0 else 0.05 + share) * resolved),
             )
-            log_scale = step * (middle - outer + ahead * bend)
+            log_scale = step * (fall + ahead * bend)
             ends = edge, edge + step * (reach + 2)
             yield _Aim(log_scale, outer + edge * log_scale + ahead**2 * bend / 2, range(min(ends), max(ends) + 1))
 
     def _steep_aims(self, edge: int, step: int) -> Iterator[_Aim]:
         """Scales for a law that falls too fast for those: ever greater until a value is found, and then its chord."""
         log, size = self._known[edge].log(), self._tally.state["n"] + self._tally.state["m"]
-        fall = self._known[edge - step].log() - log if edge - step in self._known else arb(0)
-        jump, tried = self._spare, None
+        fall, bend = self._shape(edge, step) or (arb(0), arb(0))
+        jump, tried = self._spare.max(2 * bend).mid(), None
         while jump < 4 * size * size.bit_length():
             beyond = min((x for x in self._known if step * (x - edge) > 0), key=lambda x: step * x, default=None)
             if beyond is None:
-                log_scale, jump = step * (fall + jump), 3 * jump
+                log_scale, jump = step * (fall + jump), 2 * jump
             elif beyond != tried:
                 log_scale, tried = (log - self._known[beyond].log()) / (beyond - edge), beyond
             else:
