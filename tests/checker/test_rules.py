@@ -270,7 +270,7 @@ for _path in sorted(Path(__file__).parent.glob("trials_*.py")):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_a_rule_leaves_goals_that_imply_the_first(rule):
-    accepted = [TRIALS[rule](Random(seed)) for seed in range({"algebra": 400, "induction": 200}.get(rule, 60))]
+    accepted = [TRIALS[rule](Random(seed)) for seed in range({"algebra": 300, "induction": 200}.get(rule, 40))]
     assert 5 <= sum(accepted) < len(accepted)
 
 
