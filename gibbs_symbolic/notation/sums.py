@@ -3,6 +3,7 @@
 SymPy's `Sum` moves each `Piecewise` in its term to the top, even out of an inner sum on whose index it turns.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -22,6 +23,12 @@ class OuterProduct(AsWritten, sympy.Product):
 
 class OuterIntegral(AsWritten, sympy.Integral):
     """An integral of a term that holds a sum with cases."""
+
+
+@lru_cache(maxsize=4096)
+def free_in(expr: Any) -> frozenset[Any]:
+    """The free symbols. SymPy rebuilds the term of a sum each time that it is asked for them."""
+    return frozenset(expr.free_symbols)
 
 
 def has_inner_cases(term: Any) -> bool:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, permutations
 from math import gcd
 from typing import NamedTuple
@@ -32,11 +32,17 @@ class Weights(NamedTuple):
     starts_at_one: bool
 
 
-def project(rows: Iterable[Row], first_real: int, keep: int | None = None) -> list[Row] | None:
+def project(rows: Iterable[Row], first_real: int, keep: int | None = None) -> Sequence[Row] | None:
     """Fourier-Motzkin elimination of all variables but one. `None` means that no point satisfies the rows.
 
     A row in integer variables alone is rounded, so this sees more than the real relaxation does.
     """
+    tick()
+    return _projected(tuple(rows), first_real, keep)
+
+
+@lru_cache(maxsize=8192)  # The search, the refuter and the checker each ask about the same cells.
+def _projected(rows: Sequence[Row], first_real: int, keep: int | None) -> Sequence[Row] | None:
     while True:
         tick()
         best: dict[tuple[int, ...], tuple[int, bool]] = {}

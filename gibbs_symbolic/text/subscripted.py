@@ -12,6 +12,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from ..errors import GibbsError
+from ..notation.sums import free_in
 from .algebra import replaced
 from .names import is_letter
 
@@ -34,7 +35,7 @@ def entry_of(name: str) -> Entry | None:
 
 def entries_in(parts: Iterable[Any]) -> dict[sympy.Symbol, Entry]:
     """The free symbols that are entries."""
-    symbols = sorted({symbol for part in parts for symbol in part.free_symbols}, key=sympy.default_sort_key)
+    symbols = sorted({symbol for part in parts for symbol in free_in(part)}, key=sympy.default_sort_key)
     return {symbol: entry for symbol in symbols if type(symbol) is sympy.Symbol and (entry := entry_of(symbol.name))}
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 import sympy
@@ -34,6 +35,7 @@ LATER_SECONDS = 1.0
 MAX_SUSPECTS, MAX_DESCENT = 300, 40
 # Points that a verdict names.
 MAX_NAMED = 12
+_COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 
 Whole = tuple[int, ...]  # the values of the integer symbols
 
@@ -154,7 +156,7 @@ class Refuter:
             getattr(x, f"is_{kind}", None) == holds for s, x in point.items() for kind, holds in s.assumptions0.items()
         )
         with suppress(TypeError):  # SymPy's refusal to compare a value that is not real
-            if all(kinds) and all(each.xreplace(point) is sympy.true for each in claim.assumptions):
+            if all(kinds) and all(_holds(each, point) for each in claim.assumptions):
                 return values
         return None
 
@@ -260,6 +262,15 @@ class Refuter:
         present = cell.variables | {v for poly in cell.origin for v in poly.variables}
         for point in islice(integer_points(cell, sorted(v for v in present if v in cell.ring.integers)), count):
             self._test(at(cell, point), nearby=False)
+
+
+def _holds(assumption: Any, point: dict[Any, Any]) -> bool:
+    """Rationals are compared here, since SymPy takes long to build a relation between them."""
+    if assumption.is_Relational:
+        left, right = (side.xreplace(point) for side in assumption.args)
+        if left.is_Rational and right.is_Rational:
+            return bool(_COMPARISONS[assumption.rel_op](left.p * right.q, right.p * left.q))
+    return assumption.xreplace(point) is sympy.true
 
 
 def _far_below(whole: Whole) -> list[Whole]:

@@ -14,7 +14,7 @@ from ...checker.unknowns import EVERY
 from ...errors import GibbsError, Inapplicable, OutOfScope, TooLarge
 from ...notation import BigO, falling, rising
 from ...notation.partition_sums import PartitionSum
-from ...notation.sums import require_indices_in_place
+from ...notation.sums import free_in, require_indices_in_place
 from ...terms.cells import Cell
 from ...terms.letters import unused_names
 from ...terms.polynomials import BOUND_INDICES
@@ -39,7 +39,7 @@ _FACTORIALS = (rising, falling, sympy.rf, sympy.ff, sympy.binomial)
 
 
 def _names(exprs: Iterable[Any]) -> set[str]:
-    return {name_of(symbol) for expr in exprs for symbol in expr.free_symbols}
+    return {name_of(symbol) for expr in exprs for symbol in free_in(expr)}
 
 
 def _standing_as_counts(expr: Any) -> set[str]:
@@ -106,7 +106,7 @@ class Claim:
         self.assumptions = [each for each in given if not each.has(AppliedUndef)]
         self.weights = dict(filter(None, map(backward_recursion, self.hypotheses)))
         parts = (lhs, rhs, *self.assumptions, *self.weights.values())
-        self.free = sorted({symbol for part in parts for symbol in part.free_symbols}, key=sympy.default_sort_key)
+        self.free = sorted({symbol for part in parts for symbol in free_in(part)}, key=sympy.default_sort_key)
         self.symbols = {name_of(symbol): symbol for symbol in self.free}
         needed, usual = _counts(sympy.Tuple(lhs, rhs), self.weights)
         if self.relation != "=":  # Between the integers an inequality often fails, as n! >= 2^(n - 1) does.

@@ -12,6 +12,7 @@ from sympy.core.function import AppliedUndef
 
 from ...notation import BigO
 from ...notation.partition_sums import PartitionSum
+from ...notation.sums import free_in
 from ...text.algebra import add, multiply, rebuilt, replaced
 from ...text.subscripted import entries_in, entry_of, kind_of, unified
 
@@ -43,7 +44,7 @@ def forms(lhs: Any, rhs: Any, conditions: list[Any]) -> Iterator[Form]:
 
 
 def _variables(parts: list[Any]) -> set[str]:
-    return {symbol.name for part in parts for symbol in part.free_symbols}
+    return {symbol.name for part in parts for symbol in free_in(part)}
 
 
 def _for_every_entry(form: Form) -> Form:
