@@ -67,6 +67,8 @@ def call(function: Any, args: list[Value]) -> Value:
     if (function.__module__ or "").startswith(_EXPANDING):
         size = max((int(abs(arg)) for arg in args if is_rational(arg)), default=0)
         require_size(size * size, function.__name__ + " of {}", size, growth=2)
+    if function is sympy.catalan and type(n := args[0]) is int and n >= 0:  # SymPy goes round by Gamma(n + 1/2).
+        return math.comb(2 * n, n) // (n + 1)
     return from_sympy(function(*map(to_sympy, args)))
 
 
