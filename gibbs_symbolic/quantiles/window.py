@@ -26,7 +26,7 @@ class Window(Listed):
         longest: int,
     ) -> None:
         super().__init__(low, high, self._near_the_peak)
-        self._entry, self._entries, self._longest = entry, entries, longest
+        self._entry, self._run, self._longest = entry, entries, longest
 
     def _near_the_peak(self, bits: int) -> Bulk:
         with ctx.workprec(bits + 64):
@@ -46,6 +46,6 @@ class Window(Listed):
                 f"this law must be added up entry by entry; {last - first + 1:,} of them count, "
                 f"and the limit is {self._longest:,}"
             )
-        table = Table(first, last, lambda: self._entries(first, last))
+        table = Table(first, last, lambda: self._run(first, last))
         outside = 1 - table.cdf(last, bits)
         return Bulk(first, [table.pmf(x, bits) for x in range(first, last + 1)], outside.abs_upper())

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from fractions import Fraction as F
 from itertools import accumulate
+from math import comb
 
 import pytest
 import sympy
@@ -17,7 +18,16 @@ from gibbs_symbolic.models import simulation
 from gibbs_symbolic.models.calculation import BALLS
 from gibbs_symbolic.models.families import mixture_weights
 from gibbs_symbolic.models.formulas.derivation import Derivation
-from gibbs_symbolic.models.laws import formula_laws, likely_species, new_tallies, seatings, tallied_law
+from gibbs_symbolic.models.laws import (
+    formula_laws,
+    likely_species,
+    new_tallies,
+    seating_weights,
+    seatings,
+    tallied_law,
+    unknown_sizes,
+)
+from gibbs_symbolic.models.laws.coins import band_ends
 from tests import urn
 
 ALPHA = sympy.Rational("0.6123")
@@ -100,8 +110,11 @@ def test_own_weights_give_what_the_closed_forms_do(alpha, theta, sizes, m):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_coarse_integrals_hold_the_exact_laws(seed):
+def test_coarse_integrals_hold_the_exact_laws(seed, monkeypatch):
     """At a few bits, the bounds on the errors are what keeps the exact values inside."""
+    monkeypatch.setattr(unknown_sizes, "_FEW_SPECIES", 0)
+    monkeypatch.setattr(seating_weights, "_LONG", [512, 8][seed // 4])
+    monkeypatch.setattr(seating_weights, "_BLOCK", 4)
     draw = random.Random(seed)
     model = [gs.PitmanYor("3/5", 8), gs.Dirichlet(15), gs.Fisher("-5/2", 70), gs.Gnedin("1/3")][seed % 4]
     post, m, bits = model.given(SIZES), draw.randrange(100, 130), draw.choice([6, 12, 30])
@@ -142,7 +155,8 @@ def test_the_integrals_equal_the_urn(model, brute, at_any_size):
 
 
 @pytest.mark.parametrize(("times", "x"), [(None, 8), (0, 22)])
-def test_the_integral_over_the_sizes_equals_the_moments(times, x, at_any_size):
+def test_the_integral_over_the_sizes_equals_the_moments(times, x, at_any_size, monkeypatch):
+    monkeypatch.setattr(unknown_sizes, "_FEW_SPECIES", 0)
     law = gs.Dirichlet(60).given(n=40, k=30).reobserved(14, times)
     assert close(law.pmf(x, 8), law.pmf(x), 8)
 
@@ -268,3 +282,82 @@ def test_simulation_bisects_for_a_large_number_of_species(monkeypatch):
     monkeypatch.setattr(simulation, "_LISTED_POWERS", 2)
     assert [simulation._draw_species(model._at(), random.Random(seed)) for seed in seeds] == listed
     assert max(listed) > 4
+
+
+@pytest.mark.parametrize(("alpha", "r"), [("3/5", 0), ("9/10", "-1/10"), ("1/3", -2)])
+@pytest.mark.parametrize("precision", [10, 40])
+def test_an_alternating_sum_that_is_cut_holds_the_exact_numbers(alpha, r, precision, monkeypatch):
+    """The terms are more precise than the cut, so that the bound on the rest is most of each radius."""
+    alpha, r, n, last = mpq(alpha), mpq(r), 900, 150
+    with working_precision(precision):
+        cut = enclosed._negligible_from(n, last, alpha, r)
+    assert cut[0] < last
+    monkeypatch.setattr(enclosed, "_negligible_from", lambda *_: cut)
+    with working_precision(1000):
+        balls = [*enclosed.by_differences(n, last, alpha, r), enclosed.by_sum(n, last, alpha, r)]
+    exact = generalized.row(n, alpha, r, last)
+    assert all(holds(ball, x) for ball, x in zip(balls, [*exact, exact[-1]], strict=True))
+
+
+def test_a_row_with_no_sharp_peak_gives_the_closed_mean():
+    """Here k is below n^alpha as far as the chances count."""
+    law = own(ALPHA, 1).species(10**5)
+    assert close(law.mean(15), sympy.Rational(gs.PitmanYor(ALPHA, 1).species(10**5).mean(20)))
+
+
+@pytest.mark.parametrize("model", [gs.PitmanYor("3/5", 2), gs.Dirichlet(3), gs.Gnedin("1/2")], ids=str)
+def test_moments_from_the_small_sets_hold_the_exact_law(model):
+    law = model.given(n=90, k=6).reobserved(100, 0)
+    for depth in (1, 6, 30):
+        with working_precision(100):
+            balls = list(law._to_depth(depth))
+        assert all(holds(ball, p) for ball, p in zip(balls, law.table().values(), strict=True))
+    assert all(ball.rad() < 1e-3 for ball in balls)
+
+
+def test_few_species_in_a_large_sample_of_unknown_sizes(at_any_size):
+    law = gs.PitmanYor("3/5", 2).given(n=600, k=8).reobserved(2000)
+    assert unknown_sizes._from_moments(law._tally(), 60)
+    exact = law.table()
+    assert all(close(p, exact[x]) for x, p in law.table(15).items())
+
+
+@pytest.mark.parametrize("times", [None, 1])
+@pytest.mark.parametrize("model", [gs.PitmanYor("1/2", 3), gs.Gnedin("1/2")], ids=str)
+def test_tails_in_which_each_value_is_far_less_likely_than_the_last(model, times, at_any_size):
+    law = model.given([1, 1, 2, 9, 40, 90, 170, 300, 500, 800]).reobserved(1000, times)
+    exact = law.table()
+    with working_precision(117):
+        balls = list(law._tally().chances(range(2, 9)))
+    assert all(holds(ball, exact[x]) and ball.rel_accuracy_bits() > 60 for x, ball in enumerate(balls, 2))
+    assert all(close(p, exact[x]) for x, p in law.table(15).items())
+
+
+def test_a_tail_whose_logarithm_is_convex():
+    """No scale of u peaks there, so the weights that are far away must be shown not to matter."""
+    n, k, m, gamma = 120, 12, 500, mpq(1, 2)
+    with working_precision(117):
+        balls = list(gs.Gnedin(gamma).given(n=n, k=k).new_species(m, times=1)._probabilities(BALLS, 0, m))
+    assert all(ball.rel_accuracy_bits() > 60 for ball in balls)
+    with working_precision(200):
+        g = to_ball(gamma)
+        for x in (0, 30, 100, 300, 490):
+            # Besides the x singletons, j new species take 2 or more each, and the old ones the rest.
+            terms = (
+                arb(k).rising(x + j) * (k - g).rising(x + j) * (g + n - k).rising(m - x - j) / arb.fac_ui(j)
+                * arb(n + k + j).rising(m - x - 2 * j) / arb.fac_ui(m - x - 2 * j)
+                for j in range((m - x) // 2 + 1)
+            )  # fmt: skip
+            scale = arb(x + 1).rising(m - x) / (arb(n).rising(m) * (n + g).rising(m))
+            assert balls[x].overlaps(scale * sum(terms))
+
+
+@pytest.mark.parametrize("chance", [F(1, 10**30), F(1, 1000), F(1, 3), 1 - F(1, 10**20)])
+@pytest.mark.parametrize("depth", [3, 20, 90])
+def test_few_coins_fall_outside_their_band(chance, depth):
+    coins, p = 120, float(chance)
+    low, high = band_ends(coins * p, coins * p * (1 - p), depth)
+    outside = sum(
+        comb(coins, x) * chance**x * (1 - chance) ** (coins - x) for x in range(coins + 1) if not low <= x <= high
+    )
+    assert outside <= 2 * F(1000, 2719) ** depth

@@ -23,6 +23,8 @@ QUICK_BITS = 10**7
 SADDLE_K = 200
 # A column has no short sum to take instead, so circles are tried from here on.
 FEWEST_IN_COLUMN = 16
+# An alternating sum is not cut before so many terms.
+_FEWEST_TERMS = 16
 
 
 def number(n: int, k: int, alpha: Any, r: Any) -> arb:
@@ -79,8 +81,9 @@ def _row(n: int, ks: range, alpha: Any, r: Any) -> list[arb]:
         left = ts[0]
     if left:
         last, first = ks[left - 1], ks[0]
+        count = _negligible_from(n, last, alpha, r)[0]
         # Each term takes gamma functions of about two bits for each term, at a cost that grows as their square.
-        require_size(last * (2 * last + ctx.prec) ** 2 // 500, "a row of Stirling numbers up to k = {}", last, growth=3)
+        require_size(count * (2 * count + ctx.prec) ** 2 // 500, "a row of Stirling numbers from {} terms", count, 3)
         route = partial(by_differences, n, last, alpha, r) if alpha else partial(by_series, n, last, r)
         parts.append(despite_cancellation(lambda: route()[first:], last))
     row = list(chain.from_iterable(reversed(parts)))
@@ -99,7 +102,7 @@ def _column(ns: range, k: int, alpha: Any, r: Any) -> list[arb]:
 
 
 def _whole_column(k: int, depth: int, alpha: Any, r: Any) -> list[arb]:
-    require_size(depth * (k.bit_length() + 1) * ctx.prec * 2, "a column of {} Stirling numbers", depth)
+    require_size(depth * (k.bit_length() + 1) * ctx.prec, "a column of {} Stirling numbers", depth)
     return columns([k], depth, to_ball(alpha), to_ball(r))[k]
 
 
@@ -127,6 +130,15 @@ def columns(ks: list[int], depth: int, alpha: arb, r: Any = 0) -> dict[int, list
     return found
 
 
+def rows(ns: range, last: int, alpha: mpq) -> list[list[arb]]:
+    """The central S(n, 0), ..., S(n, last) for neighbouring n from ``last`` on, and alpha < 1."""
+    found, slope = [_row(ns[0], range(last + 1), alpha, mpq(0))], to_ball(alpha)
+    masses = [-k * slope for k in range(last + 1)]
+    for n in progress(ns[:-1], len(ns) - 1, "Stirling numbers"):
+        found.append([(n + mass) * x + left for mass, x, left in zip(masses, found[-1], [0, *found[-1]], strict=False)])
+    return found
+
+
 def _power(series: arb_poly, exponent: int, length: int) -> arb_poly:
     """The first terms of a power, by squaring."""
     power, bits = arb_poly([1]), f"{exponent:b}"
@@ -148,27 +160,54 @@ def despite_cancellation(compute: Callable[[], list[arb]], terms: int) -> list[a
             return [+x for x in values]
 
 
-def difference(term: Callable[[int], arb], k: int) -> arb:
-    """The k-th difference of a sequence at 0, over k!."""
+def difference(term: Callable[[int], arb], k: int, count: int | None = None) -> arb:
+    """The k-th difference of a sequence at 0, over k!. Only ``count`` terms are taken, if that is given."""
     total, binomial = arb(0), arb((-1) ** k)
-    for i in progress(range(k + 1), k + 1, "Stirling number"):
+    for i in progress(range(count := count or k + 1), count, "Stirling number"):
         total += binomial * term(i)
         binomial = binomial * (i - k) / (i + 1)
     return total / arb(k + 1).gamma()
 
 
 def by_sum(n: int, k: int, alpha: Any, r: Any) -> arb:
-    """The k-th difference of (-i alpha - r)_n, over k! (-alpha)**k."""
-    return difference(lambda i: rising_ball(-i * mpq(alpha) - r, n), k) / to_ball(-alpha) ** k
+    """The k-th difference of a(i) = (-i alpha - r)_n, over k! (-alpha)**k."""
+    terms = _first_terms(n, k, alpha, r)
+    return difference(terms.__getitem__, k, len(terms)) / to_ball(-alpha) ** k
 
 
 def by_differences(n: int, last: int, alpha: Any, r: Any) -> list[arb]:
     """`by_sum` for k = 0, ..., last, as one product of polynomials."""
     reciprocals = list(accumulate(range(1, last + 1), truediv, initial=arb(1)))
-    steps = progress(enumerate(reciprocals), last + 1, "Stirling numbers")
-    terms = arb_poly([rising_ball(-i * mpq(alpha) - r, n) * c for i, c in steps])
+    terms = arb_poly(list(map(mul, _first_terms(n, last, alpha, r), reciprocals)))
     product, scale = terms * arb_poly([-c if i % 2 else c for i, c in enumerate(reciprocals)]), to_ball(-alpha)
     return [product[k] / scale**k for k in range(last + 1)]
+
+
+def _first_terms(n: int, k: int, alpha: Any, r: Any) -> list[arb]:
+    """a(0), a(1), ..., as far as they count up to the k-th difference. The last may be a ball for all the rest."""
+    count, rest = _negligible_from(n, k, alpha, r)
+    return [rising_ball(-i * mpq(alpha) - r, n) for i in progress(range(count), count, "Stirling numbers")] + rest
+
+
+def _negligible_from(n: int, k: int, alpha: Any, r: Any) -> tuple[int, list[arb]]:
+    """If k is not far above n^alpha, the terms soon fall away: the first that is lost in rounding, and that ball.
+
+    With x = i alpha + r >= 0, |a(i)| is at most Gamma(x + 1) Gamma(n - x). By Gautschi's inequality, binomial(k, i)
+    times that has a ratio under (k - i)/(i + 1) ((i alpha + 1)/(n - i alpha - 1))^alpha, which falls with i.
+    """
+    if not (0 < alpha < 1 and r <= 0 and k < n):
+        return k + 1, []
+    small, count = arb(2) ** -ctx.prec, max(int(-r / mpq(alpha)) + 1, _FEWEST_TERMS)
+    with working_precision(64 + 2 * n.bit_length()):
+        slope, small = to_ball(alpha), small * to_ball(n - r - 1).gamma()
+        while count < k:
+            x, ratio = count * slope + to_ball(r), ((count * slope + 1) / (n - count * slope - 1)) ** slope
+            if (ratio := ratio * (k - count) / (count + 1)) < 1:
+                rest = (x + 1).gamma() * (n - x).gamma() / (1 - ratio)
+                if rest * arb.bin_uiui(k, count) < small:
+                    return count, [arb(0, rest.abs_upper())]
+            count += count // 8
+    return k + 1, []
 
 
 def by_series(n: int, k: int, r: Any) -> list[arb]:

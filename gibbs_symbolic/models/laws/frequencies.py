@@ -6,7 +6,7 @@ of "Yet another application of marginals of multivariate Gibbs distributions".
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import comb, perm
 from operator import mul
@@ -86,15 +86,24 @@ class NewFrequencyLaw(TalliedLaw):
 
 @dataclass(frozen=True, repr=False)
 class OldFrequencyLaw(TalliedLaw):
-    """The number of old species seen exactly l times among the m, given the histogram or only n and k."""
+    """The number of old species seen exactly l times among the m, given the histogram or only n and k.
+
+    With a ``depth``, a set of r species that holds over r + depth individuals is only bounded.
+    """
 
     state: State
     histogram: Histogram | None
+    depth: int | None = None
 
     def _tally(self) -> Tally | None:
         if not (is_numeric(self.state) and are_whole(self.state["l"], *dict(self.histogram or ()))):
             return None
-        return (AveragedTally if self.histogram is None else OldTally).of(self.state, self.histogram)
+        if self.histogram is not None:
+            return OldTally.of(self.state, self.histogram)
+        return replace(AveragedTally.of(self.state, None), missed=self._to_depth)
+
+    def _to_depth(self, depth: int) -> Iterator[Any]:
+        return replace(self, depth=depth)._from_moments(BALLS, 0, self.high)
 
     def _complement_in(self) -> int | None:
         return self.state["k"] if self.state["l"] == 0 else None
@@ -122,7 +131,7 @@ class OldFrequencyLaw(TalliedLaw):
         if self.histogram is not None:
             sets = subsets.counted(self.state, self.histogram, orders, numbers)
         elif self._has_totals(numbers, len(orders)):
-            sets = subsets.expected(self.state, orders, numbers)
+            sets = subsets.expected(self.state, orders, numbers, self.depth)
         else:
             return super()._moments(numbers, orders)
         by_order = list(zip(orders, sets, strict=True))

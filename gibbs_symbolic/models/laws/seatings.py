@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from flint import acb, arb, ctx
 
@@ -24,8 +24,7 @@ from ..state import State
 from .likely_species import bits_for_moments, likely_ratios, likely_species, sample_only
 from .seating_weights import HORNER_STEPS, Weights
 
-IsApart = Callable[[Weights, arb], bool]
-"""Whether these weights add under the exponential of this number to the values that are wanted."""
+T = TypeVar("T")
 
 # The terms on one circle may be e^25 times the sum of all.
 _LOSS = 25
@@ -73,38 +72,51 @@ class Integrand(ABC):
         return s, self.log_size(weights, s)
 
 
-def parts(
-    weights: Weights, integrand: Integrand, bits: int, log_total: Any = 0, is_apart: IsApart | None = None
-) -> tuple[list[Part], arb]:
-    """The circles for a sum that is about exp(log_total), and a bound on their errors, near 2**-bits of that."""
+def cut(
+    weights: Weights, top: Callable[[Weights], tuple[T, arb]], log_total: Any, log_error: arb
+) -> tuple[list[tuple[Weights, T, arb]], arb]:
+    """Pieces whose bound is not far above the sum, with what ``top`` gives for each; and a bound on all the others."""
     found, error, pending = [], arb(0), [weights]
-    log_error = (log_total - (bits + 4) * arb.const_log2()).mid()
     while pending:
         if not (some := pending.pop()):
             continue
-        s, top = integrand.top(some)
-        if top < log_error or (top > log_total + _LOSS and is_apart and is_apart(some, log_error)):
-            error += top.min(log_error).exp()
+        place, log_size = top(some)
+        if log_size < log_error:
+            error += log_size.exp()
             continue
-        if top > log_total + _LOSS:
+        if log_size > log_total + _LOSS:
             # One weight alone has nearly no excess, so it shows whether the sum is greater than was expected.
-            one = some.between(middle := (some.first + some.last) // 2, middle + 1)
-            alone = integrand.top(one)[1] - _LOSS // 2
-            if alone > log_total and not (is_apart and is_apart(one, log_error)):
-                log_total = alone
-        if top > log_total + _LOSS and len(some) > 1:
+            alone = top(some.between(middle := (some.first + some.last) // 2, middle + 1))[1] - _LOSS // 2
+            log_total = alone if alone > log_total else log_total
+        if log_size > log_total + _LOSS and len(some) > 1:
             # The excess grows at most as the square of the length, so no fewer pieces would do.
-            pending += some.pieces(min(max(floor(((top - log_total) / _LOSS).sqrt()), 2), _MOST_PIECES))
-            continue
+            pending += some.pieces(min(max(floor(((log_size - log_total) / _LOSS).sqrt()), 2), _MOST_PIECES))
+        else:
+            found.append((some, place, log_size))
+    return found, error
+
+
+def parts(weights: Weights, integrand: Integrand, bits: int, log_total: Any = 0) -> tuple[list[Part], arb]:
+    """The circles for a sum that is about exp(log_total), and a bound on their errors, near 2**-bits of that."""
+    found, log_error = [], log_tolerance(bits, log_total)
+    pending, error = cut(weights, integrand.top, log_total, log_error)
+    while pending:
+        some, s, top = pending.pop()
         some = some.those_that_count(integrand.size(Point.at(s))[1], (log_error - top).exp())
         error += log_error.exp()
         if integrand.short and (count := -(-len(some) // _short_length(some, integrand, s))) > 1:
-            pending += some.pieces(min(count, _MOST_PIECES))
+            for piece in some.pieces(min(count, _MOST_PIECES)):
+                shorter, more = cut(piece, integrand.top, top, log_error)
+                pending, error = pending + shorter, error + more
         elif some:
             bounds = partial(integrand.log_size, some), partial(integrand.log_ceiling, some)
             found.append(Part(some, Circle.within(log_error, s, *bounds, integrand.m - some.first), top))
             error += 3 * log_error.exp()
     return found, error
+
+
+def log_tolerance(bits: int, log_total: Any) -> arb:
+    return (log_total - (bits + 4) * arb.const_log2()).mid()
 
 
 def _short_length(weights: Weights, integrand: Integrand, s: arb) -> int:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from flint import arb, ctx
 from sympy import Expr, Mul, S
 
-from ...arithmetic import progress, require_size
+from ...arithmetic import progress, require_size, to_mpq
 from ...arithmetic.stirling import enclosed, generalized
 from ...notation import lah, rising, stirling
 from ..calculation import EXPRESSIONS, TERM_BITS, Numbers
@@ -67,38 +67,42 @@ def _unordered(histogram: Histogram, terms: list[Any], most: int) -> list[BySize
     return sets
 
 
-def expected(state: State, orders: range, numbers: Numbers) -> list[BySize]:
-    """`Derivation.subsets` at every s."""
+def expected(state: State, orders: range, numbers: Numbers, depth: int | None = None) -> list[BySize]:
+    """`Derivation.subsets` at every s; or, for l = 0 and in balls, up to r + ``depth``, with the last widened."""
     repeats = state["n"] - state["k"]
+    if depth is not None and 2 * (depth + state["k"]) < repeats:
+        found = _in_bulk(state, orders, numbers, depth)
+        for r, sums in zip(orders, found, strict=True):
+            sums[r + depth] += (arb(perm(state["k"], r)) - sum(sums.values())).union(0)
+        return found
     if orders[0] == state["k"]:
         n = state["n"]
         return [{n: state.at(r=orders[0], s=n).value(Derivation.subsets, numbers)}]
     if len(orders) >= MANY_ORDERS:
         _require_terms((len(orders) + _TERMS_PER_POWER if numbers.certified else state["k"] + 1) * (repeats + 1))
-        return _in_bulk(state, orders, numbers)
+        return _in_bulk(state, orders, numbers, repeats)
     if numbers.certified and state["l"] == 0:
         return [_those_that_count(state.at(r=r), numbers) for r in orders]
     _require_terms(repeats + 1)
     return [dict(enumerate(state.at(r=r).table(Derivation.subsets, "s", r, r + repeats, numbers), r)) for r in orders]
 
 
-def _in_bulk(state: State, orders: range, numbers: Numbers) -> list[BySize]:
+def _in_bulk(state: State, orders: range, numbers: Numbers, depth: int) -> list[BySize]:
     """`Derivation.subsets`, factor by factor, with its Stirling numbers read from columns that all orders share."""
-    formula, repeats = derived(state.family.derivation, Derivation.subsets), state["n"] - state["k"]
+    formula = derived(state.family.derivation, Derivation.subsets)
     parts = [factor.as_base_exp() for factor in Mul.make_args(formula)]
     triangles = [(base, int(power)) for base, power in parts if isinstance(base, stirling | lah)]
     others = Mul(*(base**power for base, power in parts if not isinstance(base, stirling | lah)))
     of_order, of_size = others.as_independent(s, as_Add=False)
-    by_size = list(numbers.table(of_size, "s", orders[0], orders[-1] + repeats, state.values))
-    places = {(number, r): _place(number, state.at(r=r), repeats) for number, _ in triangles for r in orders}
-    stirling_columns: Any = enclosed.columns if numbers.certified else generalized.columns
+    by_size = list(numbers.table(of_size, "s", orders[0], orders[-1] + depth, state.values))
+    places = {(number, r): _place(number, state.at(r=r), depth) for number, _ in triangles for r in orders}
     columns = {}
     for alpha in {place.alpha for place in places.values()}:
         wanted = sorted({place.column for place in places.values() if place.alpha == alpha})
-        columns[alpha] = stirling_columns(wanted, repeats, numbers.number(alpha))
+        columns[alpha] = _columns(state, wanted, depth, alpha, numbers)
     found = []
     for r in progress(orders, len(orders), "sets of species"):
-        scale, sums = numbers.value(of_order, state.at(r=r).values), by_size[r - orders[0] :][: repeats + 1]
+        scale, sums = numbers.value(of_order, state.at(r=r).values), by_size[r - orders[0] :][: depth + 1]
         for number, power in triangles:
             alpha, column, offsets = places[number, r]
             entries = columns[alpha][column]
@@ -110,6 +114,16 @@ def _in_bulk(state: State, orders: range, numbers: Numbers) -> list[BySize]:
     return found
 
 
+def _columns(state: State, ks: list[int], depth: int, alpha: Expr, numbers: Numbers) -> dict[int, Any]:
+    """S(j + d, j) at [j][d], for the d that are within ``depth`` of 0 or of n - k."""
+    stirling_columns: Any = enclosed.columns if numbers.certified else generalized.columns
+    columns, first = stirling_columns(ks, depth, numbers.number(alpha)), state["n"] - state["k"] - depth
+    if first == 0:
+        return dict(columns)
+    rows = enclosed.rows(range(first, state["n"] + 1), ks[-1], to_mpq(alpha))
+    return {j: dict(enumerate(columns[j])) | {first + d: rows[j + d][j] for d in range(depth + 1)} for j in ks}
+
+
 class _Place(NamedTuple):
     """The central Stirling numbers S(column + d, column) of this alpha, for d in ``offsets``."""
 
@@ -118,11 +132,11 @@ class _Place(NamedTuple):
     offsets: range
 
 
-def _place(number: Expr, state: State, repeats: int) -> _Place:
-    """Where a Stirling number of the formula lies as s runs from r to r + repeats."""
+def _place(number: Expr, state: State, depth: int) -> _Place:
+    """Where a Stirling number of the formula lies as s runs from r to r + depth."""
     row, column = number.args[:2]
     alpha = S.NegativeOne if isinstance(number, lah) else number.args[2]
-    first, last = (int(EXPRESSIONS.value(row - column, state.at(s=state["r"] + d).values)) for d in (0, repeats))
+    first, last = (int(EXPRESSIONS.value(row - column, state.at(s=state["r"] + d).values)) for d in (0, depth))
     step = 1 if first <= last else -1
     alpha, column = (EXPRESSIONS.value(each, state.values) for each in (alpha, column))
     return _Place(alpha, int(column), range(first, last + step, step))

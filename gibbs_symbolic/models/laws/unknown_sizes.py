@@ -5,10 +5,11 @@ B(w + z) - B(z) counts. So Old is the coefficient of w^n in the k-th power of p 
 points that cannot count are found by enclosing the integrand over whole cells of them.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from itertools import accumulate, product
+from math import ceil, log2
 from operator import add, mul
 from typing import Any
 
@@ -20,8 +21,12 @@ from ...arithmetic.power_sums import power_sums
 from ...arithmetic.stirling import enclosed
 from ...quantiles import Bulk
 from ..calculation import BALLS
+from ..formulas.derivation import Derivation
+from ..formulas.symbols import a
+from .avoiding import avoiding
 from .coins import coins_band
 from .known_sizes import Factor
+from .likely_species import is_long_sum
 from .seatings import Part
 from .tallies import Marked, Tally
 
@@ -34,13 +39,31 @@ _FEW_SEEN, _BITS_PER_REPEAT = (200, 60), 300_000
 _INSIDE_LOSS = 20
 # A cell of up to so many pairs is taken whole if its middle counts.
 _SMALL_CELL = 32
+# For so many species, so many terms of the moments take a few seconds; or so many, if each is a long sum.
+_FEW_SPECIES, _FEW_TERMS, _FEW_SUMS = 400, 300_000, 5000
 # So many pairs of points are added up at once.
 _BATCH = 1000
 
 
 @dataclass(frozen=True)
 class AveragedTally(Tally):
-    """The number of old species seen ``times`` times, or at all, averaged over the sizes that n and k allow."""
+    """The number of old species seen ``times`` times, or at all, averaged over the sizes that n and k allow.
+
+    If there are few, ``missed(depth)`` gives the law of those not seen from its moments, in which small sets count.
+    """
+
+    missed: Callable[[int], Iterator[arb]] | None = field(default=None, compare=False)
+
+    def bulk(self, bits: int) -> Bulk:
+        return _from_moments(self, bits) or super().bulk(bits)
+
+    def chances(self, values: range) -> Iterator[arb]:
+        """More bits cost the moments little, so those reach some way into the tails."""
+        if bulk := _from_moments(self, 2 * ctx.prec):
+            is_short = self.state["k"] * (self.state["n"] - self.state["k"]) <= _FEW_SUMS
+            if is_short or all(bulk.pmf(x).rel_accuracy_bits() > ctx.prec // 4 for x in (values[0], values[-1])):
+                return map(bulk.pmf, values)
+        return super().chances(values)
 
     def integrand(self, scale: arb) -> Marked:
         return _Sample(self, scale)
@@ -50,6 +73,24 @@ class AveragedTally(Tally):
         if self.times == 0 and below and below[0] < _FEW_SEEN[bool(self.state.alpha < 0)]:
             repeats = self.state["n"] - self.state["k"]
             require_size(repeats * _BITS_PER_REPEAT, "the far lower tail, for n - k = {}", repeats)
+
+
+@lru_cache(maxsize=4)
+def _from_moments(tally: AveragedTally, bits: int) -> Bulk | None:
+    """The law of the number seen at all, if its moments are few terms."""
+    n, k, m = (tally.state[name] for name in "nkm")
+    if tally.times or not tally.missed or k > _FEW_SPECIES:
+        return None
+    most = _FEW_SUMS if is_long_sum(tally.state.at(a=a), Derivation.avoid, BALLS) else _FEW_TERMS
+    needed = bits + 8 * k // 5  # The terms of inclusion and exclusion add up to at most 3^k.
+    with working_precision(64):
+        enough, depth = arb(2) ** -needed, ceil(needed / log2(1 + m / n))
+        while depth < n - k and k * depth <= most and not avoiding(tally.state, [depth], BALLS)[0] < enough:
+            depth += depth // 4 + 1
+    if k * (depth if 2 * (depth + k) < n - k else n - k) > most:
+        return None
+    with working_precision(bits + 2 * n.bit_length()):
+        return Bulk(0, list(tally.missed(depth))[::-1], arb(0))
 
 
 class _Sample(Marked):
