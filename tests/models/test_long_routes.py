@@ -161,7 +161,9 @@ def test_the_integral_over_the_sizes_equals_the_moments(times, x, at_any_size, m
     assert close(law.pmf(x, 8), law.pmf(x), 8)
 
 
-def test_whole_tables_have_every_digit_in_the_tails(at_any_size):
+@pytest.mark.parametrize("few_left", [2, 25, 400])
+def test_whole_tables_have_every_digit_in_the_tails(at_any_size, few_left, monkeypatch):
+    monkeypatch.setattr(new_tallies, "_FEW_LEFT", few_left)
     model = gs.PitmanYor("3/5", 10)
     post = model.given(SIZES)
     for law in (
@@ -333,8 +335,9 @@ def test_tails_in_which_each_value_is_far_less_likely_than_the_last(model, times
     assert all(close(p, exact[x]) for x, p in law.table(15).items())
 
 
-def test_a_tail_whose_logarithm_is_convex():
-    """No scale of u peaks there, so the weights that are far away must be shown not to matter."""
+def test_a_tail_whose_logarithm_is_convex(monkeypatch):
+    """No scale of u peaks there, so the weights that are far away need scales of their own."""
+    monkeypatch.setattr(new_tallies, "_FEW_LEFT", 20)
     n, k, m, gamma = 120, 12, 500, mpq(1, 2)
     with working_precision(117):
         balls = list(gs.Gnedin(gamma).given(n=n, k=k).new_species(m, times=1)._probabilities(BALLS, 0, m))

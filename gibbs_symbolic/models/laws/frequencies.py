@@ -63,9 +63,6 @@ class NewFrequencyLaw(TalliedLaw):
             return bounds
         return super()._enclosures()
 
-    def _top_values(self) -> int:
-        return _TOP_VALUES
-
     def _short(self, moment: Any, least_times: int = 1) -> Any:
         return super()._short(moment, least_times)
 

@@ -9,7 +9,7 @@ The first few j may need a circle of very many points. They are then taken by in
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain, takewhile
 from operator import mul
 from typing import NamedTuple
 
@@ -30,6 +30,8 @@ from .tallies import Tally, middle_bits
 _FEW_SPECIES = 20
 # A circle of this many points is slower than the moments of those first species.
 _MANY_POINTS = 1000
+# Series of this length take about half a second. With fewer individuals left, a circle may have no sharp peak.
+_FEW_LEFT = 400
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,12 @@ class NewTally(Tally):
         return _stretches(self, bits).cdf(x)
 
     def chances(self, values: range) -> Iterator[arb]:
+        """The greatest values, which leave few individuals to the other species, are short sums."""
+        first = min(max(-((_FEW_LEFT - self.state["m"]) // self.times), values[0]), values.stop)
+        below, top = range(values[0], first), range(first, values.stop)
+        return chain(self._on_circles(below) if below else (), _from_series(self.state, self.times, top) if top else ())
+
+    def _on_circles(self, values: range) -> Iterator[arb]:
         """Values that have some digits get the rest from a higher precision, if the whole law is many circles."""
         stretches = _stretches(self, middle_bits(ctx.prec) + len(values).bit_length())
         if stretches.is_wide():
@@ -154,6 +162,22 @@ def _from_moments(state: State, times: int, js: range) -> Bulk:
             moments.append(sum(map(mul, terms[r:], ways)) * block**r / (arb.fac_ui(r) * arb.fac_ui(rest)))
         chances = arb_poly(moments)(arb_poly([-1, 1]))
         return Bulk(0, [chances[x] for x in range(js.stop)], arb(0))
+
+
+def _from_series(state: State, times: int, xs: range) -> list[arb]:
+    """The chances of these values, from the series of the ways to seat the others in the old species and in j new."""
+    m, (old, block) = state["m"], masses_of(state)
+    left, one = m - times * xs[0], Point(arb(0), None)
+    other = arb_poly([0 if size in (0, times) else block.term(one, size) for size in range(left + 1)])
+    ways = arb_poly(list(accumulate(range(left), lambda c, i: c * (old + i) / (i + 1), initial=arb(1))))
+    weights = Weights.of(state, range(xs[0], min(xs[0] + left, m) + 1))
+    by_species = {j: w * arb.fac_ui(j) for j, w in enumerate(weights.values, weights.first)}
+    totals = [arb(0)] * len(xs)
+    for j in range(left + 1):
+        for place, x in enumerate(takewhile(lambda x: m - times * x >= j, xs)):  # noqa: B023
+            totals[place] += by_species.get(x + j, 0) * ways[m - times * x]
+        ways = (ways * other).truncate(left + 1) * (1 / arb(j + 1))
+    return [total * block.term(one, times) ** x / arb.fac_ui(x) for x, total in zip(xs, totals, strict=True)]
 
 
 _stretches = lru_cache(maxsize=4)(_Stretches)
