@@ -8,11 +8,11 @@ its last value. With a bound below 1 on the ratio of the prior, the rest of the 
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import accumulate, chain, islice, repeat
+from itertools import accumulate, chain, repeat
 from operator import mul, sub, truediv
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpq, fmpz_poly
+from flint import arb, arb_poly, ctx, fmpq, fmpz_poly
 from sympy import Expr, Function, Lambda, S, Sum, oo
 from sympy.core.function import AppliedUndef
 
@@ -37,6 +37,8 @@ _MOST_TERMS, _FURTHEST = 2**20, 2**40
 _STRETCH = 256
 # A term that does not follow from its neighbour takes as long as this many that do.
 _LEAST_STRIDE = 3
+# A product of polynomials takes as long as so many sums.
+_FEW_SUMS = 24
 # So many factors are quicker than two logarithms of gamma functions.
 _FEW_FACTORS = 40
 
@@ -101,26 +103,38 @@ def _row(n: int, ks: range, alpha: Expr, prior: Lambda) -> Iterator[arb]:
     """
     first, last = (_extent(n, k, alpha, prior, ctx.prec) for k in (ks[0], ks[-1]))
     low, end = min(first.blocks[0], last.blocks[0]) * _BLOCK, max(first.blocks.stop, last.blocks.stop) * _BLOCK
-    k = ks[0]
-    share, half = first.below + last.above, fmpq(1, 2)
-    points: list[Any]
-    if (end - low) // (h := _stride(low, n, ks[-1], alpha, prior)) > _MOST_TERMS:
+    share, h = first.below + last.above, _stride(low, n, ks[-1], alpha, prior)
+    if (end - low) // h > _MOST_TERMS:
         raise TooLarge(f"certifying this weight would take over {_MOST_TERMS:,} terms of the prior")
+    sums: Iterator[tuple[arb, Any]]
     if h == 1:
-        points = list(range(max(low, k), end))
-        blocks = (_terms(n, alpha, prior, block, ctx.prec) for block in range(low // _BLOCK, end // _BLOCK))
-        factorials = accumulate(range(points[0] - k + 1, end - k), mul, initial=arb.fac_ui(points[0] - k))
-        terms, ends = list(map(truediv, islice(chain.from_iterable(blocks), points[0] - low, None), factorials)), 0
+        sums = _by_every_term(n, ks, range(low, end), alpha, prior)
     else:
-        points = list(range(low + h // 2, end + h, h))
-        points += [low - half, points[-1] + h * half]
-        chance, size, ends = _analytic(prior, ctx.prec), BALLS.number(-alpha), 2
-        terms = [h * chance.value(x) * _rising(arb(x - k + 1), k) / _rising(size * x, n) for x in points]
+        sums = _by_stride(n, ks, range(low + h // 2, end + h, h), alpha, prior)
         share += 12 * arb(2) ** -_accuracy()
-    factors = [arb(x) for x in points]
+    return (total + arb(0, (2 * share * (total + 3 * edges) + 3 * edges).abs_upper()) for total, edges in sums)
+
+
+def _by_every_term(n: int, ks: range, species: range, alpha: Expr, prior: Lambda) -> Iterator[tuple[arb, int]]:
+    """The sums of `_terms` over (xi - k)!. For many k they are one product of polynomials."""
+    blocks = (_terms(n, alpha, prior, start // _BLOCK, ctx.prec) for start in species[::_BLOCK])
+    terms, least = list(chain.from_iterable(blocks)), max(species[0] - ks[-1], 0)
+    reciprocals = list(accumulate(range(least + 1, species.stop - ks[0]), truediv, initial=1 / arb.fac_ui(least)))
+    if len(ks) < _FEW_SUMS:
+        starts = (species[0] - k - least for k in ks)
+        return ((sum(map(mul, terms[max(-i, 0) :], reciprocals[max(i, 0) :]), arb(0)), 0) for i in starts)
+    product = arb_poly(terms[::-1]) * arb_poly(reciprocals)
+    return ((product[species[-1] - k - least], 0) for k in ks)
+
+
+def _by_stride(n: int, ks: range, species: range, alpha: Expr, prior: Lambda) -> Iterator[tuple[arb, arb]]:
+    """h times the sum of every h-th term, and h times the terms at the two ends of their range."""
+    h, k = species.step, ks[0]
+    points = [*species, species[0] - fmpq(h, 2), species[-1] + fmpq(h, 2)]
+    chance, size, factors = _analytic(prior, ctx.prec), BALLS.number(-alpha), list(map(arb, points))
+    terms = [h * chance.value(x) * _rising(arb(x - k + 1), k) / _rising(size * x, n) for x in points]
     for k in ks:
-        total, edges = sum(terms[: len(terms) - ends]), sum(terms[len(terms) - ends :], arb(0))
-        yield total + arb(0, (2 * share * (total + 3 * edges) + 3 * edges).abs_upper())
+        yield sum(terms[:-2]), terms[-2] + terms[-1]
         if k < ks[-1]:
             terms = list(map(mul, terms, map(sub, factors, repeat(arb(k)))))
 
