@@ -1,10 +1,10 @@
 """Enclosures of generalized Stirling numbers, at sizes past the exact ones too."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import accumulate, chain
-from operator import mul, truediv
+from itertools import accumulate, chain, repeat
+from operator import mul, sub, truediv
 from typing import Any
 
 from flint import acb, arb, arb_poly, ctx
@@ -130,13 +130,14 @@ def columns(ks: list[int], depth: int, alpha: arb, r: Any = 0) -> dict[int, list
     return found
 
 
-def rows(ns: range, last: int, alpha: mpq) -> list[list[arb]]:
-    """The central S(n, 0), ..., S(n, last) for neighbouring n from ``last`` on, and alpha < 1."""
-    found, slope = [_row(ns[0], range(last + 1), alpha, mpq(0))], to_ball(alpha)
-    masses = [-k * slope for k in range(last + 1)]
+def rows(ns: range, last: int, alpha: mpq, r: Any = 0) -> Iterator[list[arb]]:
+    """S(n, 0), ..., S(n, last) for neighbouring n, with alpha < 1 and r <= 0. Each row follows from the one before."""
+    ks, slope = range(min(last, ns[0]) + 1), to_ball(alpha)
+    row = section(ns[:1], ks, alpha, mpq(r)) or [number(ns[0], k, alpha, mpq(r)) for k in ks]
+    masses = list(accumulate(repeat(slope, last), sub, initial=to_ball(-r)))
+    yield (row := row + [arb(0)] * (last - ks[-1]))
     for n in progress(ns[:-1], len(ns) - 1, "Stirling numbers"):
-        found.append([(n + mass) * x + left for mass, x, left in zip(masses, found[-1], [0, *found[-1]], strict=False)])
-    return found
+        yield (row := [(n + mass) * x + left for mass, x, left in zip(masses, row, [0, *row], strict=False)])
 
 
 def _power(series: arb_poly, exponent: int, length: int) -> arb_poly:

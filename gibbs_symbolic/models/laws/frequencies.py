@@ -152,7 +152,8 @@ class OldFrequencyLaw(TalliedLaw):
     def _has_totals(self, numbers: Numbers, orders: int = 1) -> bool:
         """Whether (9) is better taken term by term, as its Stirling numbers or its inner sums then share work."""
         state = self.state
-        in_bulk = orders >= subsets.MANY_ORDERS or (numbers.certified and state.alpha != -1)
+        is_slow = numbers.certified and (state.alpha != -1 or state.at(a=a).route(Derivation.avoid, numbers).has(Sum))
+        in_bulk = orders >= subsets.MANY_ORDERS or is_slow
         shares = in_bulk and numbers is not EXPRESSIONS
         return are_whole(state["n"], state["k"]) and (shares or bool(state.recurrence(Derivation.avoid, numbers)))
 

@@ -9,18 +9,18 @@ The first few j may need a circle of very many points. They are then taken by in
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import accumulate, chain, takewhile
+from itertools import accumulate, chain, islice, takewhile
 from operator import mul
 from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx, fmpq
 
-from ...arithmetic import working_precision
+from ...arithmetic import to_mpq, working_precision
 from ...arithmetic.circles import Point
+from ...arithmetic.limits import fits
+from ...arithmetic.stirling import enclosed
 from ...quantiles import Bulk, Table
-from ..calculation import BALLS
 from ..state import State
-from .likely_species import ways_to_seat
 from .marked_species import MarkedSpecies
 from .seating_weights import Weights
 from .seatings import Part, likely_weights, masses_of, parts, precision_for
@@ -84,8 +84,11 @@ class _Stretches:
             weights, likely = likely_weights(self._state, bits)
             found, error = parts(weights, species, bits)
             self._tolerance, self._all = arb(2) ** -(bits + 4), []
-            few = range(weights.first, min(bits + _FEW_SPECIES, weights.last + 1))
-            if any(part.weights.first in few and part.circle.kept > _MANY_POINTS for part in found):
+            slow = [part.weights for part in found if part.circle.kept > _MANY_POINTS]
+            stops = [bits + _FEW_SPECIES, *(each.last + 1 for each in slow)]
+            stop = max(stop for stop in stops if stop == stops[0] or fits(self._times * stop**2 * (200 + stop // 5)))
+            few = range(weights.first, min(stop, weights.last + 1))
+            if any(each.first in few for each in slow):
                 last = max(part.weights.last for part in found if part.weights.first in few)
                 rest = weights.between(few.stop, max(last + 1, few.stop))
                 again, more_error = parts(rest, species, bits)
@@ -152,14 +155,16 @@ class _Stretches:
 
 def _from_moments(state: State, times: int, js: range) -> Bulk:
     """The chances with these few j, from the ways to fill r of the new species and to seat the others in j - r."""
-    m, moments = state["m"], []
+    m = state["m"]
+    moments: list[arb] = []
     with working_precision(ctx.prec + 2 * js.stop):  # The terms add up to at most 3^j in size.
         weights, block = Weights.of(state, js), masses_of(state)[1].term(Point(arb(0), None), times)
         terms = [0] * js[0] + [w * arb.fac_ui(j) for j, w in zip(js, weights.values, strict=False)]
-        for r in range(min(js[-1], m // times) + 1):
-            rest = m - r * times
-            ways = state.at(m=rest).table(ways_to_seat, "j", 0, min(js[-1] - r, rest), BALLS)
-            moments.append(sum(map(mul, terms[r:], ways)) * block**r / (arb.fac_ui(r) * arb.fac_ui(rest)))
+        orders = range(min(js[-1], m // times), -1, -1)
+        mass, rests = to_mpq(state["n"] - state["k"] * state.alpha), range(m - orders[0] * times, m + 1)
+        rows = islice(enclosed.rows(rests, js[-1], to_mpq(state.alpha), -mass), 0, None, times)
+        for r, ways in zip(orders, rows, strict=True):
+            moments.insert(0, sum(map(mul, terms[r:], ways)) * block**r / (arb.fac_ui(r) * arb.fac_ui(m - r * times)))
         chances = arb_poly(moments)(arb_poly([-1, 1]))
         return Bulk(0, [chances[x] for x in range(js.stop)], arb(0))
 

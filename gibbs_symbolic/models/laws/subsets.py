@@ -120,7 +120,7 @@ def _columns(state: State, ks: list[int], depth: int, alpha: Expr, numbers: Numb
     columns, first = stirling_columns(ks, depth, numbers.number(alpha)), state["n"] - state["k"] - depth
     if first == 0:
         return dict(columns)
-    rows = enclosed.rows(range(first, state["n"] + 1), ks[-1], to_mpq(alpha))
+    rows = list(enclosed.rows(range(first, state["n"] + 1), ks[-1], to_mpq(alpha)))
     return {j: dict(enumerate(columns[j])) | {first + d: rows[j + d][j] for d in range(depth + 1)} for j in ks}
 
 
