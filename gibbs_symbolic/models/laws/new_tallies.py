@@ -3,27 +3,22 @@
 Each circle serves a stretch of the numbers j of new species. Given j, the tally is at most a sum of j coins, so all but
 a negligible share of a stretch's chance lies in a band of values. A stretch whose band is below x adds its whole
 chance to cdf(x), and one whose band is above adds nothing. So a law with no sharp peak takes only a few of its circles.
-The first few j may need a circle of very many points. They are then taken by inclusion and exclusion instead.
+The least j may need circles of very many points. They are then taken by inclusion and exclusion instead.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import accumulate, chain, islice, takewhile
-from operator import mul
+from itertools import accumulate, chain
 from typing import NamedTuple
 
-from flint import arb, arb_poly, ctx, fmpq
+from flint import arb, ctx, fmpq
 
-from ...arithmetic import to_mpq, working_precision
-from ...arithmetic.circles import Point
 from ...arithmetic.limits import fits
-from ...arithmetic.stirling import enclosed
 from ...quantiles import Bulk, Table
-from ..state import State
 from .marked_species import MarkedSpecies
-from .seating_weights import Weights
-from .seatings import Part, likely_weights, masses_of, parts, precision_for
+from .new_tally_sums import among_few_species, greatest_values
+from .seatings import Part, likely_weights, parts, precision_for
 from .tallies import Tally, middle_bits
 
 # From this many species on, and one more for each bit of accuracy, the peak on a circle is mostly sharp.
@@ -53,7 +48,9 @@ class NewTally(Tally):
         """The greatest values, which leave few individuals to the other species, are short sums."""
         first = min(max(-((_FEW_LEFT - self.state["m"]) // self.times), values[0]), values.stop)
         below, top = range(values[0], first), range(first, values.stop)
-        return chain(self._on_circles(below) if below else (), _from_series(self.state, self.times, top) if top else ())
+        return chain(
+            self._on_circles(below) if below else (), greatest_values(self.state, self.times, top) if top else ()
+        )
 
     def _on_circles(self, values: range) -> Iterator[arb]:
         """Values that have some digits get the rest from a higher precision, if the whole law is many circles."""
@@ -86,7 +83,7 @@ class _Stretches:
             self._tolerance, self._all = arb(2) ** -(bits + 4), []
             slow = [part.weights for part in found if part.circle.kept > _MANY_POINTS]
             stops = [bits + _FEW_SPECIES, *(each.last + 1 for each in slow)]
-            stop = max(stop for stop in stops if stop == stops[0] or fits(self._times * stop**2 * (200 + stop // 5)))
+            stop = max(stop for stop in stops if stop == stops[0] or fits(_bits_for_few(stop, self._times)))
             few = range(weights.first, min(stop, weights.last + 1))
             if any(each.first in few for each in slow):
                 last = max(part.weights.last for part in found if part.weights.first in few)
@@ -146,43 +143,18 @@ class _Stretches:
     def _integrate(self, place: int) -> tuple[Bulk, list[arb]]:
         """The chances in a stretch, and the sums of those up to each value."""
         js, part, _, _ = self._all[place]
-        bulk = self._species.integral(part, self._tolerance) if part else _from_moments(self._state, self._times, js)
+        bulk = (
+            self._species.integral(part, self._tolerance) if part else among_few_species(self._state, self._times, js)
+        )
         return bulk, list(accumulate(bulk.chances))
 
     def _widened(self, value: arb | int) -> arb:
         return value + arb(0, self._error.abs_upper())
 
 
-def _from_moments(state: State, times: int, js: range) -> Bulk:
-    """The chances with these few j, from the ways to fill r of the new species and to seat the others in j - r."""
-    m = state["m"]
-    moments: list[arb] = []
-    with working_precision(ctx.prec + 2 * js.stop):  # The terms add up to at most 3^j in size.
-        weights, block = Weights.of(state, js), masses_of(state)[1].term(Point(arb(0), None), times)
-        terms = [0] * js[0] + [w * arb.fac_ui(j) for j, w in zip(js, weights.values, strict=False)]
-        orders = range(min(js[-1], m // times), -1, -1)
-        mass, rests = to_mpq(state["n"] - state["k"] * state.alpha), range(m - orders[0] * times, m + 1)
-        rows = islice(enclosed.rows(rests, js[-1], to_mpq(state.alpha), -mass), 0, None, times)
-        for r, ways in zip(orders, rows, strict=True):
-            moments.insert(0, sum(map(mul, terms[r:], ways)) * block**r / (arb.fac_ui(r) * arb.fac_ui(m - r * times)))
-        chances = arb_poly(moments)(arb_poly([-1, 1]))
-        return Bulk(0, [chances[x] for x in range(js.stop)], arb(0))
-
-
-def _from_series(state: State, times: int, xs: range) -> list[arb]:
-    """The chances of these values, from the series of the ways to seat the others in the old species and in j new."""
-    m, (old, block) = state["m"], masses_of(state)
-    left, one = m - times * xs[0], Point(arb(0), None)
-    other = arb_poly([0 if size in (0, times) else block.term(one, size) for size in range(left + 1)])
-    ways = arb_poly(list(accumulate(range(left), lambda c, i: c * (old + i) / (i + 1), initial=arb(1))))
-    weights = Weights.of(state, range(xs[0], min(xs[0] + left, m) + 1))
-    by_species = {j: w * arb.fac_ui(j) for j, w in enumerate(weights.values, weights.first)}
-    totals = [arb(0)] * len(xs)
-    for j in range(left + 1):
-        for place, x in enumerate(takewhile(lambda x: m - times * x >= j, xs)):  # noqa: B023
-            totals[place] += by_species.get(x + j, 0) * ways[m - times * x]
-        ways = (ways * other).truncate(left + 1) * (1 / arb(j + 1))
-    return [total * block.term(one, times) ** x / arb.fac_ui(x) for x, total in zip(xs, totals, strict=True)]
+def _bits_for_few(species: int, times: int) -> int:
+    """The work of `among_few_species`, whose precision grows with their number."""
+    return times * species**2 * (200 + species // 5)
 
 
 _stretches = lru_cache(maxsize=4)(_Stretches)

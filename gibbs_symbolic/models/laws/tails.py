@@ -1,7 +1,7 @@
 """The tails of a tally. Its integral has an absolute error, so u is scaled until the values that are wanted peak."""
 
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import accumulate, chain, repeat
 from operator import truediv
 from typing import Any, NamedTuple, Protocol
@@ -81,8 +81,10 @@ class Tails:
         aims = chain(self._smooth_aims(edge, step), self._steep_aims(edge, step)) if edge in self._known else ()
         for log_scale, log_total, values in aims:
             scale, log_total = log_scale.exp().mid(), log_total.mid()
-            whole = partial(self._tally.scaled, self._weights, scale, self._bits, log_total)
-            self._keep(whole() if values is None else self._within(values, scale, log_total), scale)
+            if values is None:
+                self._keep(self._tally.scaled(self._weights, scale, self._bits, log_total), scale)
+            else:
+                self._keep(self._within(values, scale, log_total), scale)
             self._move_edges()
             if self._edges[step] != edge or x in self._known:
                 return
@@ -102,10 +104,8 @@ class Tails:
         (fall, bend), outer, widest = shape, self._known[edge].log(), self._edges[1] - self._edges[-1]
         resolved = (2 * self._spare / abs(bend)).sqrt().min(widest).mid() if bend != 0 else arb(widest)
         for share in _AHEAD if bend < self._spare else ():
-            ahead, reach = (
-                share * resolved if bend > 0 else 0,
-                floor((2 + share if bend > 0 else 0.05 + share) * resolved),
-            )
+            ahead = share * resolved if bend > 0 else 0
+            reach = floor((share + (2 if bend > 0 else 0.05)) * resolved)
             log_scale = step * (fall + ahead * bend)
             ends = edge, edge + step * (reach + 2)
             yield _Aim(log_scale, outer + edge * log_scale + ahead**2 * bend / 2, range(min(ends), max(ends) + 1))
@@ -123,9 +123,8 @@ class Tails:
                 log_scale, tried = (log - self._known[beyond].log()) / (beyond - edge), beyond
             else:
                 return
-            yield _Aim(
-                log_scale, self._tally.integrand(log_scale.exp()).top(self._weights)[1] - size.bit_length(), None
-            )
+            _, top = self._tally.integrand(log_scale.exp()).top(self._weights)
+            yield _Aim(log_scale, top - size.bit_length(), None)
 
     def _within(self, values: range, scale: arb, log_total: arb) -> Bulk:
         """`Tally.scaled` at these values alone. Weights that would peak far from them get a scale of their own."""

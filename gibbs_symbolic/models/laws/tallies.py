@@ -1,8 +1,8 @@
 """The whole law of a count of species or individuals, from the integral of `seatings`.
 
 Let u mark the species that count. Each species then has a factor p(z) + u q(z), and at each point of a circle their
-product is a polynomial in u. Its coefficients are at most those of a product of coins, so `coins` bounds
-all but a band of them. The error is absolute. To reach the tails, u is scaled, which moves the band.
+product is a polynomial in u. Its coefficients are at most those of a product of coins, so all but a band of them are
+negligible. The error is absolute. To reach the tails, u is scaled, which moves the band.
 """
 
 from abc import abstractmethod
