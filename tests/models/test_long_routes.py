@@ -364,3 +364,9 @@ def test_few_coins_fall_outside_their_band(chance, depth):
         comb(coins, x) * chance**x * (1 - chance) ** (coins - x) for x in range(coins + 1) if not low <= x <= high
     )
     assert outside <= 2 * F(1000, 2719) ** depth
+
+
+def test_singletons_in_a_population_of_which_few_species_are_left(at_any_size):
+    law = gs.Fisher(-1, 200).species(900, times=1)
+    exact = law.table()
+    assert all(close(p, exact[x]) for x, p in law.table(15).items())

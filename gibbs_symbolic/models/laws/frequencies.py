@@ -12,6 +12,7 @@ from math import comb, perm
 from operator import mul
 from typing import Any
 
+from flint import ctx
 from sympy import Dummy, Eq, Expr, KroneckerDelta, Piecewise, S, Sum, factorial, oo
 
 from ...arithmetic import progress
@@ -37,7 +38,9 @@ from .unknown_sizes import AveragedTally
 # A formula for a symbolic number of times seen has a term for each of the m, and is written out up to so many.
 _WRITTEN_OUT = 8
 # The moments of the highest orders give so many of the greatest values.
-_TOP_VALUES = 3
+_TOP_VALUES, _MOST_TOP_VALUES = 3, 400
+# One species for each bit, and more of this much mass in all, give a circle a sharp peak.
+_SHARP_MASS = 40
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,6 +65,13 @@ class NewFrequencyLaw(TalliedLaw):
         if isinstance(tally, NewTally) and (bounds := NewTallyBounds(tally, self.low, self.high)).is_wide():
             return bounds
         return super()._enclosures()
+
+    def _top_values(self) -> int:
+        """In a finite population, the few species that are left may have to take most of the individuals."""
+        state = self.state
+        if state["n"] > 0 or self.high != self.most_species or state.at(a=a).route(Derivation.avoid, BALLS).has(Sum):
+            return 0
+        return min(ctx.prec + int(_SHARP_MASS / -state.alpha), _MOST_TOP_VALUES)
 
     def _short(self, moment: Any, least_times: int = 1) -> Any:
         return super()._short(moment, least_times)

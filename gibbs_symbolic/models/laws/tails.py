@@ -61,13 +61,14 @@ class Tails:
         """The chances that must still be found on the way to these values, below the known ones and above them."""
         return range(values[0], self._edges[-1]), range(self._edges[1] + 1, values[-1] + 1)
 
-    def pmf(self, x: int) -> arb:
+    def pmf(self, values: range, x: int) -> arb:
+        """The chance of one of these values. No scale aims past them."""
         if x not in self._known and not self._tally.is_possible(x, self._weights.last):
             return arb(0)
         step = 1 if x > self._edges[1] else -1
         while x not in self._known and step not in self._stuck:
             with precision_for(self._tally.state, self._bits):
-                self._advance(step, x)
+                self._advance(step, x, values[-1] if step > 0 else values[0])
         return self._known[x] if x in self._known else self._bulk.pmf(x)
 
     @cached_property
@@ -75,11 +76,11 @@ class Tails:
         with precision_for(self._tally.state, self._bits):
             return Weights.of(self._tally.state, range(self._tally.state["m"] + 1))
 
-    def _advance(self, step: int, x: int) -> None:
+    def _advance(self, step: int, x: int, last: int) -> None:
         """Try scales of u until the edge moves."""
         edge = self._edges[step]
-        aims = chain(self._smooth_aims(edge, step), self._steep_aims(edge, step)) if edge in self._known else ()
-        for log_scale, log_total, values in aims:
+        aims = chain(self._smooth_aims(edge, step, last), self._steep_aims(edge, step))
+        for log_scale, log_total, values in aims if edge in self._known else ():
             scale, log_total = log_scale.exp().mid(), log_total.mid()
             if values is None:
                 self._keep(self._tally.scaled(self._weights, scale, self._bits, log_total), scale)
@@ -97,14 +98,14 @@ class Tails:
         inner, middle, outer = (self._known[edge - i * step].log() for i in (2, 1, 0))
         return (middle - outer).mid(), (2 * middle - inner - outer).mid()
 
-    def _smooth_aims(self, edge: int, step: int) -> Iterator[_Aim]:
+    def _smooth_aims(self, edge: int, step: int, last: int) -> Iterator[_Aim]:
         """Scales at which a normal law would peak past the edge. Where the logarithm is convex, they make it level."""
         if not (shape := self._shape(edge, step)):
             return
         (fall, bend), outer, widest = shape, self._known[edge].log(), self._edges[1] - self._edges[-1]
         resolved = (2 * self._spare / abs(bend)).sqrt().min(widest).mid() if bend != 0 else arb(widest)
         for share in _AHEAD if bend < self._spare else ():
-            ahead = share * resolved if bend > 0 else 0
+            ahead = (share * resolved).min(abs(last - edge)) if bend > 0 else 0
             reach = floor((share + (2 if bend > 0 else 0.05)) * resolved)
             log_scale = step * (fall + ahead * bend)
             ends = edge, edge + step * (reach + 2)

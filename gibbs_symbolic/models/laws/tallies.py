@@ -8,7 +8,7 @@ negligible. The error is absolute. To reach the tails, u is scaled, which moves 
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, ClassVar, Self
 
 from flint import arb, ctx
@@ -71,7 +71,7 @@ class Tally:
         """The chances of these values, each to nearly the working precision where a scale of u reaches it."""
         tails = _tails(self, ctx.prec)
         self._require_tails(*tails.missing(values))
-        return map(tails.pmf, values)
+        return map(partial(tails.pmf, values), values)
 
     def _require_tails(self, below: range, above: range) -> None:
         require_size(self._tail_bits * (count := len(below) + len(above)), "a tail of {} values", count)
