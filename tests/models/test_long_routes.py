@@ -370,3 +370,14 @@ def test_singletons_in_a_population_of_which_few_species_are_left(at_any_size):
     law = gs.Fisher(-1, 200).species(900, times=1)
     exact = law.table()
     assert all(close(p, exact[x]) for x, p in law.table(15).items())
+
+
+def test_a_sample_with_hundreds_of_sizes_keeps_its_digits():
+    """Most of its factors are short, since their species are all but surely seen again."""
+    post = gs.PitmanYor("1/2", 10).given([1] * 40 + list(range(100, 500)))
+    law = post.reobserved(10**5)
+    with working_precision(117):
+        bulk = law._tally().bulk(89)
+        assert all(chance.rad() < arb(2) ** -89 for chance in bulk.chances)
+        mean = sum(x * chance for x, chance in zip(bulk.values, bulk.chances, strict=True))
+        assert abs(mean - arb(str(law.mean(30)))) < 1e-20

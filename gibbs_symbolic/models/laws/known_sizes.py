@@ -1,8 +1,8 @@
 """A tally of old species whose sizes are known: at each point of a circle, a product of polynomials in u."""
 
 import math
-from bisect import insort
 from dataclasses import dataclass
+from heapq import heapify, heappop, heappush
 from itertools import accumulate
 from operator import mul
 from typing import Any, NamedTuple
@@ -110,11 +110,14 @@ class Band(NamedTuple):
 
     @classmethod
     def of_all(cls, factors: list[Factor], depth: float) -> "Band":
-        """The product, taken from the shortest factors up."""
-        bands = sorted((cls.of(factor, depth) for factor in factors), key=_longest_first)
+        """The product, from the shortest factors up, in a shallow tree: each complex product loses a bit."""
+        leaves = (cls.of(factor, depth) for factor in factors)
+        bands = [(len(band.polynomial), place, band) for place, band in enumerate(leaves)]
+        heapify(bands)
         while len(bands) > 1:
-            insort(bands, bands.pop().times(bands.pop()), key=_longest_first)
-        return bands[0]
+            (first, place, left), (second, _, right) = heappop(bands), heappop(bands)
+            heappush(bands, (first + second, place, left.times(right)))
+        return bands[0][2]
 
     @classmethod
     def of(cls, factor: Factor, depth: float) -> "Band":
@@ -135,7 +138,3 @@ class Band(NamedTuple):
         first, last = band_ends(mean, variance, self.depth)
         product = (self.polynomial * other.polynomial).truncate(last + 1 - start).right_shift(max(first - start, 0))
         return Band(max(first, start), product, mean, variance, self.depth)
-
-
-def _longest_first(band: Band) -> int:
-    return -len(band.polynomial)
