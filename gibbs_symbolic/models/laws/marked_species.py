@@ -14,7 +14,6 @@ is a few discrete Fourier transforms.
 from collections import defaultdict
 from functools import cache
 from itertools import accumulate, repeat
-from math import isqrt
 from operator import add, mul, truediv
 from typing import Any
 
@@ -29,9 +28,6 @@ from ..state import State
 from .coins import band_ends, coins_band
 from .seatings import Part, masses_of, require_points
 from .tallies import Marked
-
-# The waves at one point of a circle take about as long as this many plain steps, for each bit of accuracy.
-_WAVE_COST = 30
 
 
 class MarkedSpecies(Marked):
@@ -57,7 +53,7 @@ class MarkedSpecies(Marked):
         return coins_band(part.weights.first, part.weights.last, q / (p + q), part.log_size - tolerance.log())
 
     def require(self, found: list[Part], bits: int) -> None:
-        require_points(found, lambda part: _WAVE_COST * min(bits, 2 * isqrt(part.weights.last * bits)))
+        require_points(found, lambda part: bits)
 
     def integral(self, part: Part, tolerance: arb) -> Bulk:
         """The rule on one circle. The band, the period and the waves left out each cost the tolerance."""

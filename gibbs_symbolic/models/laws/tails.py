@@ -124,8 +124,9 @@ class Tails:
                 log_scale, tried = (log - self._known[beyond].log()) / (beyond - edge), beyond
             else:
                 return
-            _, top = self._tally.integrand(log_scale.exp()).top(self._weights)
-            yield _Aim(log_scale, top - size.bit_length(), None)
+            least = (log + edge * log_scale).mid()
+            pieces, _ = cut(self._weights, self._tally.integrand(log_scale.exp()).top, least, least)
+            yield _Aim(log_scale, max([least, *(top.mid() - size.bit_length() for _, _, top in pieces)]), None)
 
     def _within(self, values: range, scale: arb, log_total: arb) -> Bulk:
         """`Tally.scaled` at these values alone. Weights that would peak far from them get a scale of their own."""
