@@ -30,6 +30,8 @@ T = TypeVar("T")
 _LOSS = 25
 # Weights are cut into at most so many pieces at a time, since most of them may be negligible together.
 _MOST_PIECES = 6
+# Weights as long as this many short pieces are always cut: the m individuals then narrow j to a few of them.
+_MANY_PIECES = 8
 # A short piece has weights over so many standard deviations of j, and so many more. Its ends are e^-25 of its middle.
 _DEVIATIONS, _SHORT = 14, 16
 # The work on one point of a circle, and on one coefficient at it, against the size limit.
@@ -104,11 +106,14 @@ def parts(weights: Weights, integrand: Integrand, bits: int, log_total: Any = 0)
         some, s, top = pending.pop()
         some = some.those_that_count(integrand.size(Point.at(s))[1], (log_error - top).exp())
         error += log_error.exp()
-        if integrand.short and (count := -(-len(some) // _short_length(some, integrand, s))) > 1:
+        if not some:
+            continue
+        count = -(-len(some) // _short_length(some, integrand, s))
+        if count > (1 if integrand.short else _MANY_PIECES):
             for piece in some.pieces(min(count, _MOST_PIECES)):
                 shorter, more = cut(piece, integrand.top, top, log_error)
                 pending, error = pending + shorter, error + more
-        elif some:
+        else:
             bounds = partial(integrand.log_size, some), partial(integrand.log_ceiling, some)
             found.append(Part(some, Circle.within(log_error, s, *bounds, integrand.m - some.first), top))
             error += 3 * log_error.exp()
