@@ -1,7 +1,7 @@
 """The prover beside Maxima and SymPy, on the problems of tests/proving/identities.json.
 
 Run from the project's root: python benchmarks/proofs.py [--sympy]
-It needs Debian's maxima and maxima-share. Times are processor times, without start-up or imports.
+It needs Debian's maxima and maxima-share. Times are by the clock, without start-up or imports.
 """
 
 import multiprocessing

@@ -22,8 +22,8 @@ from .algorithms import Scaled, by_differences, by_expansion, by_recurrence, by_
 
 # Up to this n the plain triangle takes under a millisecond, which the other routes spend on setting up.
 TRIANGLE_N = 60
-# The triangle and the differences are level where |p| + q is about n^2 over this: 1,440 at n = 2400.
-_CROSSOVER = 4000
+# The triangle and the differences are level where |p| + q is n^2 over this: about 1,000 at n = 2400.
+_CROSSOVER = 5500
 # For alpha = p/q the recurrence along a row has order |p| + q. At n = 2586 it is level with the differences here.
 MAX_ORDER = 34
 # Successive moments of a law share a number and neighbouring columns, so the last two of each are kept if they are at
