@@ -54,7 +54,7 @@ class NewTally(Tally):
 
     def _on_circles(self, values: range) -> Iterator[arb]:
         """Values that have some digits get the rest from a higher precision, if the whole law is many circles."""
-        stretches = _stretches(self, middle_bits(ctx.prec) + len(values).bit_length())
+        stretches = _stretches(self, middle_bits(ctx.prec) + (len(values) - 1).bit_length())
         if stretches.is_wide():
             stretches.require(values)
             if all(stretches.pmf(x).rel_accuracy_bits() > ctx.prec // 4 for x in (values[0], values[-1])):
