@@ -42,7 +42,10 @@ def decide_on_model(link: Any, conditions: list[Any], setting: Setting) -> Verdi
         meaning = Meaning.of(link, conditions, setting, is_claim=True)
     except (OutOfScope, OutOfTime) as error:
         return _undecided(link, error)
-    verdict = _as_written(_of_formula(meaning), meaning)
+    try:
+        verdict = _as_written(_of_formula(meaning), meaning)
+    except OutOfTime as error:  # Until the author's own parts are known to have values, nothing is decided.
+        verdict = _undecided(link, error)
     if verdict.status in ("undecided", "checked") and link.has(ModelSymbol) and not link.has(BigO):
         verdict = _by_enumeration(meaning, verdict)
     return as_stated(verdict, meaning, link)

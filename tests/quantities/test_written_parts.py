@@ -3,6 +3,8 @@
 import pytest
 
 import gibbs_symbolic as gs
+from gibbs_symbolic.quantities import claims_on_models
+from gibbs_symbolic.terms.deadline import OutOfTime
 
 PITMAN_YOR, GNEDIN, DIRICHLET = "PitmanYor(sigma, theta)", "Gnedin(gamma)", "Dirichlet(theta)"
 GIBBS = "Gibbs(sigma, V)"
@@ -91,3 +93,14 @@ def test_a_case_that_is_not_taken_needs_no_value():
 def test_a_counterexample_is_not_at_a_cancelled_pole():
     verdict = gs.prove(r"E[K_n] \frac{2\gamma - 1}{2\gamma - 1} = n", model=GNEDIN)
     assert (verdict.status, verdict.cause) == ("refuted", "false") and 2 * verdict.counterexample["gamma"] != 1
+
+
+@pytest.mark.parametrize("statement", [r"E[K_n] = E[K_n]", r"E[K_n] = n + 1"])
+def test_running_out_of_time_on_the_written_parts_is_a_verdict(statement, monkeypatch):
+    def too_slow(*_, **__):
+        raise OutOfTime
+
+    monkeypatch.setattr(claims_on_models, "definedness", too_slow)
+    verdict = gs.prove(statement, model=GNEDIN)
+    assert verdict.cause == "out of time" or "by enumerating" in verdict.reason
+    assert verdict.status != "proved"
